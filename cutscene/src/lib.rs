@@ -1,0 +1,1 @@
+//! Runs XML step trees, in a game or into a take.

@@ -1,0 +1,35 @@
+//! What can happen in a take, and when: the words that the file, the protocol and the SDK share.
+//!
+//! This crate needs only `std`, because the hook is built from it with a bare `rustc`. Programs
+//! reach these types through `retake-format` or `retake-sdk`.
+//!
+//! A struct here is a record of the take, field for field, so it never changes. Something new
+//! to say becomes a new kind of [`Event`].
+
+/// Declares records, with the traits that all of them have.
+macro_rules! records {
+    ($($item:item)*) => {$(
+        #[derive(Clone, Debug, PartialEq)]
+        #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+        #[cfg_attr(feature = "serde", serde(rename_all = "snake_case", deny_unknown_fields))]
+        $item
+    )*};
+}
+
+mod check;
+mod event;
+mod input;
+mod rules;
+mod sound;
+mod time;
+mod value;
+
+pub use check::{Aspect, Check, Trace};
+pub use event::{Event, FilePart, Marker, Snapshot};
+pub use input::{
+    Action, Axis, Button, Key, MouseButton, MouseMove, Pad, PadAxis, PadButton, Text, Wheel, Window,
+};
+pub use rules::{HookRules, Size};
+pub use sound::{ContentHash, Millis, SampleRate, SoundChange, SoundStart, SoundStop, Voice};
+pub use time::{Frame, Moment, ParseError, Rate, Sample};
+pub use value::{Name, NamedValue, Value};

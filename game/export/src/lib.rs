@@ -1,0 +1,1 @@
+//! Exports a take as a video from inside a game.

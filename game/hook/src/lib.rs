@@ -1,0 +1,1 @@
+//! Internal to Retake: the library loaded into an unmodified SDL game.

@@ -1,0 +1,1 @@
+//! Internal to Retake: runs a game under a take.

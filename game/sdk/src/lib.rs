@@ -1,0 +1,1 @@
+//! What a game links to be recorded and replayed by Retake.

@@ -1,0 +1,1 @@
+//! Property tests for games that use the Retake SDK.

@@ -1,0 +1,1 @@
+//! Internal to Retake: a window and a speaker for its own games.

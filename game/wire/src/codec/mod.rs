@@ -1,0 +1,60 @@
+//! Messages as bytes: a length, then fields in order, little-endian and of fixed width.
+//!
+//! Serde would do this, but the hook can use no crate. A reader ignores bytes after the fields
+//! that it knows, so a later version may add fields at the end of a message.
+
+mod basics;
+mod tables;
+
+use std::io::{self, Read};
+
+/// The longest message, which bounds a snapshot or a sound file.
+pub const MAX_MESSAGE_BYTES: usize = 256 << 20;
+
+/// A value that can cross the wire.
+pub trait Codec: Sized {
+    /// Appends the value.
+    fn put(&self, out: &mut Vec<u8>);
+
+    /// Takes a value off the front, if the bytes hold one.
+    fn get(bytes: &mut &[u8]) -> Option<Self>;
+}
+
+/// Appends a message and its length. It allocates only if `out` must grow.
+pub fn write_message(message: &impl Codec, out: &mut Vec<u8>) {
+    let start = out.len();
+    0u32.put(out);
+    message.put(out);
+    let length = u32::try_from(out.len() - start - 4).unwrap_or(u32::MAX);
+    out[start..start + 4].copy_from_slice(&length.to_le_bytes());
+}
+
+/// Reads the next message, or `None` if the other side has gone. `scratch` saves an allocation.
+pub fn read_message<T: Codec>(
+    from: &mut impl Read,
+    scratch: &mut Vec<u8>,
+) -> io::Result<Option<T>> {
+    use io::ErrorKind::{ConnectionReset, InvalidData, UnexpectedEof};
+
+    let read = |from: &mut dyn Read, scratch: &mut Vec<u8>| {
+        let mut length = [0; 4];
+        from.read_exact(&mut length)?;
+        let length = u32::from_le_bytes(length) as usize;
+        if length > MAX_MESSAGE_BYTES {
+            return Err(io::Error::new(InvalidData, "a message is over the limit of 256 MiB"));
+        }
+        // Growing as the bytes arrive keeps a false length from claiming memory.
+        scratch.clear();
+        if from.take(length as u64).read_to_end(scratch)? < length {
+            return Err(UnexpectedEof.into());
+        }
+        Ok(())
+    };
+    match read(from, scratch) {
+        Ok(()) => T::get(&mut scratch.as_slice())
+            .map(Some)
+            .ok_or_else(|| io::Error::new(InvalidData, "a message is not in Retake's protocol")),
+        Err(error) if matches!(error.kind(), UnexpectedEof | ConnectionReset) => Ok(None),
+        Err(error) => Err(error),
+    }
+}

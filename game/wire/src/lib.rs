@@ -1,0 +1,36 @@
+//! The protocol between a game and its host, which the hook and the SDK both speak.
+//!
+//! The host makes a private folder and names it in [`FOLDER_VARIABLE`]. A game reads its
+//! [`Settings`] there, connects to the socket beside them and says [`Hello`]. From then on the
+//! host sends [`Order`]s some frames ahead and the game sends [`Report`]s back, so that neither
+//! waits for the other on every frame. A frame goes like this:
+//!
+//! 1. The game reads orders up to an [`Order::Step`]: [`Link::next_step`].
+//! 2. In live play it reports the player's input, as events.
+//! 3. It reports [`Report::Begin`] and flushes, so a crash in the step loses no input.
+//! 4. It steps, and reports what came of it, then [`Report::End`].
+//! 5. It answers each [`Order::Draw`] with a picture, in order, now or a few frames later.
+//!
+//! This crate is internal to Retake, and needs only `std`, because the hook is built from it with
+//! a bare `rustc`. Its interface may change in any release; the bytes on the wire may not.
+
+mod codec;
+mod folder;
+mod link;
+mod messages;
+mod os;
+mod pacer;
+mod pictures;
+
+pub use codec::{Codec, MAX_MESSAGE_BYTES, read_message, write_message};
+pub use folder::{FOLDER_VARIABLE, Folder};
+pub use link::{Link, Step};
+pub use messages::{
+    Channels, Door, Hello, Layout, Notice, NoticeKind, Order, ProfileRow, Report, Settings,
+};
+pub use os::{Listener, Stream};
+pub use pacer::{Pace, Pacer};
+pub use pictures::{PICTURE_SLOTS, PictureSlots};
+
+/// The version of the protocol. A host serves every version up to its own.
+pub const PROTOCOL: u16 = 1;

@@ -1,0 +1,107 @@
+//! The game's end of the wire.
+
+use crate::{Folder, Hello, Layout, Order, PICTURE_SLOTS, PictureSlots, Report, Stream};
+use crate::{read_message, write_message};
+use retake_events::{Event, Frame, Snapshot};
+use std::collections::VecDeque;
+use std::io::{self, BufReader, Write};
+
+/// Room for a frame's reports, so that ordinary frames do not allocate.
+const BUFFER_BYTES: usize = 64 << 10;
+
+/// What the host orders for one frame. Reuse it, and reading orders does not allocate.
+#[derive(Debug, Default)]
+pub struct Step {
+    /// See [`Order::Restore`].
+    pub restore: Option<(Frame, Snapshot)>,
+    /// See [`Order::Save`].
+    pub save: bool,
+    /// See [`Order::Input`].
+    pub inputs: Vec<Event>,
+    /// See [`Order::Draw`].
+    pub draws: Vec<f32>,
+}
+
+/// A game's connection to its host. Reports are buffered until [`Link::flush`], or until the game
+/// has to wait for the host.
+#[derive(Debug)]
+pub struct Link {
+    stream: BufReader<Stream>,
+    unsent: Vec<u8>,
+    scratch: Vec<u8>,
+    /// Orders that were read on the way to an [`Order::Release`].
+    early: VecDeque<Order>,
+    pictures: PictureSlots,
+    free_slots: usize,
+}
+
+impl Link {
+    /// Connects and says hello. It fails if another process has already become the game.
+    pub fn connect(folder: &Folder, hello: Hello) -> io::Result<Self> {
+        let mut link = Self {
+            stream: BufReader::with_capacity(BUFFER_BYTES, Stream::connect(folder.socket())?),
+            unsent: Vec::with_capacity(BUFFER_BYTES),
+            scratch: Vec::with_capacity(1024),
+            early: VecDeque::with_capacity(64),
+            pictures: PictureSlots::new(folder.clone()),
+            free_slots: PICTURE_SLOTS,
+        };
+        link.report(&Report::Hello(hello));
+        link.flush()?;
+        Ok(link)
+    }
+
+    /// Fills in the next frame's orders, or returns `false` if there are no more frames.
+    pub fn next_step(&mut self, step: &mut Step) -> io::Result<bool> {
+        step.restore = None;
+        step.save = false;
+        step.inputs.clear();
+        step.draws.clear();
+        loop {
+            match self.early.pop_front().map_or_else(|| self.receive(), Ok)? {
+                Order::Restore(frame, snapshot) => step.restore = Some((frame, snapshot)),
+                Order::Save => step.save = true,
+                Order::Input(event) => step.inputs.push(event),
+                Order::Draw(blend) => step.draws.push(blend),
+                Order::Release => self.free_slots += 1,
+                Order::Step => return Ok(true),
+                Order::Stop => return Ok(false),
+            }
+        }
+    }
+
+    /// Queues a report.
+    pub fn report(&mut self, report: &Report) {
+        write_message(report, &mut self.unsent);
+    }
+
+    /// Answers the oldest unanswered draw with the picture that `fill` puts in shared memory. This
+    /// waits for the host to free a slot, so a slow reader slows the game.
+    pub fn send_picture(&mut self, layout: Layout, fill: impl FnOnce(&mut [u8])) -> io::Result<()> {
+        while self.free_slots == 0 {
+            match self.receive()? {
+                Order::Release => self.free_slots += 1,
+                order => self.early.push_back(order),
+            }
+        }
+        fill(self.pictures.next(&layout)?);
+        self.free_slots -= 1;
+        self.report(&Report::Picture(layout));
+        self.flush()
+    }
+
+    /// Sends the queued reports.
+    pub fn flush(&mut self) -> io::Result<()> {
+        let sent = self.stream.get_mut().write_all(&self.unsent);
+        self.unsent.clear();
+        sent
+    }
+
+    fn receive(&mut self) -> io::Result<Order> {
+        if self.stream.buffer().is_empty() {
+            self.flush()?;
+        }
+        read_message(&mut self.stream, &mut self.scratch)?
+            .ok_or_else(|| io::Error::new(io::ErrorKind::UnexpectedEof, "the host has gone"))
+    }
+}

@@ -1,0 +1,193 @@
+//! What a game and its host say to each other.
+
+use retake_events::{
+    ContentHash, Event, Frame, HookRules, Name, NamedValue, Rate, SampleRate, Size, Snapshot,
+};
+
+/// What a game must know before it starts.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Settings {
+    /// Steps a second.
+    pub rate: Rate,
+    /// Where all randomness comes from.
+    pub seed: u64,
+    /// Whether someone is playing: then the game shows a window, is heard, reads real devices and
+    /// keeps to real time. Otherwise it does none of these.
+    pub live: bool,
+    /// Whether the host is writing a take, and so wants the sounds that are only in memory.
+    pub recording: bool,
+    /// The hook's virtual world.
+    pub rules: HookRules,
+    /// The first frame for which a picture will be ordered, if any will.
+    pub first_draw: Option<Frame>,
+    /// The size at which an SDK game is to draw, if not its own.
+    pub size: Option<Size>,
+    /// Choices that change what is drawn, and nothing else.
+    pub options: Vec<NamedValue>,
+    /// Whether the host wants [`Report::Profile`].
+    pub profile: bool,
+}
+
+/// How a game joined.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Door {
+    /// Unmodified, through the SDL hook.
+    Hook,
+    /// By calling the SDK.
+    Sdk,
+}
+
+/// A game's first message.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Hello {
+    /// The [`PROTOCOL`](crate::PROTOCOL) that it was built with.
+    pub protocol: u16,
+    /// How it joined.
+    pub door: Door,
+    /// What an SDK game calls itself; for a hooked one, its executable's file name.
+    pub name: Name,
+    /// An SDK game's version.
+    pub version: Name,
+    /// The path of the running executable, whose hash tells one build from another.
+    pub executable: Name,
+    /// An SDK game's buttons.
+    pub buttons: Vec<Name>,
+    /// An SDK game's axes.
+    pub axes: Vec<Name>,
+    /// An SDK game's tweaks, with their defaults, which also give their types.
+    pub tweaks: Vec<NamedValue>,
+    /// The drawing options that an SDK game understands.
+    pub options: Vec<Name>,
+    /// Whether it answers [`Order::Save`] and obeys [`Order::Restore`].
+    pub snapshots: bool,
+}
+
+/// From the host to the game. All but the last two are about the next step.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Order {
+    /// Jump to this frame, with the state saved before it. The inputs that follow include all
+    /// that is held down or tweaked by then.
+    Restore(Frame, Snapshot),
+    /// Before the step and its input, report an [`Event::Snapshot`].
+    Save,
+    /// Give the game this input before the step. It is not reported back.
+    Input(Event),
+    /// After the step, draw a picture this far from the state before it (0) to the state after
+    /// it (1). A hooked game is only asked for 1.
+    Draw(f32),
+    /// Run a frame.
+    Step,
+    /// There are no more frames: send the pictures still owed, and exit.
+    Stop,
+    /// The host is done with the oldest picture, whose slot is free again.
+    Release,
+}
+
+/// From the game to the host.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Report {
+    /// The first message.
+    Hello(Hello),
+    /// Something happened in the frame. An SDK game reports all of its state in every frame; the
+    /// host makes the checks.
+    Event(Event),
+    /// The frame's input is complete, and its step begins.
+    Begin,
+    /// The frame's step is over.
+    End,
+    /// A hash of what the game asked to have drawn in this frame, whether or not it was. A frame
+    /// in which it asked for nothing has none.
+    Drawn(u64),
+    /// This frame's sound from the game's own mixer, left and right in turn. Frame n has the
+    /// samples from `sample_of(n)` up to `sample_of(n + 1)`.
+    Samples(SampleRate, Vec<f32>),
+    /// The answer to a draw is in the next slot.
+    Picture(Layout),
+    /// The answer to a draw is the previous picture, or none if there has been none.
+    SamePicture,
+    /// A statistic has a new value.
+    Statistic(NamedValue),
+    /// The bytes of a sound file that exists only in the game's memory or in an archive.
+    SoundFile(ContentHash, Vec<u8>),
+    /// What this frame cost.
+    Profile(ProfileRow),
+    /// Live play could not keep up, and fell this many microseconds behind for good.
+    Slipped(u64),
+    /// Something that the user should know.
+    Notice(Notice),
+}
+
+/// How a picture lies in memory: four bytes a pixel, alpha ignored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Layout {
+    /// Its size.
+    pub size: Size,
+    /// Bytes from one row to the next.
+    pub stride: u32,
+    /// The order of a pixel's bytes.
+    pub channels: Channels,
+    /// Whether the bottom row comes first, as from OpenGL.
+    pub bottom_up: bool,
+}
+
+/// The order of a pixel's bytes in memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Channels {
+    /// Red first.
+    Rgba,
+    /// Blue first.
+    Bgra,
+}
+
+/// Where a game was in a frame, and what the frame cost.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ProfileRow {
+    /// The track.
+    pub track: Name,
+    /// The load, such as `alone`; may be empty.
+    pub scenario: Name,
+    /// Metres along the track.
+    pub distance: f32,
+    /// The resolution, as a percentage along one axis.
+    pub percent: f32,
+    /// Milliseconds of work on the CPU.
+    pub cpu_ms: f32,
+    /// Milliseconds of work on the GPU.
+    pub gpu_ms: f32,
+}
+
+/// Something that the user should know.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Notice {
+    /// What it is about.
+    pub kind: NoticeKind,
+    /// The cause and the remedy, in a sentence or two.
+    pub text: Name,
+}
+
+/// What a [`Notice`] is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum NoticeKind {
+    /// None of the others.
+    Other,
+    /// A thread that will not wait.
+    Threads,
+    /// Use of the network.
+    Network,
+    /// A way of drawing that cannot be read back.
+    Graphics,
+}
+
+impl Layout {
+    /// Rows with no gaps, top first.
+    pub const fn packed(size: Size, channels: Channels) -> Self {
+        Self { size, stride: size.width.saturating_mul(4), channels, bottom_up: false }
+    }
+
+    /// How many bytes the picture takes, if the layout makes sense.
+    pub fn bytes(&self) -> Option<usize> {
+        let sane = self.size.is_valid()
+            && (self.size.width * 4..=Size::MAX_SIDE * 8).contains(&self.stride);
+        sane.then(|| self.stride as usize * self.size.height as usize)
+    }
+}

@@ -1,0 +1,1 @@
+//! Renders the sound events of a take or a cue sheet, offline.

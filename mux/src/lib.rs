@@ -1,0 +1,1 @@
+//! Turns raw frames and sound into a video, through ffmpeg.

@@ -1,0 +1,1 @@
+//! Replays a take into raw frames.

@@ -1,0 +1,1 @@
+//! Bakes resolution tables from profiled laps.

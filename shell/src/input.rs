@@ -1,0 +1,40 @@
+//! Reading a file or, for `-`, stdin.
+
+use anyhow::{Context, Result, ensure};
+use std::fs::File;
+use std::io::{self, IsTerminal, Read};
+use std::path::Path;
+
+/// Whether a path is `-`, which stands for stdin or stdout.
+pub fn is_standard_stream(path: &Path) -> bool {
+    path.as_os_str() == "-"
+}
+
+/// What messages call an input.
+pub fn input_name(path: &Path) -> String {
+    if is_standard_stream(path) { "stdin".to_owned() } else { path.display().to_string() }
+}
+
+/// Opens an input, unbuffered.
+pub fn open_input(path: &Path) -> Result<Box<dyn Read + Send>> {
+    if is_standard_stream(path) {
+        ensure!(!io::stdin().is_terminal(), "stdin is a terminal: name a file, or pipe one in");
+        return Ok(Box::new(io::stdin()));
+    }
+    let file = File::open(path).with_context(|| format!("cannot open {}", path.display()))?;
+    Ok(Box::new(file))
+}
+
+/// Reads a text file of at most `max_bytes`: UTF-8, or what its byte-order mark says.
+pub fn read_text(path: &Path, max_bytes: u64) -> Result<String> {
+    let name = input_name(path);
+    let mut bytes = Vec::new();
+    open_input(path)?
+        .take(max_bytes + 1)
+        .read_to_end(&mut bytes)
+        .with_context(|| format!("cannot read {name}"))?;
+    ensure!(bytes.len() as u64 <= max_bytes, "{name} is over the limit of {} MiB", max_bytes >> 20);
+    let (text, encoding, malformed) = encoding_rs::UTF_8.decode(&bytes);
+    ensure!(!malformed, "{name} is not {} text: save it as UTF-8", encoding.name());
+    Ok(text.into_owned())
+}

@@ -1,0 +1,16 @@
+//! What all of Retake's tools share: exit codes, messages, input, output by rename, progress
+//! bars and Ctrl-C.
+//!
+//! This crate is internal to Retake. Its interface may change in any release.
+
+mod exit;
+mod input;
+pub mod interrupt;
+mod output;
+pub mod places;
+mod progress;
+
+pub use exit::{Outcome, conclude, note};
+pub use input::{input_name, is_standard_stream, open_input, read_text};
+pub use output::{Draft, Output};
+pub use progress::Progress;

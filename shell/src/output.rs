@@ -1,0 +1,161 @@
+//! Outputs that appear whole, by rename, or not at all.
+
+use crate::is_standard_stream;
+use anyhow::{Context, Result, ensure};
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::{Path, PathBuf};
+use tempfile::TempPath;
+
+/// A hidden file beside an output, which becomes the output when it is published. Dropping it
+/// removes it and leaves any old output alone.
+#[derive(Debug)]
+pub struct Draft {
+    draft: TempPath,
+    destination: PathBuf,
+}
+
+impl Draft {
+    /// Creates an empty draft with the destination's extension.
+    pub fn beside(destination: &Path) -> Result<Self> {
+        let cannot = || format!("cannot write {}", destination.display());
+        ensure!(!destination.is_dir(), "{}: it is a folder", cannot());
+        // Publishing replaces what a link points to, not the link.
+        let resolved = fs::canonicalize(destination)
+            .or_else(|_| std::path::absolute(destination))
+            .with_context(cannot)?;
+        let folder = resolved.parent().with_context(cannot)?;
+        ensure!(folder.is_dir(), "{}: there is no folder {}", cannot(), folder.display());
+        let mut suffix = OsString::from(".");
+        suffix.push(destination.extension().unwrap_or("part".as_ref()));
+        let draft = tempfile::Builder::new()
+            .prefix(".retake-")
+            .suffix(&suffix)
+            // The usual permissions, not a temporary file's private ones.
+            .make_in(folder, |path| File::create_new(path))
+            .with_context(cannot)?
+            .into_temp_path();
+        Ok(Self { draft, destination: resolved })
+    }
+
+    /// Where to write. The path is absolute.
+    pub fn path(&self) -> &Path {
+        &self.draft
+    }
+
+    /// Puts the draft in the output's place.
+    pub fn publish(self) -> Result<()> {
+        let destination = self.destination;
+        let published = self.draft.persist(&destination).map_err(io::Error::from);
+        published.with_context(|| format!("cannot write {}", destination.display()))
+    }
+}
+
+/// A buffered output: a file that appears when it is finished, or stdout, a pipe or a device.
+pub struct Output {
+    writer: BufWriter<File>,
+    draft: Option<Draft>,
+    name: String,
+}
+
+impl Output {
+    /// An output for bytes that would garble a terminal.
+    pub fn binary(path: &Path) -> Result<Self> {
+        let output = Self::text(path)?;
+        ensure!(
+            !output.writer.get_ref().is_terminal(),
+            "binary data is not written to a terminal: name a file with -o, or use a pipe"
+        );
+        Ok(output)
+    }
+
+    /// An output for text.
+    pub fn text(path: &Path) -> Result<Self> {
+        let (name, file, draft) = if is_standard_stream(path) {
+            ("stdout".to_owned(), raw_stdout(), None)
+        } else if path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir()) {
+            (path.display().to_string(), File::options().write(true).open(path), None)
+        } else {
+            let draft = Draft::beside(path)?;
+            (path.display().to_string(), File::create(draft.path()), Some(draft))
+        };
+        let file = file.with_context(|| format!("cannot write {name}"))?;
+        Ok(Self { writer: BufWriter::with_capacity(64 << 10, file), draft, name })
+    }
+
+    /// Text on stdout. Unlike `println!`, it ends quietly on a closed pipe.
+    pub fn stdout() -> Result<Self> {
+        Self::text(Path::new("-"))
+    }
+
+    /// Whether this is a file, which can seek, rather than a stream.
+    pub fn is_file(&self) -> bool {
+        self.draft.is_some()
+    }
+
+    /// What is being written to.
+    pub fn file(&self) -> &File {
+        self.writer.get_ref()
+    }
+
+    /// Writes what is buffered and makes a file appear.
+    pub fn finish(mut self) -> Result<()> {
+        self.flush()?;
+        drop(self.writer);
+        self.draft.map_or(Ok(()), Draft::publish)
+    }
+
+    fn named(&self, error: io::Error) -> io::Error {
+        io::Error::new(error.kind(), format!("cannot write {}: {error}", self.name))
+    }
+}
+
+impl Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.writer.write(bytes).map_err(|error| self.named(error))
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.writer.flush().map_err(|error| self.named(error))
+    }
+}
+
+impl io::Seek for Output {
+    fn seek(&mut self, position: io::SeekFrom) -> io::Result<u64> {
+        self.writer.seek(position).map_err(|error| self.named(error))
+    }
+}
+
+/// Stdout without the standard library's line buffer, which would search every picture for
+/// newlines.
+fn raw_stdout() -> io::Result<File> {
+    #[cfg(unix)]
+    let handle = std::os::fd::AsFd::as_fd(&io::stdout()).try_clone_to_owned();
+    #[cfg(windows)]
+    let handle = std::os::windows::io::AsHandle::as_handle(&io::stdout()).try_clone_to_owned();
+    handle.map(File::from)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_output_replaces_the_old_file_only_when_it_is_finished() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("out.bin");
+        fs::write(&path, "old").unwrap();
+        let written = || {
+            let mut output = Output::binary(&path).unwrap();
+            output.write_all(b"new").unwrap();
+            output
+        };
+
+        drop(written());
+        assert_eq!(fs::read(&path).unwrap(), b"old");
+        written().finish().unwrap();
+        assert_eq!(fs::read(&path).unwrap(), b"new");
+        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+}

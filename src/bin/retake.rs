@@ -1,3 +1,5 @@
 //! The `retake` command.
 
-fn main() {}
+fn main() -> std::process::ExitCode {
+    retake::main()
+}

@@ -1,1 +1,5 @@
-//! The real binaries, end to end. One test program, because each one more is another link.
+//! The real binaries, end to end.
+
+mod support;
+
+mod help;

@@ -1,0 +1,24 @@
+# Each target installs what it lacks.
+
+RETAKE := target/release/retake
+
+.PHONY: build demo test lint bench
+
+build:
+	cargo build --release --locked
+
+demo: build
+	scripts/install-packages ffmpeg
+	$(RETAKE) demo -o demo.mp4
+
+# The set-up waits on the network and the build on the cores, so they run side by side.
+test:
+	scripts/setup & setup=$$!; cargo test --locked --no-run; built=$$?; wait $$setup && exit $$built
+	cargo test --locked --no-fail-fast
+
+lint:
+	scripts/lint
+
+bench: build
+	scripts/setup
+	cargo bench --locked --bench speed -- $(ONLY)

@@ -1,0 +1,21 @@
+//! Retake's speed targets, each measured beside its peer in one run.
+//!
+//! `make bench` runs them all, and `make bench ONLY=mix` the ones whose names hold `mix`.
+
+mod bench;
+
+use bench::Bench;
+
+type Benchmark = (&'static str, fn(&Bench));
+
+const BENCHMARKS: &[Benchmark] = &[];
+
+fn main() {
+    let only = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
+    for (name, run) in BENCHMARKS {
+        if only.as_ref().is_none_or(|only| name.contains(only)) {
+            println!("\n{name}");
+            run(&Bench::new());
+        }
+    }
+}

@@ -1,0 +1,10 @@
+//! What the end-to-end tests share.
+#![allow(dead_code, unused_imports)]
+
+mod display;
+mod run;
+mod scratch;
+
+pub use display::Display;
+pub use run::{Background, Run, wait_until};
+pub use scratch::{Scratch, source};

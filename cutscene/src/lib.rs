@@ -1,1 +1,53 @@
-//! Runs XML step trees, in a game or into a take.
+//! Cutscenes as XML step trees: top-level steps start at once, and a step's children all start
+//! when it ends.
+//!
+//! A [`Playback`] runs a [`Scene`] a frame at a time. It moves the cast of a [`World`], which the
+//! game draws, and hands the game [`Cue`]s for the rest: sounds, and steps of the game's own
+//! kinds. A [`Director`] starts scenes from a folder. Nothing here reads a clock, draws or plays
+//! sound, and all arithmetic is portable, so a scene replays exactly.
+//!
+//! ```
+//! use retake_cutscene::{Element, Playback, Rate, Scene, Stage};
+//!
+//! let stage = Stage::parse("cast.xml", r#"<stage><entity ID="hero" x="100"/></stage>"#)?;
+//! let xml = r#"<cutscene>
+//!   <step type="move" x="300"><entity ID="hero"/>
+//!     <step type="dialogue" duration="-1" line="Who goes there?"/>
+//!   </step>
+//! </cutscene>"#;
+//! let scene = Scene::parse("gate.xml", xml, &["dialogue"])?;
+//!
+//! let mut playback = Playback::new(scene, stage.world(), Rate::default());
+//! while !playback.is_over() {
+//!     playback.step();
+//!     let dialogue = playback.active().find(|step| step.kind() == "dialogue").cloned();
+//!     if let Some(dialogue) = dialogue {
+//!         assert_eq!(dialogue.attribute("line"), Some("Who goes there?"));
+//!         playback.finish(&dialogue);
+//!     }
+//! }
+//! assert_eq!(playback.world().actor(&Element::entity("hero"), 1.0).x, 400.0);
+//! # Ok::<(), retake_cutscene::Error>(())
+//! ```
+
+mod director;
+mod ease;
+mod element;
+mod fault;
+mod playback;
+mod scene;
+#[expect(dead_code, reason = "only the tool reads how the cast looks")]
+mod stage;
+mod step;
+mod track;
+mod world;
+mod xml;
+
+pub use director::Director;
+pub use element::{Element, Role};
+pub use fault::Error;
+pub use playback::{ActiveStep, Cue, Playback};
+pub use retake_format::{Frame, Rate};
+pub use scene::Scene;
+pub use stage::Stage;
+pub use world::{Actor, Sound, World};

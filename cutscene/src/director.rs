@@ -1,0 +1,73 @@
+//! A folder of scenes, played one at a time.
+
+use crate::{Error, Playback, Rate, Scene, World};
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+/// Starts scenes by their tags: the scene `intro` is the file `intro.xml` in the folder.
+#[derive(Clone, Debug)]
+pub struct Director {
+    folder: PathBuf,
+    rate: Rate,
+    own_kinds: Vec<String>,
+    loaded: BTreeMap<String, (Stamp, Scene)>,
+    current: Option<(String, Playback)>,
+}
+
+/// What changes when a file is saved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Stamp(Option<(SystemTime, u64)>);
+
+impl Stamp {
+    pub fn of(path: &Path) -> Self {
+        Self(path.metadata().and_then(|file| Ok((file.modified()?, file.len()))).ok())
+    }
+}
+
+impl Director {
+    /// A director for a game that steps at `rate` and carries out steps of `own_kinds` itself.
+    pub fn new(folder: impl Into<PathBuf>, rate: Rate, own_kinds: &[&str]) -> Self {
+        let own_kinds = own_kinds.iter().map(|&kind| kind.to_owned()).collect();
+        Self { folder: folder.into(), rate, own_kinds, loaded: BTreeMap::new(), current: None }
+    }
+
+    /// Starts a scene, with the cast where `world` has it. Its file is read the first time, and
+    /// again only if it has changed.
+    ///
+    /// # Errors
+    /// If another scene is still playing, or as [`Scene::load`].
+    pub fn start(&mut self, tag: &str, world: World) -> Result<&mut Playback, Error> {
+        if let Some((playing, _)) = self.current.as_ref().filter(|(_, it)| !it.is_over()) {
+            return Err(Error::Busy(playing.clone()));
+        }
+        if !self.loaded.contains_key(tag) || self.has_changed(tag) {
+            let path = self.path(tag);
+            // Stamped first, so that a save during the reading counts as a change.
+            let stamp = Stamp::of(&path);
+            let own_kinds: Vec<_> = self.own_kinds.iter().map(String::as_str).collect();
+            self.loaded.insert(tag.to_owned(), (stamp, Scene::load(path, &own_kinds)?));
+        }
+        let playback = Playback::new(self.loaded[tag].1.clone(), world, self.rate);
+        Ok(&mut self.current.insert((tag.to_owned(), playback)).1)
+    }
+
+    /// The scene that was started last, even if it is over.
+    pub fn playback(&self) -> Option<&Playback> {
+        self.current.as_ref().map(|(_, playback)| playback)
+    }
+
+    /// The same, to step, finish or skip.
+    pub fn playback_mut(&mut self) -> Option<&mut Playback> {
+        self.current.as_mut().map(|(_, playback)| playback)
+    }
+
+    /// Whether a scene's file has changed since it was read.
+    pub fn has_changed(&self, tag: &str) -> bool {
+        self.loaded.get(tag).is_some_and(|(stamp, _)| *stamp != Stamp::of(&self.path(tag)))
+    }
+
+    fn path(&self, tag: &str) -> PathBuf {
+        self.folder.join(format!("{}.xml", tag.strip_suffix(".xml").unwrap_or(tag)))
+    }
+}

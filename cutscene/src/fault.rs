@@ -1,0 +1,158 @@
+//! What is wrong with a file, shown at its line and column.
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use std::fmt;
+use std::ops::Range;
+use std::path::Path;
+use std::sync::Arc;
+
+const MAX_FILE_BYTES: u64 = 64 << 20;
+/// Faults past this many are only counted.
+const MAX_SHOWN: usize = 20;
+
+/// Why a scene or a stage could not be used. It displays as a message for the designer.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The file is missing, is not text, or is past a limit.
+    #[error("{0}")]
+    Unreadable(String),
+    /// The file has faults, each shown here with its line, column and source.
+    #[error("{0}")]
+    Faulty(String),
+    /// The scene with this tag is still playing.
+    #[error("the scene {0} is still playing: let it end, or skip it, first")]
+    Busy(String),
+}
+
+/// Bytes of a [`Source`].
+pub(crate) type Span = Range<usize>;
+
+/// The text of a file, and what messages call it.
+#[derive(Clone)]
+pub(crate) struct Source {
+    pub name: Arc<str>,
+    pub text: Arc<str>,
+}
+
+/// One thing that is wrong, and its remedy.
+pub(crate) struct Fault {
+    span: Span,
+    message: String,
+    help: String,
+    /// Another place that is part of the story.
+    related: Option<(Span, String)>,
+}
+
+/// The faults found so far, in any number of files.
+#[derive(Default)]
+pub(crate) struct Faults {
+    shown: Vec<String>,
+    count: usize,
+    fatal: bool,
+}
+
+impl Source {
+    pub fn new(name: &str, text: &str) -> Self {
+        Self { name: name.into(), text: text.into() }
+    }
+
+    pub fn read(path: &Path) -> Result<Self, Error> {
+        let text = retake_shell::read_text(path, MAX_FILE_BYTES)
+            .map_err(|error| Error::Unreadable(format!("{error:#}")))?;
+        Ok(Self::new(&retake_shell::input_name(path), &text))
+    }
+}
+
+impl fmt::Debug for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.name.fmt(f)
+    }
+}
+
+impl Fault {
+    pub fn new(span: Span, message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self { span, message: message.into(), help: help.into(), related: None }
+    }
+
+    /// A word that is not one of the `known` ones.
+    pub fn unknown<'a>(
+        span: Span,
+        what: &str,
+        word: &str,
+        known: impl IntoIterator<Item = &'a str>,
+    ) -> Self {
+        let help = match nearest(word, known) {
+            Some(nearest) => format!("the nearest known one is `{nearest}`"),
+            None => "remove it".to_owned(),
+        };
+        Self::new(span, format!("unknown {what} `{}`", shorten(word)), help)
+    }
+
+    pub fn related(self, span: Span, label: impl Into<String>) -> Self {
+        Self { related: Some((span, label.into())), ..self }
+    }
+
+    fn render(self, level: Level, source: &Source) -> String {
+        let related =
+            self.related.map(|(span, label)| AnnotationKind::Context.span(span).label(label));
+        let snippet = Snippet::source(&*source.text)
+            .path(&*source.name)
+            .annotation(AnnotationKind::Primary.span(self.span))
+            .annotations(related);
+        let group = Group::with_title(level.primary_title(self.message))
+            .element(snippet)
+            .element(Level::HELP.message(self.help));
+        Renderer::plain().render(&[group])
+    }
+}
+
+impl Faults {
+    /// Adds a fault that keeps the scene from running.
+    pub fn error(&mut self, source: &Source, fault: impl FnOnce() -> Fault) {
+        // Warnings must not crowd out the reason for a refusal.
+        if !self.fatal {
+            self.shown.truncate(MAX_SHOWN - 1);
+        }
+        self.fatal = true;
+        self.add(Level::ERROR, source, fault);
+    }
+
+    /// Adds a fault that the scene runs in spite of.
+    pub fn warning(&mut self, source: &Source, fault: impl FnOnce() -> Fault) {
+        self.add(Level::WARNING, source, fault);
+    }
+
+    /// Fails if there has been an error.
+    pub fn refuse_errors(&self) -> Result<(), Error> {
+        if self.fatal { Err(Error::Faulty(self.to_string())) } else { Ok(()) }
+    }
+
+    fn add(&mut self, level: Level, source: &Source, fault: impl FnOnce() -> Fault) {
+        self.count += 1;
+        if self.shown.len() < MAX_SHOWN {
+            self.shown.push(fault().render(level, source));
+        }
+    }
+}
+
+impl fmt::Display for Faults {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} fault{}", self.count, if self.count == 1 { "" } else { "s" })?;
+        if self.count > self.shown.len() {
+            write!(f, ", of which {} are shown", self.shown.len())?;
+        }
+        self.shown.iter().try_for_each(|fault| write!(f, "\n\n{fault}"))
+    }
+}
+
+/// The known word that takes the fewest edits to reach.
+pub(crate) fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word = shorten(word).to_lowercase();
+    known.into_iter().min_by_key(|known| strsim::osa_distance(&word, &known.to_lowercase()))
+}
+
+/// As much of a user's text as a message should quote.
+pub(crate) fn shorten(text: &str) -> &str {
+    &text[..text.floor_char_boundary(60)]
+}

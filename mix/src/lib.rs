@@ -1,1 +1,47 @@
-//! Renders the sound events of a take or a cue sheet, offline.
+//! Renders the sound events of a take, offline and to the sample.
+//!
+//! A [`Mixer`] is fed events and pulled a slice at a time. It finds their files through
+//! [`Sounds`]. A game that mixes its own sound needs a [`Resampler`] instead. Both follow the same
+//! [`Options`], and both give interleaved stereo `f32`, which a [`WavWriter`] stores.
+//!
+//! ```no_run
+//! # use retake_format::{Event, Frame, Rate};
+//! # use retake_mix::{Bits, Mixer, Options, Sounds, WavWriter};
+//! # fn export(events: &[(Frame, Event)], frames: Frame) -> anyhow::Result<()> {
+//! let options = Options::new(Rate::default());
+//! let mut mixer = Mixer::new(&options, &Sounds::new().with_folder("assets"))?;
+//! for (frame, event) in events {
+//!     mixer.event(*frame, event)?;
+//! }
+//! mixer.finish(frames);
+//!
+//! let file = std::fs::File::create("out.wav")?;
+//! let mut wav = WavWriter::new(file, options.sample_rate, Bits::Int16, None)?;
+//! while let Some(slice) = mixer.pull()? {
+//!     wav.write(slice.samples())?;
+//! }
+//! wav.finish_and_rewrite()?;
+//! # Ok(())
+//! # }
+//! ```
+
+mod band;
+mod cue;
+mod desk;
+mod limiter;
+mod mixer;
+mod options;
+mod resampler;
+mod sinc;
+mod sounds;
+mod speed;
+mod voice;
+mod wav;
+
+pub use desk::Slice;
+pub use mixer::Mixer;
+pub use options::Options;
+pub use resampler::Resampler;
+pub use sounds::Sounds;
+pub use speed::Speed;
+pub use wav::{Bits, WavWriter};

@@ -1,0 +1,171 @@
+//! Events in, samples out.
+
+use crate::band::{Band, Command};
+use crate::cue::{Cue, Knobs};
+use crate::desk::{Desk, Slice};
+use crate::limiter::Limiter;
+use crate::options::NEVER;
+use crate::voice::Playing;
+use crate::{Options, Sounds};
+use anyhow::{Context, Result};
+use retake_format::{Event, Frame, Moment};
+use std::ops::Range;
+use std::time::Duration;
+
+/// A sound with more than this left to play is a loop, as far as a tail is concerned.
+const LONGEST_TAIL: Moment = Moment::Time(Duration::from_hours(2));
+
+/// Mixes sound events.
+///
+/// Feed it events in order from frame 0, whatever the range: what lies before the range costs
+/// next to nothing. Memory stays level as long as it is pulled as it is fed.
+pub struct Mixer {
+    options: Options,
+    sounds: Sounds,
+    band: Band,
+    desk: Desk,
+    /// The samples to give out. All times are those of a straight run.
+    range: Range<u64>,
+    /// From where events no longer matter.
+    horizon: u64,
+    /// Up to where all events are in.
+    known: u64,
+    /// Up to where voices have been summed. It starts early enough to warm the limiter up.
+    summed: u64,
+    has_noted_knobs: bool,
+}
+
+impl Mixer {
+    /// A mixer before frame 0.
+    pub fn new(options: &Options, sounds: &Sounds) -> Result<Self> {
+        options.check()?;
+        let (desk, range) = (Desk::new(options), options.range());
+        let first_cell = (range.start / desk.cell()).saturating_sub(Limiter::MEMORY as u64 + 1);
+        Ok(Self {
+            options: options.clone(),
+            sounds: sounds.clone(),
+            band: Band::default(),
+            range,
+            horizon: options.horizon().map_or(NEVER, |frame| options.sample_of(frame).0),
+            known: 0,
+            summed: first_cell * desk.cell(),
+            desk,
+            has_noted_knobs: false,
+        })
+    }
+
+    /// Feeds an event; all but sound events are ignored. One for a frame that has been passed
+    /// happens as soon as it can, which suits live play.
+    ///
+    /// This is when a sound is found and decoded, so it fails if one is missing or unreadable.
+    pub fn event(&mut self, frame: Frame, event: &Event) -> Result<()> {
+        let command = match event {
+            Event::SoundStart(start) => {
+                let mut cue = Cue::of(frame, start);
+                cue.knobs = self.playable(cue.knobs, frame);
+                return self.cue(cue).with_context(|| format!("frame {frame}"));
+            }
+            Event::SoundChange(change) => {
+                let knobs = Knobs { gain: change.gain, pan: change.pan, pitch: change.pitch };
+                Command::Change(change.voice, self.playable(knobs, frame), change.glide)
+            }
+            Event::SoundStop(stop) => Command::Stop(stop.voice, stop.fade_out),
+            _ => return Ok(()),
+        };
+        if self.reach(Moment::Frame(frame)) {
+            self.band.queue(self.known, command);
+        }
+        Ok(())
+    }
+
+    /// Says that all events before `frame` have been fed.
+    pub fn advance(&mut self, frame: Frame) {
+        self.reach(Moment::Frame(frame));
+    }
+
+    /// Says that there are no more events, and that the take has so many frames.
+    pub fn finish(&mut self, frames: Frame) {
+        self.range.end = self.range.end.min(self.options.sample_of(frames).0);
+        if self.options.tail {
+            let latest = self.range.end + self.options.samples_in(LONGEST_TAIL);
+            self.ring_out(|playing| Some(playing.end()).filter(|&end| end <= latest));
+        }
+        (self.known, self.horizon) = (NEVER, NEVER);
+    }
+
+    /// The next slice, or `None` until more is fed. The output runs under 3 ms behind the events
+    /// until the mixer is finished.
+    ///
+    /// This fails if more than 4,096 sounds play at once.
+    pub fn pull(&mut self) -> Result<Option<Slice<'_>>> {
+        let cell = self.desk.cell();
+        let reachable = (self.known / cell).min(self.range.end.div_ceil(cell) + 1) * cell;
+        self.band.obey_until(self.summed, &self.options)?;
+        while self.summed < reachable {
+            let block = self.summed..reachable.min(self.summed + self.desk.block());
+            self.sum(block.clone())?;
+            let index = |time: u64| (time + cell).clamp(block.start, block.end) - block.start;
+            let heard = index(self.range.start) as usize..index(self.range.end) as usize;
+            if !heard.is_empty() {
+                return Ok(Some(self.desk.slice(heard)));
+            }
+        }
+        Ok(None)
+    }
+
+    pub(crate) fn cue(&mut self, cue: Cue) -> Result<()> {
+        if !self.reach(cue.at) {
+            return Ok(());
+        }
+        if self.options.gain_of(&cue.bus) != 0.0 {
+            let clip = self.sounds.clip(&cue.sound, self.options.sample_rate)?;
+            self.band.queue(self.known, Command::Start(Box::new(cue), clip));
+        } else if let Some(voice) = cue.voice {
+            self.band.queue(self.known, Command::Disown(voice));
+        }
+        Ok(())
+    }
+
+    /// Moves on to a moment, and says whether an event there still matters.
+    fn reach(&mut self, moment: Moment) -> bool {
+        self.known = self.known.max(self.options.samples_in(moment)).min(self.horizon);
+        self.known < self.horizon
+    }
+
+    fn playable(&mut self, knobs: Knobs, frame: Frame) -> Knobs {
+        let (Knobs { gain, pan, pitch }, playable) = (knobs, knobs.playable());
+        // A pan a little past the side is common, and plainly means the side.
+        let is_odd = playable.gain != gain || pan.is_nan() || playable.pitch != pitch;
+        if is_odd && !std::mem::replace(&mut self.has_noted_knobs, true) {
+            self.sounds.note(format!(
+                "frame {frame}: a sound has gain {gain}, pan {pan} and pitch {pitch}; \
+                 here and from now on, the nearest values that can be played are used"
+            ));
+        }
+        playable
+    }
+
+    /// Puts the end off until the last sound that counts is over, and stops the others there.
+    fn ring_out(&mut self, end_of: impl Fn(&Playing) -> Option<u64>) {
+        let mut rehearsal = self.band.clone();
+        // The band itself will meet the same error, when it is pulled.
+        rehearsal.obey_until(NEVER, &self.options).ok();
+        let last_event = self.known.max(self.range.end);
+        let end = rehearsal.playing().iter().filter_map(end_of).fold(last_event, u64::max);
+        let fade_start = end.saturating_sub(self.options.declick()).max(last_event);
+        self.band.queue(fade_start, Command::SilenceBy(end));
+        self.range.end = end;
+    }
+
+    fn sum(&mut self, block: Range<u64>) -> Result<()> {
+        while self.summed < block.end {
+            let next = self.band.next_time().map_or(block.end, |time| time.min(block.end));
+            self.desk.add(self.band.playing(), block.start, self.summed..next);
+            self.summed = next;
+            self.band.obey_until(next, &self.options)?;
+        }
+        self.desk.close((block.end - block.start) as usize);
+        self.band.drop_ended(block.end);
+        Ok(())
+    }
+}

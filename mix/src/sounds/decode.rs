@@ -1,0 +1,127 @@
+//! From a file's bytes to one or two channels of samples.
+
+use anyhow::{Context, Result, anyhow, ensure};
+use retake_format::SampleRate;
+use std::f32::consts::FRAC_1_SQRT_2;
+use std::io::{Cursor, ErrorKind};
+use std::ops::RangeInclusive;
+use std::panic;
+use symphonia::core::audio::{Channels, Position};
+use symphonia::core::errors::Error;
+use symphonia::core::formats::TrackType;
+use symphonia::core::formats::probe::Hint;
+use symphonia::core::io::MediaSourceStream;
+
+const SAMPLE_RATES: RangeInclusive<u32> = 1000..=768_000;
+/// The most samples of a channel, before or after resampling: 93 minutes at 48 kHz.
+const MAX_SAMPLES: u64 = 1 << 28;
+/// Far over full scale, and far under where a sum could overflow.
+const MAX_LEVEL: f32 = 65_536.0;
+const UNKNOWN_FORMAT: &str = "it is not WAV, Ogg Vorbis, FLAC or MP3: convert it to one of those";
+
+pub(super) struct Decoded {
+    pub sample_rate: SampleRate,
+    /// Mono, or left and right.
+    pub channels: Vec<Vec<f32>>,
+    /// What was wrong with a file that could be used all the same.
+    pub damage: Option<String>,
+}
+
+pub(super) fn decode(file: Vec<u8>, output_rate: SampleRate) -> Result<Decoded> {
+    // A game that exports a video must outlive a file that trips the decoder up.
+    panic::catch_unwind(|| decode_packets(file, output_rate))
+        .unwrap_or_else(|_| Err(anyhow!("it is damaged")))
+}
+
+fn decode_packets(file: Vec<u8>, output_rate: SampleRate) -> Result<Decoded> {
+    // A WAV that was written to a pipe has a made-up length.
+    let is_streamed = file.starts_with(b"RIFF") && file.get(7).is_some_and(|&top| top >= 0x7f);
+    let source = MediaSourceStream::new(Box::new(Cursor::new(file)), Default::default());
+    let mut reader = symphonia::default::get_probe()
+        .probe(&Hint::new(), source, Default::default(), Default::default())
+        .context(UNKNOWN_FORMAT)?;
+    let track = reader.default_track(TrackType::Audio).context(UNKNOWN_FORMAT)?;
+    let (track_id, declared) = (track.id, track.num_frames.filter(|_| !is_streamed));
+    let codec = track.codec_params.as_ref().and_then(|it| it.audio()).context(UNKNOWN_FORMAT)?;
+    let mut decoder = symphonia::default::get_codecs()
+        .make_audio_decoder(codec, &Default::default())
+        .context(UNKNOWN_FORMAT)?;
+    let hertz = codec.sample_rate.filter(|hertz| SAMPLE_RATES.contains(hertz));
+    let hertz = hertz.context("its sample rate is not from 1,000 to 768,000 Hz")?;
+    let most = MAX_SAMPLES * u64::from(hertz) / u64::from(hertz.max(output_rate.0));
+    let check_length = |samples: u64| {
+        let minutes = most / u64::from(hertz) / 60;
+        ensure!(samples <= most, "it is over the limit of {minutes} minutes: split it up");
+        Ok(())
+    };
+    check_length(declared.unwrap_or(0))?;
+
+    let mut decoded = Decoded { sample_rate: SampleRate(hertz), channels: vec![], damage: None };
+    let mut planes = Vec::new();
+    loop {
+        let seconds = decoded.length() as f64 / f64::from(hertz);
+        let packet = match reader.next_packet() {
+            Ok(Some(packet)) if packet.track_id != track_id => continue,
+            Ok(Some(packet)) => packet,
+            Ok(None) => return Ok(decoded),
+            Err(Error::IoError(error)) if error.kind() == ErrorKind::UnexpectedEof => {
+                if !is_streamed {
+                    decoded.damage = Some(format!("is cut short, after {seconds:.3} s"));
+                }
+                return Ok(decoded);
+            }
+            Err(error) => return Err(error).context(format!("it is damaged at {seconds:.3} s")),
+        };
+        let damaged = || format!("it is damaged at {seconds:.3} s");
+        let audio = decoder.decode(&packet).with_context(damaged)?;
+        ensure!(audio.spec().rate() == hertz, "its sample rate changes at {seconds:.3} s");
+        check_length((decoded.length() + audio.frames()) as u64)?;
+        audio.copy_to_vecs_planar(&mut planes);
+        if planes.len() > 2 {
+            planes = fold_to_stereo(&planes, audio.spec().channels());
+        }
+        decoded.append(&planes)?;
+    }
+}
+
+impl Decoded {
+    pub fn length(&self) -> usize {
+        self.channels.first().map_or(0, Vec::len)
+    }
+
+    fn append(&mut self, planes: &[Vec<f32>]) -> Result<()> {
+        if self.channels.is_empty() {
+            self.channels.resize(planes.len(), Vec::new());
+        }
+        ensure!(planes.len() == self.channels.len(), "its number of channels changes");
+        let sane = |&sample: &f32| if sample.abs() <= MAX_LEVEL { sample } else { 0.0 };
+        for (channel, plane) in self.channels.iter_mut().zip(planes) {
+            channel.try_reserve(plane.len())?;
+            channel.extend(plane.iter().map(sane));
+        }
+        Ok(())
+    }
+}
+
+/// The usual downmix: centre and surrounds 3 dB down, and no LFE.
+fn fold_to_stereo(planes: &[Vec<f32>], channels: &Channels) -> Vec<Vec<f32>> {
+    let positions = match channels {
+        Channels::Positioned(positions) => *positions,
+        _ => Position::FRONT_LEFT | Position::FRONT_RIGHT,
+    };
+    let mut sides = vec![vec![0.0; planes[0].len()]; 2];
+    for (plane, position) in planes.iter().zip(positions) {
+        let gains = match position {
+            Position::FRONT_LEFT => [1.0, 0.0],
+            Position::FRONT_RIGHT => [0.0, 1.0],
+            Position::LFE1 => [0.0, 0.0],
+            Position::REAR_LEFT | Position::SIDE_LEFT => [FRAC_1_SQRT_2, 0.0],
+            Position::REAR_RIGHT | Position::SIDE_RIGHT => [0.0, FRAC_1_SQRT_2],
+            _ => [FRAC_1_SQRT_2; 2],
+        };
+        for (side, gain) in sides.iter_mut().zip(gains) {
+            side.iter_mut().zip(plane).for_each(|(sum, sample)| *sum += sample * gain);
+        }
+    }
+    sides
+}

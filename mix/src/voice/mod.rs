@@ -1,0 +1,179 @@
+//! A sound that is playing. Its samples are a pure function of the time, so they are the same
+//! however the output is sliced and wherever it begins.
+
+mod ramp;
+mod tape;
+
+use crate::Options;
+use crate::cue::{Cue, Knobs};
+use crate::options::NEVER;
+use crate::sinc::{FRACTION_BITS, Kernel, ONE, REACH};
+use crate::sounds::Clip;
+use ramp::Ramp;
+use retake_format::Voice;
+use std::array;
+use std::sync::Arc;
+use tape::Tape;
+
+#[derive(Clone)]
+pub(crate) struct Playing {
+    /// What events call it, until a newer sound takes the number.
+    pub voice: Option<Voice>,
+    pub stem: Option<usize>,
+    clip: Arc<Clip>,
+    plays: u32,
+    bus_gain: f32,
+    speed: f64,
+    tape: Tape,
+    sides: [Ramp; 2],
+    fade_in: Ramp,
+    fade_out: Ramp,
+    /// When the tape runs out, and when the fade-out is over.
+    runs_out: u64,
+    fades_away: u64,
+}
+
+impl Playing {
+    pub fn new(cue: &Cue, clip: Arc<Clip>, start: u64, options: &Options) -> Self {
+        let (bus_gain, speed) = (options.gain_of(&cue.bus), options.speed.ratio());
+        let offset = u128::from(cue.offset.sample(options.rate, options.sample_rate).0);
+        let mut playing = Self {
+            voice: cue.voice,
+            stem: options.stem_of(&cue.bus),
+            clip,
+            plays: cue.plays,
+            bus_gain,
+            speed,
+            tape: Tape::new(start, offset << FRACTION_BITS, 0),
+            sides: [Ramp::level(0.0); 2],
+            fade_in: Ramp::level(0.0).towards(1.0, start, options.samples_in(cue.fade_in)),
+            fade_out: Ramp::level(1.0),
+            runs_out: NEVER,
+            fades_away: NEVER,
+        };
+        playing.change(cue.knobs, start, 0);
+
+        let cut = cue.length.map_or(NEVER, |length| start + options.samples_in(length));
+        let end = cut.min(playing.runs_out);
+        let declick = if cut < playing.runs_out { options.declick() } else { 0 };
+        let fade = cue.fade_out.map_or(0, |fade| options.samples_in(fade));
+        let fade = fade.max(declick).min(end - start);
+        if fade > 0 || end == start {
+            playing.stop(end - fade, fade);
+        }
+        playing
+    }
+
+    pub fn change(&mut self, knobs: Knobs, start: u64, glide: u64) {
+        for (ramp, gain) in self.sides.iter_mut().zip(knobs.sides()) {
+            *ramp = ramp.towards(gain * self.bus_gain, start, glide);
+        }
+        let step = (f64::from(knobs.pitch) * self.speed * ONE as f64).round() as u64;
+        self.tape = self.tape.towards(step, start, glide);
+        if self.plays != 0 {
+            self.runs_out =
+                self.tape.reaches(u128::from(self.clip.period) * u128::from(self.plays));
+        }
+    }
+
+    /// Of two stops, the one that is over first holds.
+    pub fn stop(&mut self, start: u64, fade: u64) {
+        if start + fade < self.fades_away {
+            self.fade_out = self.fade_out.towards(0.0, start, fade);
+            self.fades_away = start + fade;
+        }
+    }
+
+    /// The first sample that is silent for good, as far as events have told.
+    pub fn end(&self) -> u64 {
+        self.runs_out.min(self.fades_away)
+    }
+
+    /// Adds its samples from `start` on, which is not before its latest event.
+    pub fn add_to(&self, sum: [&mut [f32]; 2], start: u64, scratch: &mut [Vec<f32>; 2]) {
+        let [left, right] = sum;
+        let length = self.end().saturating_sub(start).min(left.len() as u64) as usize;
+        if self.sides.iter().all(|side| side.is_steady(start, length) && side.at(start) == 0.0) {
+            return;
+        }
+        let mut done = 0;
+        while done < length {
+            let time = start + done as u64;
+            let samples = self.read(time, length - done, scratch);
+            self.add_side(0, &mut left[done..], samples[0], time);
+            self.add_side(1, &mut right[done..], samples[1], time);
+            done += samples[0].len();
+        }
+    }
+
+    /// Up to `most` samples at the sound's pitch, and no further than to the end of the clip.
+    fn read<'a>(
+        &'a self,
+        time: u64,
+        most: usize,
+        scratch: &'a mut [Vec<f32>; 2],
+    ) -> [&'a [f32]; 2] {
+        let position = (self.tape.position(time) % u128::from(self.clip.period)) as u64;
+        let [left, right] = self.clip.sides();
+        if self.tape.is_steady(time) && lies_on_samples(position, self.tape.step(time)) {
+            let length = ((self.clip.period - position).div_ceil(ONE) as usize).min(most);
+            let first = REACH + (position >> FRACTION_BITS) as usize;
+            return [left, right].map(|side| &side[first..first + length]);
+        }
+        let [first, second] = scratch.each_mut().map(|side| &mut side[..most]);
+        if self.clip.is_mono() {
+            let length = self.interpolate([left], [first], time, position);
+            [&first[..length]; 2]
+        } else {
+            let length = self.interpolate([left, right], [first, second], time, position);
+            [&first[..length], &second[..length]]
+        }
+    }
+
+    /// Returns how many samples there were before the end of the clip.
+    fn interpolate<const CHANNELS: usize>(
+        &self,
+        channels: [&[f32]; CHANNELS],
+        mut outputs: [&mut [f32]; CHANNELS],
+        start: u64,
+        mut position: u64,
+    ) -> usize {
+        let mut kernel = Kernel::for_step(self.tape.step(start));
+        let mut length = 0;
+        while length < outputs[0].len() && position < self.clip.period {
+            let step = self.tape.step(start + length as u64);
+            if !kernel.suits(step) {
+                kernel = Kernel::for_step(step);
+            }
+            let padded = position + ((REACH as u64) << FRACTION_BITS);
+            let values = if lies_on_samples(position, step) {
+                array::from_fn(|channel| channels[channel][(padded >> FRACTION_BITS) as usize])
+            } else {
+                kernel.read(channels, padded)
+            };
+            for (output, value) in outputs.iter_mut().zip(values) {
+                output[length] = value;
+            }
+            position += step;
+            length += 1;
+        }
+        length
+    }
+
+    fn add_side(&self, side: usize, sum: &mut [f32], samples: &[f32], start: u64) {
+        let ramps = [self.sides[side], self.fade_in, self.fade_out];
+        let gain_at = |time| ramps[0].at(time) * ramps[1].at(time) * ramps[2].at(time);
+        let pairs = sum.iter_mut().zip(samples);
+        if ramps.iter().all(|ramp| ramp.is_steady(start, samples.len())) {
+            let gain = gain_at(start);
+            pairs.for_each(|(sum, sample)| *sum += sample * gain);
+        } else {
+            pairs.zip(start..).for_each(|((sum, sample), time)| *sum += sample * gain_at(time));
+        }
+    }
+}
+
+/// Whether the clip's own samples can be used as they are.
+fn lies_on_samples(position: u64, step: u64) -> bool {
+    step == ONE && position.is_multiple_of(ONE)
+}

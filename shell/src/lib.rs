@@ -1,5 +1,5 @@
 //! What all of Retake's tools share: exit codes, messages, input, output by rename, progress
-//! bars and Ctrl-C.
+//! bars, sheets and Ctrl-C.
 //!
 //! This crate is internal to Retake. Its interface may change in any release.
 
@@ -9,6 +9,7 @@ pub mod interrupt;
 mod output;
 pub mod places;
 mod progress;
+pub mod sheet;
 
 pub use exit::{Outcome, conclude, note};
 pub use input::{input_name, is_standard_stream, open_input, read_text};

@@ -1,1 +1,22 @@
-//! Bakes resolution tables from profiled laps.
+//! Resolution tables: where the camera follows a known path, a game can know before a frame what
+//! resolution it can afford.
+//!
+//! `scale bake` makes a table from profiled laps, and a game looks it up:
+//!
+//! ```no_run
+//! # fn main() -> anyhow::Result<()> {
+//! let table = retake_scale::Table::read("table.csv".as_ref())?;
+//! let track = table.track("coast", "rivals").expect("the track was profiled");
+//!
+//! // Each frame:
+//! let percent = track.percent_at(1234.5);
+//! let width = retake_scale::scaled(3840, percent);
+//! # Ok(()) }
+//! ```
+//!
+//! A game that would rather not read a file can compile in the Rust or C source that `scale bake`
+//! writes, which needs no library.
+
+mod table;
+
+pub use table::{Piece, Status, Table, Track, Unit, scaled};

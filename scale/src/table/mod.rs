@@ -1,0 +1,165 @@
+//! A baked table, and the lookup.
+
+mod read;
+
+use std::fmt;
+
+/// The most pieces in a table, over all its tracks.
+pub(crate) const MAX_PIECES: usize = 1_000_000;
+/// The highest percentage. Those over 100 draw more pixels than the screen has.
+pub(crate) const MAX_PERCENT: u8 = 200;
+pub(crate) const DEFAULT_PIECE_METRES: f32 = 150.0;
+
+/// A percentage for every piece of every track, in every scenario.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Table {
+    pub(crate) tracks: Vec<Track>,
+}
+
+/// One track in one scenario, cut into pieces of equal length.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Track {
+    pub(crate) name: String,
+    pub(crate) scenario: String,
+    pub(crate) piece_length: f32,
+    pub(crate) unit: Unit,
+    /// Never empty.
+    pub(crate) pieces: Vec<Piece>,
+}
+
+/// What positions along a track are measured in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Unit {
+    /// Metres from the start line.
+    Metres,
+    /// Seconds from the start, for a capture that had no positions.
+    Seconds,
+}
+
+/// What baking decided for a piece of track, and why.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Piece {
+    /// The resolution to draw at, along one axis. Never 0, whatever the status.
+    pub percent: u8,
+    /// Whether that holds the frame rate.
+    pub status: Status,
+    /// How many frames were profiled here.
+    pub samples: u64,
+    /// The time on the GPU that is expected at `percent`.
+    pub gpu_ms: Option<f32>,
+    /// The time that no resolution shortens: the CPU's, or that of a frame which is late while
+    /// its GPU is not.
+    pub cpu_ms: Option<f32>,
+    /// The time that a frame was allowed.
+    pub budget_ms: Option<f32>,
+}
+
+/// Whether a piece holds the frame rate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Status {
+    /// It does.
+    Holds,
+    /// It does not, and no resolution helps. Files show this as a percentage of 0.
+    CpuBound,
+    /// It does not, even at the lowest level.
+    TooSlow,
+    /// Nobody knows: no frame was profiled here.
+    NoSamples,
+}
+
+impl Table {
+    /// Every track in every scenario.
+    pub fn tracks(&self) -> &[Track] {
+        &self.tracks
+    }
+
+    /// A track in a scenario, or else as it was baked with no scenario. This is a search: do it
+    /// when the track is loaded.
+    pub fn track(&self, name: &str, scenario: &str) -> Option<&Track> {
+        let find = |scenario| self.tracks.iter().find(|t| t.name == name && t.scenario == scenario);
+        find(scenario).or_else(|| find(""))
+    }
+}
+
+impl Track {
+    /// The percentage to draw at, in constant time and with no allocation. It is never 0. A
+    /// position off either end counts as the piece at that end.
+    pub fn percent_at(&self, position: f32) -> u8 {
+        let piece = (position / self.piece_length) as usize;
+        self.pieces[piece.min(self.pieces.len() - 1)].percent
+    }
+
+    /// The track's name.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The scenario, which may be empty.
+    pub fn scenario(&self) -> &str {
+        &self.scenario
+    }
+
+    /// What positions and the length of a piece are measured in.
+    pub fn unit(&self) -> Unit {
+        self.unit
+    }
+
+    /// How long each piece is.
+    pub fn piece_length(&self) -> f32 {
+        self.piece_length
+    }
+
+    /// The pieces, from the start.
+    pub fn pieces(&self) -> &[Piece] {
+        &self.pieces
+    }
+}
+
+impl Unit {
+    const ALL: [Self; 2] = [Self::Metres, Self::Seconds];
+
+    pub(crate) fn symbol(self) -> &'static str {
+        match self {
+            Self::Metres => "m",
+            Self::Seconds => "s",
+        }
+    }
+}
+
+impl Status {
+    const ALL: [Self; 4] = [Self::Holds, Self::CpuBound, Self::TooSlow, Self::NoSamples];
+
+    /// What files call it.
+    pub(crate) fn keyword(self) -> &'static str {
+        match self {
+            Self::Holds => "ok",
+            Self::CpuBound => "cpu_bound",
+            Self::TooSlow => "too_slow",
+            Self::NoSamples => "no_samples",
+        }
+    }
+}
+
+impl fmt::Display for Track {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&label(&self.name, &self.scenario))
+    }
+}
+
+/// What messages and reports call a track in a scenario: one line, with no control characters.
+pub(crate) fn label(name: &str, scenario: &str) -> String {
+    let label = if scenario.is_empty() { name.to_owned() } else { format!("{name} ({scenario})") };
+    label.replace(char::is_control, " ")
+}
+
+/// A width or a height at a percentage, to the nearest pixel and at least 1.
+pub fn scaled(pixels: u32, percent: u8) -> u32 {
+    let scaled = (u64::from(pixels) * u64::from(percent) + 50) / 100;
+    u32::try_from(scaled).unwrap_or(u32::MAX).max(1)
+}
+
+#[cfg(test)]
+mod tests;

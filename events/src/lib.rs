@@ -19,6 +19,7 @@ macro_rules! records {
 mod check;
 mod event;
 mod input;
+mod picture;
 mod rules;
 mod sound;
 mod time;
@@ -29,6 +30,7 @@ pub use event::{Event, FilePart, Marker, Snapshot};
 pub use input::{
     Action, Axis, Button, Key, MouseButton, MouseMove, Pad, PadAxis, PadButton, Text, Wheel, Window,
 };
+pub use picture::{Channels, Layout, Picture};
 pub use rules::{HookRules, Size};
 pub use sound::{ContentHash, Millis, SampleRate, SoundChange, SoundStart, SoundStop, Voice};
 pub use time::{Frame, Moment, ParseError, Rate, Sample};

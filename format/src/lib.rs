@@ -1,5 +1,7 @@
 //! The take: a frame-indexed log of what went into a game and what came out.
 
+pub mod stream;
+
 pub use retake_events::*;
 
 /// The hash by which a take knows a file.

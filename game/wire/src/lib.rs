@@ -25,12 +25,11 @@ mod pictures;
 pub use codec::{Codec, MAX_MESSAGE_BYTES, read_message, write_message};
 pub use folder::{FOLDER_VARIABLE, Folder};
 pub use link::{Link, Step};
-pub use messages::{
-    Channels, Door, Hello, Layout, Notice, NoticeKind, Order, ProfileRow, Report, Settings,
-};
+pub use messages::{Door, Hello, Notice, NoticeKind, Order, ProfileRow, Report, Settings};
 pub use os::{Listener, Stream};
 pub use pacer::{Pace, Pacer};
 pub use pictures::{PICTURE_SLOTS, PictureSlots};
+pub use retake_events::{Channels, Layout};
 
 /// The version of the protocol. A host serves every version up to its own.
 pub const PROTOCOL: u16 = 1;

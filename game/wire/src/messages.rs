@@ -1,7 +1,8 @@
 //! What a game and its host say to each other.
 
 use retake_events::{
-    ContentHash, Event, Frame, HookRules, Name, NamedValue, Rate, SampleRate, Size, Snapshot,
+    ContentHash, Event, Frame, HookRules, Layout, Name, NamedValue, Rate, SampleRate, Size,
+    Snapshot,
 };
 
 /// What a game must know before it starts.
@@ -117,28 +118,6 @@ pub enum Report {
     Notice(Notice),
 }
 
-/// How a picture lies in memory: four bytes a pixel, alpha ignored.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Layout {
-    /// Its size.
-    pub size: Size,
-    /// Bytes from one row to the next.
-    pub stride: u32,
-    /// The order of a pixel's bytes.
-    pub channels: Channels,
-    /// Whether the bottom row comes first, as from OpenGL.
-    pub bottom_up: bool,
-}
-
-/// The order of a pixel's bytes in memory.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Channels {
-    /// Red first.
-    Rgba,
-    /// Blue first.
-    Bgra,
-}
-
 /// Where a game was in a frame, and what the frame cost.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ProfileRow {
@@ -176,18 +155,4 @@ pub enum NoticeKind {
     Network,
     /// A way of drawing that cannot be read back.
     Graphics,
-}
-
-impl Layout {
-    /// Rows with no gaps, top first.
-    pub const fn packed(size: Size, channels: Channels) -> Self {
-        Self { size, stride: size.width.saturating_mul(4), channels, bottom_up: false }
-    }
-
-    /// How many bytes the picture takes, if the layout makes sense.
-    pub fn bytes(&self) -> Option<usize> {
-        let sane = self.size.is_valid()
-            && (self.size.width * 4..=Size::MAX_SIDE * 8).contains(&self.stride);
-        sane.then(|| self.stride as usize * self.size.height as usize)
-    }
 }

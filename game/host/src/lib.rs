@@ -1,1 +1,3 @@
 //! Internal to Retake: runs a game under a take.
+
+pub mod tweaks;

@@ -120,3 +120,14 @@ pub fn text_cell(text: &str) -> String {
         format!("{guard}{text}")
     }
 }
+
+/// What a cell answers, in the words that people type and that spreadsheets save.
+pub fn yes_or_no(cell: &str) -> Option<bool> {
+    match &*cell.to_lowercase() {
+        "true" | "yes" | "y" | "on" | "x" | "1" | "1.0" | "wahr" | "vrai" | "verdadero" => {
+            Some(true)
+        }
+        "false" | "no" | "n" | "off" | "0" | "0.0" | "falsch" | "faux" | "falso" => Some(false),
+        _ => None,
+    }
+}

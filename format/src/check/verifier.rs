@@ -1,0 +1,101 @@
+//! Comparing a replay's checks with the take's.
+
+use super::{Desync, Difference};
+use crate::{Aspect, Event, Frame, Header};
+
+/// Finds the first desync. It waits for the frame whose values explain one, so the answer may
+/// come up to a check later than the cause.
+#[derive(Clone, Debug)]
+pub struct Verifier {
+    every: u64,
+    aspects: Vec<Aspect>,
+    /// Where the replay began. A check that reaches back before that cannot be compared.
+    start: Frame,
+    /// The first frame whose trace differed.
+    stray: Option<Frame>,
+    compared: bool,
+    done: bool,
+}
+
+impl Verifier {
+    /// A verifier for a replay that begins at `start`: frame 0, or a snapshot's.
+    pub fn new(header: &Header, start: Frame) -> Self {
+        Self {
+            every: header.check_every.into(),
+            aspects: vec![Aspect::State, Aspect::Sound, Aspect::Picture],
+            start,
+            stray: None,
+            compared: false,
+            done: header.check_every == 0,
+        }
+    }
+
+    /// Lets only these aspects count.
+    #[must_use]
+    pub fn only(mut self, aspects: &[Aspect]) -> Self {
+        self.aspects.retain(|aspect| aspects.contains(aspect));
+        self
+    }
+
+    /// Compares the take's events at a frame with what a [`Digester`](crate::Digester) gives for it
+    /// now. Events that are not checks may be among them. It gives one desync at most.
+    pub fn compare(&mut self, frame: Frame, recorded: &[Event], now: &[Event]) -> Option<Desync> {
+        if self.done {
+            return None;
+        }
+        let window = Frame(frame.0 - frame.0 % self.every);
+        let mut values = None;
+        if self.aspects.contains(&Aspect::State) {
+            if self.differs(recorded, now, |event| matches!(event, Event::Trace(_))) {
+                self.stray.get_or_insert(frame);
+            }
+            let [recorded, now] = [recorded, now].map(|events| {
+                events.iter().filter_map(|event| match event {
+                    Event::State(value) => Some(value),
+                    _ => None,
+                })
+            });
+            if recorded.clone().chain(now.clone()).next().is_some() {
+                values = Some(Difference::between(recorded, now));
+            }
+        }
+
+        let mut aspects = Vec::new();
+        for index in 0..self.aspects.len() {
+            let aspect = self.aspects[index];
+            let is_check = |event: &Event| matches!(event, Event::Check(it) if it.aspect == aspect);
+            let digest_differs = window >= self.start && self.differs(recorded, now, is_check);
+            let values_differ =
+                values.as_ref().is_some_and(|values| self.stray.is_some() || !values.is_empty());
+            if digest_differs || (aspect == Aspect::State && values_differ) {
+                aspects.push(aspect);
+            }
+        }
+        if aspects.is_empty() {
+            return None;
+        }
+        self.done = true;
+        let values = values.filter(|_| aspects.contains(&Aspect::State));
+        let (first, by) = self.stray.take().map_or((window, frame), |stray| (stray, stray));
+        let values_at = values.is_some().then_some(frame);
+        Some(Desync { aspects, frame: first, by, values_at, values: values.unwrap_or_default() })
+    }
+
+    /// At the end of a replay, gives a desync that was still waiting for its values.
+    pub fn finish(&mut self) -> Option<Desync> {
+        let frame = self.stray.take()?;
+        let aspects = vec![Aspect::State];
+        Some(Desync { aspects, frame, by: frame, values_at: None, values: Vec::new() })
+    }
+
+    /// Whether there has been any check to compare.
+    pub fn has_compared(&self) -> bool {
+        self.compared
+    }
+
+    fn differs(&mut self, recorded: &[Event], now: &[Event], is: impl Fn(&Event) -> bool) -> bool {
+        let [recorded, now] = [recorded, now].map(|events| events.iter().find(|&event| is(event)));
+        self.compared |= recorded.is_some();
+        recorded != now
+    }
+}

@@ -1,0 +1,102 @@
+//! What a take says before its events, and after them.
+
+use crate::{ContentHash, Frame, HookRules, Millis, Name, NamedValue, Rate};
+use serde::{Deserialize, Serialize};
+use std::fmt;
+
+/// What a replay must know before its first frame.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Header {
+    /// Frames a second.
+    #[serde(rename = "fps")]
+    pub rate: Rate,
+    /// Where all randomness came from.
+    pub seed: u64,
+    /// How many frames each check covers; 0 if the take has no checks.
+    pub check_every: u32,
+    /// The hook's virtual world, unless the game used the SDK.
+    pub hook: Option<HookRules>,
+    /// What was played.
+    pub game: Game,
+}
+
+/// Which game a take is of. It is for people and for comparison: no tool runs any of it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Game {
+    /// What an SDK game calls itself, or a hooked game's file name.
+    pub name: Name,
+    /// An SDK game's version.
+    pub version: Name,
+    /// The hash of its executable; 0 if that is not known.
+    pub build: ContentHash,
+    /// The command that `rec` was given.
+    pub command: Vec<String>,
+}
+
+/// How a run ended. A take that was cut short has none.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+#[non_exhaustive]
+pub struct Ending {
+    /// How many frames began, counting one in which the game crashed.
+    pub frames: Frame,
+    /// What became of the game.
+    pub exit: Exit,
+    /// The last value of each of the game's statistics.
+    pub stats: Vec<NamedValue>,
+    /// How much longer live play took than its frames last, where it ran in slow motion.
+    pub slipped: Millis,
+}
+
+/// What became of a game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Exit {
+    /// It would have gone on.
+    Stopped,
+    /// It exited, with this code.
+    Code(i32),
+    /// This signal ended it.
+    Signal(i32),
+    /// It never finished its last frame.
+    Hung,
+}
+
+impl Header {
+    /// The header of a take with no checks, of no game in particular.
+    pub fn new(rate: Rate, seed: u64) -> Self {
+        Self { rate, seed, check_every: 0, hook: None, game: Game::default() }
+    }
+}
+
+impl Ending {
+    /// A run that was stopped after so many frames.
+    pub fn new(frames: Frame) -> Self {
+        Self { frames, exit: Exit::Stopped, stats: Vec::new(), slipped: Millis(0) }
+    }
+}
+
+impl Exit {
+    /// Whether the game crashed, hung or exited with an error.
+    pub fn is_failure(self) -> bool {
+        !matches!(self, Self::Stopped | Self::Code(0))
+    }
+}
+
+/// What the game did, to follow "the game".
+impl fmt::Display for Exit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Stopped => f.write_str("was stopped"),
+            Self::Code(0) => f.write_str("quit"),
+            Self::Code(code) => write!(f, "failed with exit code {code}"),
+            Self::Signal(signal) => write!(f, "crashed with signal {signal}"),
+            Self::Hung => f.write_str("hung"),
+        }
+    }
+}

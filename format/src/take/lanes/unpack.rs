@@ -1,0 +1,131 @@
+//! Reading lanes, and giving their events back in order.
+
+use super::{KINDS, LaneHead, MAX_PREFIX_BYTES, MAX_RECORDS, interleaving};
+use crate::take::encoding;
+use crate::{Event, Frame};
+use bincode::Options;
+use serde::Deserialize;
+use std::cmp::Reverse;
+use std::ops::Range;
+
+/// Why a chunk's events cannot be had.
+#[derive(Debug)]
+pub enum UnpackError {
+    Malformed,
+    UnknownEssential { kind: u8 },
+}
+
+impl From<bincode::Error> for UnpackError {
+    fn from(_: bincode::Error) -> Self {
+        Self::Malformed
+    }
+}
+
+/// The events of one chunk. Each is decoded when its turn comes, so memory follows the bytes.
+#[derive(Debug, Default)]
+pub struct Unpacked {
+    lanes: Vec<Lane>,
+    /// The next is the last.
+    entries: Vec<Entry>,
+    /// How many records were of kinds that this version does not know.
+    pub skipped: u64,
+}
+
+#[derive(Debug)]
+struct Lane {
+    /// The kind and the prefix.
+    start: Vec<u8>,
+    bytes: Vec<u8>,
+}
+
+#[derive(Clone, Debug)]
+struct Entry {
+    frame: Frame,
+    /// Whether this is the record itself, rather than the release of its press.
+    is_record: bool,
+    /// The record's frame, pass, lane and row.
+    place: (Frame, u32, usize, usize),
+    span: Range<usize>,
+}
+
+impl Unpacked {
+    /// Reads the lanes of a chunk whose events lie from `first` to `last`, both included.
+    pub fn new(mut plain: &[u8], first: Frame, last: Frame) -> Result<Self, UnpackError> {
+        let mut unpacked = Self::default();
+        let mut room = MAX_RECORDS;
+        while !plain.is_empty() {
+            let head: LaneHead = take(&mut plain)?;
+            let records = head.records as usize;
+            if !(1..=room).contains(&records) || head.prefix.len() > MAX_PREFIX_BYTES {
+                return Err(UnpackError::Malformed);
+            }
+            room -= records;
+            let mut column = || (0..records).map(|_| take(&mut plain)).collect::<Result<_, _>>();
+            let columns: [Vec<u32>; 4] = [column()?, column()?, column()?, column()?];
+            let stored = take(&mut plain)?;
+            match head {
+                LaneHead { kind: ..KINDS, .. } => unpacked.add(&head, first, &columns, stored)?,
+                LaneHead { essential: false, .. } => unpacked.skipped += records as u64,
+                LaneHead { kind, .. } => return Err(UnpackError::UnknownEssential { kind }),
+            }
+        }
+        unpacked.entries.sort_by_key(|entry| Reverse((entry.frame, entry.is_record, entry.place)));
+        match unpacked.entries.first() {
+            Some(latest) if latest.frame > last => Err(UnpackError::Malformed),
+            _ => Ok(unpacked),
+        }
+    }
+
+    fn add(
+        &mut self,
+        head: &LaneHead,
+        mut frame: Frame,
+        [gaps, passes, holds, lengths]: &[Vec<u32>; 4],
+        stored: &[u8],
+    ) -> Result<(), UnpackError> {
+        if lengths.iter().map(|&length| u64::from(length)).sum::<u64>() != stored.len() as u64 {
+            return Err(UnpackError::Malformed);
+        }
+        let mut bytes = stored.to_vec();
+        for (place, &byte) in interleaving(lengths).into_iter().flatten().zip(stored) {
+            bytes[place] = byte;
+        }
+        let mut span = 0..0;
+        for row in 0..gaps.len() {
+            frame.0 += u64::from(gaps[row]);
+            span = span.end..span.end + lengths[row] as usize;
+            let place = (frame, passes[row], self.lanes.len(), row);
+            let entry = Entry { frame, is_record: true, place, span: span.clone() };
+            if holds[row] > 0 {
+                let frame = Frame(frame.0 + u64::from(holds[row]));
+                self.entries.push(Entry { frame, is_record: false, ..entry.clone() });
+            }
+            self.entries.push(entry);
+        }
+        self.lanes.push(Lane { start: [&[head.kind], head.prefix].concat(), bytes });
+        Ok(())
+    }
+
+    pub fn next(&mut self) -> Result<Option<(Frame, Event)>, UnpackError> {
+        let Some(Entry { frame, is_record, place: (_, _, lane, _), span }) = self.entries.pop()
+        else {
+            return Ok(None);
+        };
+        let Lane { start, bytes } = &self.lanes[lane];
+        let record: Event = encoding().deserialize(&[start, &bytes[span]].concat())?;
+        let event = if is_record { Some(record) } else { record.release() };
+        Ok(Some((frame, event.ok_or(UnpackError::Malformed)?)))
+    }
+}
+
+/// Takes a value off the front. Only decoding from a slice is safe from false lengths, and that
+/// does not tell where it stopped, so the value is measured again.
+fn take<'a, T>(bytes: &mut &'a [u8]) -> Result<T, UnpackError>
+where
+    T: Deserialize<'a> + serde::Serialize,
+{
+    let value = encoding().deserialize(bytes)?;
+    let length = encoding().serialized_size(&value)? as usize;
+    *bytes = bytes.get(length..).ok_or(UnpackError::Malformed)?;
+    Ok(value)
+}

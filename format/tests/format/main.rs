@@ -1,0 +1,7 @@
+//! The take and its text forms, through the public API.
+
+mod checks;
+mod newer;
+mod script;
+mod takes;
+mod whole;

@@ -67,17 +67,19 @@ fn other_event() -> BoxedStrategy<Event> {
     let bytes = || vec(any::<u8>(), 0..100);
     let sound = || (0..3u32, any::<[f32; 3]>(), any::<u32>());
     let aspect = prop::sample::select(vec![Aspect::State, Aspect::Sound, Aspect::Picture]);
-    let start = |(name, hash, (voice, [gain, pan, pitch], plays)): (Name, _, _)| SoundStart {
-        bus: name.clone(),
-        name,
-        hash: ContentHash(hash),
-        voice: Voice(voice),
-        gain,
-        pan,
-        pitch,
-        plays,
-        offset: Millis(plays / 2),
-        fade_in: Millis(voice),
+    let start = |(name, hash, (voice, [gain, pan, pitch], plays)): (Name, _, (_, [f32; 3], _))| {
+        SoundStart {
+            bus: name.clone(),
+            name,
+            hash: ContentHash(hash),
+            voice: Voice(voice),
+            gain,
+            pan,
+            pitch,
+            plays,
+            offset: Millis(plays / 2),
+            fade_in: Millis(voice),
+        }
     };
     let change = |(voice, [gain, pan, pitch], glide): (_, [f32; 3], _)| SoundChange {
         voice: Voice(voice),

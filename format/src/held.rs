@@ -47,17 +47,17 @@ impl Held {
             }
             _ => return true,
         };
-        if let Control::Pad(pad) = control {
+        if !at_rest {
+            return self.0.insert(control, event.clone()).as_ref() != Some(event);
+        }
+        let changed = self.0.remove(&control).is_some();
+        if let (true, Control::Pad(unplugged)) = (changed, control) {
             self.0.retain(|control, _| match *control {
-                Control::PadButton(of, _) | Control::PadAxis(of, _) => !at_rest || of != pad,
+                Control::PadButton(pad, _) | Control::PadAxis(pad, _) => pad != unplugged,
                 _ => true,
             });
         }
-        if at_rest {
-            self.0.remove(&control).is_some()
-        } else {
-            self.0.insert(control, event.clone()).as_ref() != Some(event)
-        }
+        changed
     }
 
     /// The input that brings a game from rest to this.

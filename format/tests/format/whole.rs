@@ -82,7 +82,6 @@ fn five_minutes_of_keys_and_checks_take_750_bytes_a_minute() {
     events.sort_by_key(|event| event.0);
     let bytes = write(&events, usize::MAX).len();
     assert!(bytes <= 5 * 750, "{bytes} bytes");
-    eprintln!("{bytes} bytes");
 }
 
 #[test]

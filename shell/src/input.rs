@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, ensure};
 use std::fs::File;
-use std::io::{self, IsTerminal, Read};
+use std::io::{self, IsTerminal, Read, Seek};
 use std::path::Path;
 
 /// Whether a path is `-`, which stands for stdin or stdout.
@@ -23,6 +23,19 @@ pub fn open_input(path: &Path) -> Result<Box<dyn Read + Send>> {
     }
     let file = File::open(path).with_context(|| format!("cannot open {}", path.display()))?;
     Ok(Box::new(file))
+}
+
+/// Opens an input that is read more than once. A pipe is first copied to a file with no name.
+pub fn open_seekable(path: &Path) -> Result<File> {
+    if path.is_file() && !is_standard_stream(path) {
+        return File::open(path).with_context(|| format!("cannot open {}", path.display()));
+    }
+    let mut input = open_input(path)?;
+    let copy = tempfile::tempfile().and_then(|mut file| {
+        io::copy(&mut input, &mut file)?;
+        file.rewind().map(|()| file)
+    });
+    copy.with_context(|| format!("cannot read {}", input_name(path)))
 }
 
 /// Reads a text file of at most `max_bytes`: UTF-8, or what its byte-order mark says.

@@ -12,6 +12,6 @@ mod progress;
 pub mod sheet;
 
 pub use exit::{Outcome, conclude, note};
-pub use input::{input_name, is_standard_stream, open_input, read_text};
-pub use output::{Draft, Output};
+pub use input::{input_name, is_standard_stream, open_input, open_seekable, read_text};
+pub use output::{Draft, Output, keep_inputs};
 pub use progress::Progress;

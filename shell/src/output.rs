@@ -8,6 +8,17 @@ use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use tempfile::TempPath;
 
+/// Fails if writing `output` would replace one of the inputs, under whatever name.
+pub fn keep_inputs(output: &Path, inputs: impl IntoIterator<Item: AsRef<Path>>) -> Result<()> {
+    let file = |path: &Path| {
+        fs::canonicalize(path).ok().filter(|file| file.is_file() && !is_standard_stream(path))
+    };
+    let Some(replaced) = file(output) else { return Ok(()) };
+    let is_input = inputs.into_iter().any(|input| file(input.as_ref()).as_ref() == Some(&replaced));
+    ensure!(!is_input, "{} is also an input: choose another name for the output", output.display());
+    Ok(())
+}
+
 /// A hidden file beside an output, which becomes the output when it is published. Dropping it
 /// removes it and leaves any old output alone.
 #[derive(Debug)]

@@ -1,1 +1,37 @@
-//! Internal to Retake: the library loaded into an unmodified SDL game.
+//! The library that is loaded into an unmodified SDL game, and how to load it. Its own source is
+//! in `library/`.
+//!
+//! This crate is internal to Retake. Its interface may change in any release.
+
+use retake_wire::Settings;
+use std::env;
+use std::ffi::OsString;
+use std::path::Path;
+
+/// The shared library. It is empty where there is no hook: anywhere but Linux on x86-64.
+pub const LIBRARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/libretake_hook.so"));
+
+/// The variables that load the hook into a game, once [`LIBRARY`] has been written to `library`.
+///
+/// The loader splits its list at spaces and colons, and SDL at commas, so the path may hold none.
+pub fn environment(library: &Path, settings: &Settings) -> Vec<(OsString, OsString)> {
+    if LIBRARY.is_empty() {
+        return Vec::new();
+    }
+    let mut preload = OsString::from(library);
+    if let Some(others) = env::var_os("LD_PRELOAD") {
+        preload.extend([":".into(), others]);
+    }
+    let mut variables = vec![
+        ("LD_PRELOAD", preload),
+        ("SDL_DYNAMIC_API", library.into()),
+        ("SDL3_DYNAMIC_API", library.into()),
+        // OpenAL is mixed by the hook, and must not look for a sound server.
+        ("ALSOFT_DRIVERS", "null".into()),
+    ];
+    if !settings.live {
+        variables.push(("SDL_VIDEODRIVER", "offscreen".into()));
+        variables.push(("SDL_AUDIODRIVER", "dummy".into()));
+    }
+    variables.into_iter().map(|(name, value)| (name.into(), value)).collect()
+}

@@ -1,0 +1,1 @@
+//! The library that is loaded into an unmodified SDL game.

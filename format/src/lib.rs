@@ -1,5 +1,6 @@
 //! The take: a frame-indexed log of what went into a game and what came out.
 
+mod cache;
 mod check;
 mod held;
 #[cfg(feature = "text")]
@@ -9,6 +10,8 @@ pub mod script;
 pub mod stream;
 mod take;
 
+#[doc(hidden)]
+pub use cache::{cache, cached_sound};
 pub use check::{Desync, Difference, Digester, Verifier};
 pub use held::Held;
 pub use retake_events::*;

@@ -1,0 +1,166 @@
+//! A game under `rec` or `play`, which order its steps and its pictures.
+
+use super::Live;
+use crate::run::Run;
+use crate::shot::Film;
+use crate::{Error, Event, Game, Result};
+use retake_wire::{Door, Folder, Hello, Layout, Link, Pacer, ProfileRow, Report, Settings};
+use std::time::Instant;
+use std::{env, mem, thread};
+
+/// A tool that started this game. The game connects at its first frame, when it has loaded and
+/// it is known whether it can save.
+#[derive(Debug)]
+pub struct Hosted {
+    folder: Folder,
+    pub settings: Settings,
+    connection: Option<Connection>,
+}
+
+#[derive(Debug)]
+struct Connection {
+    host: Host,
+    orders: retake_wire::Step,
+    /// What keeps live play to real time, and when it began.
+    pacer: Option<(Pacer, Instant)>,
+    /// Whether a take is being written and lacks the snapshot that the game itself can watch it
+    /// from.
+    owes_first_snapshot: bool,
+    snapshot: Vec<u8>,
+}
+
+#[derive(Debug)]
+struct Host {
+    link: Link,
+    wants_profile: bool,
+}
+
+impl Hosted {
+    /// The tool that started this process, if one did.
+    pub fn find() -> Result<Option<Self>> {
+        let Some(folder) = Folder::from_environment() else { return Ok(None) };
+        let settings = folder.settings().map_err(Error::Tool)?;
+        Ok(Some(Self { folder, settings, connection: None }))
+    }
+
+    /// Runs one step, or in live play as many as it takes to get to one that is shown. Returns
+    /// `false` after the last.
+    pub fn frame(&mut self, game: &mut dyn Game, live: &mut Live) -> Result<bool> {
+        let connection = match &mut self.connection {
+            Some(connection) => connection,
+            none => none.insert(Connection::open(&self.folder, &self.settings, game, &live.run)?),
+        };
+        while connection.host.link.next_step(&mut connection.orders).map_err(Error::Tool)? {
+            let shown = connection.pace();
+            connection.step(game, live)?;
+            connection.draw(game, live, shown)?;
+            if live.run.quit {
+                break;
+            } else if shown || connection.pacer.is_none() {
+                return Ok(true);
+            }
+        }
+        live.camera.flush(game, &mut connection.host)?;
+        connection.host.link.flush().map_err(Error::Tool)?;
+        Ok(false)
+    }
+}
+
+impl Connection {
+    fn open(folder: &Folder, settings: &Settings, game: &dyn Game, run: &Run) -> Result<Self> {
+        let setup = &run.setup;
+        let mut snapshot = Vec::new();
+        let hello = Hello {
+            protocol: retake_wire::PROTOCOL,
+            door: Door::Sdk,
+            name: setup.name.clone(),
+            version: setup.version.clone(),
+            executable: env::current_exe().unwrap_or_default().to_string_lossy().into(),
+            buttons: setup.buttons.clone(),
+            axes: setup.axes.clone(),
+            tweaks: setup.tweaks.clone(),
+            options: setup.options.clone(),
+            snapshots: run.save(game, &mut snapshot),
+        };
+        let mut link = Link::connect(folder, hello).map_err(Error::Tool)?;
+        if settings.recording {
+            for (hash, file) in setup.sounds_in_memory() {
+                link.report(&Report::SoundFile(hash, file.to_vec()));
+                link.flush().map_err(Error::Tool)?;
+            }
+        }
+        Ok(Self {
+            host: Host { link, wants_profile: settings.profile },
+            orders: retake_wire::Step::default(),
+            pacer: settings.live.then(|| (Pacer::new(settings.rate), Instant::now())),
+            owes_first_snapshot: settings.recording,
+            snapshot,
+        })
+    }
+
+    /// Waits until the next step is due. Returns whether the player is to see it.
+    fn pace(&mut self) -> bool {
+        let Some((pacer, began)) = &mut self.pacer else { return false };
+        let pace = pacer.pace(began.elapsed());
+        if !pace.slipped.is_zero() {
+            self.host.link.report(&Report::Slipped(pace.slipped.as_micros() as u64));
+        }
+        thread::sleep(pace.wait);
+        pace.draw
+    }
+
+    fn step(&mut self, game: &mut dyn Game, live: &mut Live) -> Result<()> {
+        let Live { run, devices, .. } = live;
+        let (link, orders) = (&mut self.host.link, &mut self.orders);
+        if let Some((frame, snapshot)) = orders.restore.take() {
+            run.jump(game, frame, &snapshot.bytes)?;
+        }
+        let wants_snapshot = mem::take(&mut self.owes_first_snapshot) || orders.save;
+        let is_about_to_be_replaced = matches!(orders.inputs.first(), Some(Event::Start(_)));
+        if wants_snapshot && !is_about_to_be_replaced {
+            run.report_snapshot(game, &mut self.snapshot, Event::Snapshot, |it| link.report(it));
+        }
+        orders.inputs.drain(..).try_for_each(|event| run.feed(game, event))?;
+        let has_player = self.pacer.is_some();
+        if has_player {
+            devices.feed(run, |input| link.report(input));
+        } else {
+            devices.discard();
+        }
+        link.report(&Report::Begin);
+        link.flush().map_err(Error::Tool)?;
+
+        run.step(game, has_player)?;
+        run.report_step(|report| link.report(report));
+        Ok(())
+    }
+
+    fn draw(&mut self, game: &mut dyn Game, live: &mut Live, shown: bool) -> Result<()> {
+        let Some((&last, earlier)) = self.orders.draws.split_last() else {
+            return if shown { live.camera.show(game, 1.0) } else { Ok(()) };
+        };
+        for &blend in earlier {
+            live.camera.shoot(game, &mut self.host, blend, false)?;
+        }
+        live.camera.shoot(game, &mut self.host, last, shown)
+    }
+}
+
+impl Film for Host {
+    fn picture(&mut self, layout: Layout, fill: &dyn Fn(&mut [u8])) -> Result<()> {
+        self.link.send_picture(layout, fill).map_err(Error::Tool)
+    }
+
+    fn profile(&mut self, row: &dyn Fn() -> ProfileRow) {
+        if self.wants_profile {
+            self.link.report(&Report::Profile(row()));
+        }
+    }
+}
+
+impl Drop for Host {
+    fn drop(&mut self) {
+        // If the tool has gone, there is nobody left to tell.
+        let _ = self.link.flush();
+    }
+}

@@ -1,0 +1,315 @@
+//! The game's handle on Retake, and the choice of what a frame does.
+
+mod clock;
+mod devices;
+mod hosted;
+mod log;
+mod playback;
+mod recorder;
+mod writer;
+
+pub use log::Log;
+pub use playback::Playback;
+
+use crate::run::Run;
+use crate::shot::Camera;
+use crate::{Action, Error, Game, Rate, Result, Setup, Take, os};
+use clock::Clock;
+use devices::Devices;
+use hosted::Hosted;
+use recorder::Recorder;
+use std::hash::{BuildHasher, RandomState};
+use std::mem;
+use std::path::Path;
+use std::sync::Arc;
+use std::time::Duration;
+use writer::Writer;
+
+/// A game's handle on Retake. Dropping it ends a recording, and waits until that is saved.
+#[derive(Debug)]
+pub struct Session {
+    live: Live,
+    mode: Mode,
+    is_live: bool,
+    seed: u64,
+    /// Takes that have ended, and that their threads are still saving.
+    saving: Vec<Writer>,
+    /// What the game did wrong since the last frame.
+    fault: Option<Error>,
+}
+
+/// The game as it is played, as opposed to a take that it shows.
+#[derive(Debug)]
+struct Live {
+    run: Run,
+    camera: Camera,
+    devices: Devices,
+}
+
+#[derive(Debug)]
+enum Mode {
+    /// With a clock, if the steps are fixed.
+    Alone(Option<Clock>),
+    Hosted(Box<Hosted>),
+    Recording(Recorder),
+    Watching(Box<Playback>),
+    Over,
+}
+
+/// The game's loop.
+impl Session {
+    /// Joins the tool that started this process, or else runs alone. Call it once.
+    ///
+    /// # Errors
+    ///
+    /// If a name in the setup is not valid, or the tool asks for an option that the game lacks.
+    pub fn join(setup: Setup) -> Result<Self> {
+        os::keep_the_hook_out();
+        setup.validate()?;
+        let hosted = Hosted::find()?;
+        let settings = hosted.as_ref().map(|hosted| &hosted.settings);
+        let options = settings.iter().flat_map(|settings| &settings.options);
+        let options = options.map(|option| (option.name.clone(), option.value.to_string()));
+        let camera = Camera::new(&setup, settings.and_then(|settings| settings.size), options)?;
+        let (rate, seed, is_live) = match settings {
+            Some(settings) => (settings.rate, settings.seed, settings.live),
+            None => {
+                (setup.rate, setup.seed.unwrap_or_else(|| RandomState::new().hash_one(0)), true)
+            }
+        };
+        Ok(Self {
+            mode: hosted.map_or_else(|| Mode::alone(&setup), |it| Mode::Hosted(Box::new(it))),
+            live: Live {
+                devices: Devices::new(&setup),
+                run: Run::new(Arc::new(setup), rate, seed),
+                camera,
+            },
+            is_live,
+            seed,
+            saving: Vec::new(),
+            fault: None,
+        })
+    }
+
+    /// What the game was declared with.
+    pub fn setup(&self) -> &Setup {
+        &self.live.run.setup
+    }
+
+    /// What to make the game's first state from, if that is random.
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// The steps a second, whenever they are fixed.
+    pub fn rate(&self) -> Rate {
+        self.live.run.rate
+    }
+
+    /// Whether someone is playing. If not, the game should open no window and no speaker.
+    pub fn is_live(&self) -> bool {
+        self.is_live
+    }
+
+    /// Whether a tool such as `rec` or `play` runs the game. Then the game cannot watch takes, and
+    /// records none by itself.
+    pub fn is_hosted(&self) -> bool {
+        matches!(self.mode, Mode::Hosted(_))
+    }
+
+    /// Says whether the player holds a button down. A replay ignores this.
+    pub fn set_button(&mut self, name: &str, down: bool) {
+        match self.setup().button_bit(name) {
+            Ok(bit) => self.live.devices.set_button(bit, down),
+            Err(error) => self.fault = self.fault.take().or(Some(error)),
+        }
+    }
+
+    /// Says where the player holds an axis, from -1 to 1. A replay ignores this.
+    pub fn set_axis(&mut self, name: &str, position: f32) {
+        match self.setup().axis_index(name) {
+            Ok(index) => self.live.devices.set_axis(index, position),
+            Err(error) => self.fault = self.fault.take().or(Some(error)),
+        }
+    }
+
+    /// Gives the next step an input that is no button or axis, such as a choice in a menu. A
+    /// replay ignores this.
+    pub fn send(&mut self, action: Action) {
+        self.live.devices.send(action);
+    }
+
+    /// Steps and draws the game, `elapsed` after the frame before. Returns `false` when the game
+    /// is to exit. In live play every call that returns `true` has drawn one picture to show.
+    ///
+    /// # Errors
+    ///
+    /// If the game misused the SDK, or the take that is being recorded or watched failed. That
+    /// ends the take, and the game may play on. Under a tool any error ends the run.
+    pub fn frame(&mut self, game: &mut dyn Game, elapsed: Duration) -> Result<bool> {
+        let outcome = match self.fault.take() {
+            Some(fault) => Err(fault),
+            None => self.run_frame(game, elapsed),
+        };
+        if outcome.is_err() {
+            self.stop_recording();
+            self.stop_watching(game)?;
+        }
+        if matches!(outcome, Ok(false)) || outcome.is_err() && self.is_hosted() {
+            self.stop_recording();
+            self.mode = Mode::Over;
+        }
+        let goes_on = outcome?;
+        self.saving.extract_if(.., |writer| writer.is_done()).try_for_each(Writer::wait)?;
+        Ok(goes_on)
+    }
+
+    fn run_frame(&mut self, game: &mut dyn Game, elapsed: Duration) -> Result<bool> {
+        let live = &mut self.live;
+        let blend = match &mut self.mode {
+            Mode::Over => return Ok(false),
+            Mode::Hosted(hosted) => return hosted.frame(game, live),
+            Mode::Watching(playback) => {
+                if playback.frame(game, live, elapsed)? {
+                    return Ok(true);
+                }
+                self.stop_watching(game)?;
+                return self.live.camera.show(game, 1.0).map(|()| true);
+            }
+            Mode::Alone(None) => live.step(game, Some(elapsed)).map(|()| 1.0)?,
+            Mode::Alone(Some(clock)) => {
+                clock.advance(elapsed, 1.0);
+                while !live.run.quit && clock.take_step() {
+                    live.step(game, None)?;
+                }
+                clock.blend()
+            }
+            Mode::Recording(recorder) => {
+                let blend = recorder.frame(game, live, elapsed)?;
+                if recorder.is_over() {
+                    self.stop_recording();
+                }
+                blend
+            }
+        };
+        self.live.camera.show(game, blend)?;
+        Ok(!self.live.run.quit)
+    }
+}
+
+/// Replays inside the game.
+impl Session {
+    /// Records from the next step into a new file, starting from what the game saves now. Folders
+    /// are made as needed. Under a tool this does nothing, since the tool has the take.
+    ///
+    /// # Errors
+    ///
+    /// If the file exists or cannot be made, the game cannot save, or a take is being watched.
+    pub fn start_recording(&mut self, game: &dyn Game, path: impl AsRef<Path>) -> Result<()> {
+        match self.mode {
+            Mode::Hosted(_) | Mode::Over => {}
+            Mode::Watching(_) => {
+                return Err(Error::Misuse("stop watching a replay before recording one".into()));
+            }
+            Mode::Alone(_) | Mode::Recording(_) => {
+                let recorder = Recorder::start(game, &mut self.live.run, path.as_ref())?;
+                self.stop_recording();
+                self.mode = Mode::Recording(recorder);
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether the game is recording a take by itself.
+    pub fn is_recording(&self) -> bool {
+        matches!(self.mode, Mode::Recording(_))
+    }
+
+    /// Ends the recording, if there is one, without waiting for the disk. A failure to save it is
+    /// an error of a later frame, or of [`Session::wait_until_saved`].
+    pub fn stop_recording(&mut self) {
+        if self.is_recording()
+            && let Mode::Recording(recorder) = self.leave_mode()
+        {
+            self.saving.push(recorder.finish());
+        }
+    }
+
+    /// Waits until the recordings that have ended are whole on disk.
+    ///
+    /// # Errors
+    ///
+    /// If one could not be written. What was written of it can still be watched.
+    pub fn wait_until_saved(&mut self) -> Result<()> {
+        self.saving.drain(..).try_for_each(Writer::wait)
+    }
+
+    /// Makes the frames from now on show a take, in place of live play. It rests on its last
+    /// frame until [`Session::stop_watching`]. This ends any recording.
+    ///
+    /// # Errors
+    ///
+    /// If the take is damaged, or is of another game or version; the game is then as it was.
+    pub fn watch(&mut self, game: &mut dyn Game, take: &Take) -> Result<&mut Playback> {
+        if matches!(self.mode, Mode::Hosted(_) | Mode::Over) {
+            return Err(Error::Misuse("a replay can be watched only in ordinary play".into()));
+        }
+        self.stop_watching(game)?;
+        let playback = Playback::start(game, &self.live, take)?;
+        self.stop_recording();
+        self.live.run.hush(game);
+        self.mode = Mode::Watching(Box::new(playback));
+        Ok(self.playback().expect("the mode was just set"))
+    }
+
+    /// The controls of the take that is being watched, if one is.
+    pub fn playback(&mut self) -> Option<&mut Playback> {
+        match &mut self.mode {
+            Mode::Watching(playback) => Some(playback),
+            _ => None,
+        }
+    }
+
+    /// Goes back to live play, with the game as it was before it watched.
+    ///
+    /// # Errors
+    ///
+    /// If the game would not restore what it saved itself.
+    pub fn stop_watching(&mut self, game: &mut dyn Game) -> Result<()> {
+        if self.playback().is_some()
+            && let Mode::Watching(playback) = self.leave_mode()
+        {
+            playback.end(game)?;
+            self.live.devices.discard();
+            self.live.run.resume_sounds(game);
+        }
+        Ok(())
+    }
+
+    fn leave_mode(&mut self) -> Mode {
+        mem::replace(&mut self.mode, Mode::alone(&self.live.run.setup))
+    }
+}
+
+impl Drop for Session {
+    fn drop(&mut self) {
+        // A take that a panic ends is left as one that was cut short.
+        if !std::thread::panicking() {
+            self.stop_recording();
+        }
+    }
+}
+
+impl Mode {
+    fn alone(setup: &Setup) -> Self {
+        Self::Alone(setup.fixed_step.then(|| Clock::new(setup.rate)))
+    }
+}
+
+impl Live {
+    /// A step that nothing records.
+    fn step(&mut self, game: &mut dyn Game, variable: Option<Duration>) -> Result<()> {
+        self.devices.feed(&mut self.run, |_| {});
+        self.run.step_by(game, variable, true)
+    }
+}

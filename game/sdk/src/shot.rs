@@ -1,0 +1,194 @@
+//! One draw.
+
+use crate::{Error, Game, Name, Picture, Result, Setup, Size};
+use retake_wire::{Layout, ProfileRow};
+
+/// How many draws late a picture may be.
+const MAX_PICTURES_OWED: usize = 16;
+
+/// What [`Game::draw`](crate::Game::draw) is to draw, and where its picture goes.
+pub struct Shot<'a> {
+    camera: &'a mut Camera,
+    film: Option<&'a mut dyn Film>,
+    blend: f32,
+    shown: bool,
+    fault: Option<Error>,
+}
+
+/// Where a game was in a frame and what the frame cost, for `play --profile`.
+#[derive(Clone, Copy, Debug)]
+#[must_use]
+pub struct Profile<'a> {
+    track: &'a str,
+    scenario: &'a str,
+    distance: f32,
+    percent: f32,
+    cpu_ms: f32,
+    gpu_ms: f32,
+}
+
+/// What keeps the pictures.
+pub trait Film {
+    /// Takes the next picture, which `fill` writes in this layout.
+    fn picture(&mut self, layout: Layout, fill: &dyn Fn(&mut [u8])) -> Result<()>;
+
+    /// Takes a row of the profile.
+    fn profile(&mut self, _row: &dyn Fn() -> ProfileRow) {}
+}
+
+/// Asks a game for pictures, and counts those that it still owes.
+#[derive(Debug, Default)]
+pub struct Camera {
+    size: Option<Size>,
+    /// Every declared option, with its value if it has one.
+    options: Vec<(Name, Option<String>)>,
+    owed: usize,
+}
+
+impl Shot<'_> {
+    /// How far the picture is from the state before the last step (0) to the state after it (1).
+    /// Drawing in between is what makes slow motion and motion blur smooth.
+    pub fn blend(&self) -> f32 {
+        self.blend
+    }
+
+    /// The size to draw at, if it is not the game's own choice.
+    pub fn size(&self) -> Option<Size> {
+        self.camera.size
+    }
+
+    /// The value of a declared option, if it was given one.
+    pub fn option(&mut self, name: &str) -> Option<&str> {
+        let Some((_, value)) = self.camera.options.iter().find(|(known, _)| **known == *name)
+        else {
+            self.fault.get_or_insert_with(|| Error::undeclared("option", name));
+            return None;
+        };
+        value.as_deref()
+    }
+
+    /// Whether the picture is for the player's screen.
+    pub fn is_shown(&self) -> bool {
+        self.shown
+    }
+
+    /// Whether the picture is wanted for a video, and so must be submitted.
+    pub fn is_wanted(&self) -> bool {
+        self.film.is_some()
+    }
+
+    /// Hands over the oldest picture that is still wanted: this draw's, or that of one of the 16
+    /// before it. If none is wanted, this does nothing.
+    pub fn submit(&mut self, picture: Picture<'_>) {
+        let Some(film) = self.film.as_mut().filter(|_| self.camera.owed > 0) else { return };
+        self.camera.owed -= 1;
+        let layout = picture.packed_layout();
+        let sent = layout.and_then(|layout| film.picture(layout, &|out| picture.pack(out)));
+        self.fault = self.fault.take().or(sent.err());
+    }
+
+    /// Reports what the frame cost. Unless a profile is being made, this does nothing.
+    pub fn profile(&mut self, profile: Profile<'_>) {
+        let Profile { track, scenario, distance, percent, cpu_ms, gpu_ms } = profile;
+        if let Some(film) = &mut self.film {
+            film.profile(&|| {
+                let (track, scenario) = (track.into(), scenario.into());
+                ProfileRow { track, scenario, distance, percent, cpu_ms, gpu_ms }
+            });
+        }
+    }
+}
+
+impl<'a> Profile<'a> {
+    /// A frame at full resolution, `distance` metres along a track, that took so many
+    /// milliseconds of work on the CPU and on the GPU.
+    pub fn new(track: &'a str, distance: f32, cpu_ms: f32, gpu_ms: f32) -> Self {
+        Self { track, scenario: "", distance, percent: 100.0, cpu_ms, gpu_ms }
+    }
+
+    /// Sets the resolution that it was drawn at, as a percentage along one axis.
+    pub fn percent(self, percent: f32) -> Self {
+        Self { percent, ..self }
+    }
+
+    /// Names the load, such as `alone`.
+    pub fn scenario(self, scenario: &'a str) -> Self {
+        Self { scenario, ..self }
+    }
+}
+
+impl Camera {
+    /// A camera for a game with this setup. It fails if an option is not among the game's.
+    pub fn new(
+        setup: &Setup,
+        size: Option<Size>,
+        options: impl IntoIterator<Item = (Name, String)>,
+    ) -> Result<Self> {
+        let mut declared: Vec<_> = setup.options.iter().map(|name| (name.clone(), None)).collect();
+        for (name, value) in options {
+            let found = declared.iter_mut().find(|(known, _)| known.eq_ignore_ascii_case(&name));
+            let unknown = || {
+                Error::Misuse(format!(
+                    "the game has no option {name:?}: it has {:?}",
+                    setup.options
+                ))
+            };
+            found.ok_or_else(unknown)?.1 = Some(value);
+        }
+        Ok(Self { size, options: declared, owed: 0 })
+    }
+
+    /// Asks for another size from now on.
+    pub fn resize(&mut self, size: Size) {
+        self.size = Some(size);
+    }
+
+    /// Has the game draw for the player alone.
+    pub(crate) fn show(&mut self, game: &mut dyn Game, blend: f32) -> Result<()> {
+        self.with_shot(None, blend, true, |shot| game.draw(shot))
+    }
+
+    /// Has the game draw a picture for the film, which the player may be `shown` too.
+    pub fn shoot(
+        &mut self,
+        game: &mut dyn Game,
+        film: &mut dyn Film,
+        blend: f32,
+        shown: bool,
+    ) -> Result<()> {
+        self.owed += 1;
+        self.with_shot(Some(film), blend, shown, |shot| game.draw(shot))?;
+        self.owes_at_most(MAX_PICTURES_OWED)
+    }
+
+    /// Collects the pictures that are still on their way.
+    pub fn flush(&mut self, game: &mut dyn Game, film: &mut dyn Film) -> Result<()> {
+        if self.owed > 0 {
+            self.with_shot(Some(film), 1.0, false, |shot| game.flush(shot))?;
+        }
+        self.owes_at_most(0)
+    }
+
+    fn with_shot<'a>(
+        &'a mut self,
+        film: Option<&'a mut dyn Film>,
+        blend: f32,
+        shown: bool,
+        call: impl FnOnce(&mut Shot<'a>),
+    ) -> Result<()> {
+        let mut shot = Shot { camera: self, film, blend, shown, fault: None };
+        call(&mut shot);
+        shot.fault.map_or(Ok(()), Err)
+    }
+
+    fn owes_at_most(&self, limit: usize) -> Result<()> {
+        if self.owed <= limit {
+            return Ok(());
+        }
+        Err(Error::Misuse(format!(
+            "the game still owes {} pictures: submit one for each draw that is wanted, and any \
+             late ones in flush",
+            self.owed
+        )))
+    }
+}

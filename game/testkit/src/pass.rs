@@ -1,0 +1,138 @@
+//! One pass of a game through a timeline.
+
+use crate::{Property, Timeline};
+use retake_format::{Header, Held, Layout, Snapshot, TakeReader, Verifier};
+use retake_sdk::internal::{Camera, Film, Log, Report, Run};
+use retake_sdk::{Event, Frame, Game, Setup, Size};
+use std::error::Error;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+/// A pass that draws takes these in turn, one a frame, so that some frames are drawn twice and
+/// some not at all. Small pictures keep a trial quick.
+const SHOTS: [(Size, &[f32]); 5] = [
+    (Size::new(64, 36), &[1.0]),
+    (Size::new(64, 36), &[]),
+    (Size::new(64, 36), &[0.0, 0.5]),
+    (Size::new(64, 36), &[]),
+    (Size::new(33, 57), &[1.0]),
+];
+
+/// How many times a pass moves into a new game.
+const RESTORES: u64 = 4;
+
+pub type Outcome<T = ()> = Result<T, Box<dyn Error>>;
+
+pub struct Pass<'a, F> {
+    pub setup: &'a Setup,
+    pub new_game: &'a F,
+    pub timeline: &'a Timeline,
+}
+
+/// Throws pictures away.
+struct Bin;
+
+impl<G: Game, F: Fn(u64) -> G> Pass<'_, F> {
+    /// Plays in the way that puts a property to the test, into a take with a check in every frame.
+    pub fn record(&self, property: Property, take: &mut Vec<u8>) -> Outcome {
+        let mut run = Run::of(self.setup, self.timeline.seed())?;
+        let mut header = run.header();
+        header.check_every = 1;
+        let mut log = Log::new(take, &header)?;
+        let mut frame = Frame(0);
+        let played =
+            catch_unwind(AssertUnwindSafe(|| self.play(property, &mut run, &mut log, &mut frame)));
+        let played = played.unwrap_or_else(|panic| {
+            let text = panic.downcast_ref::<String>().map(String::as_str);
+            let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or_default();
+            Err(format!("it panicked at frame {frame}: {text}").into())
+        });
+        if played.is_err() {
+            // The take must reach into the frame that fails.
+            log.add(Report::End)?;
+        }
+        log.finish()?;
+        played
+    }
+
+    fn play(
+        &self,
+        property: Property,
+        run: &mut Run,
+        log: &mut Log<&mut Vec<u8>>,
+        frame: &mut Frame,
+    ) -> Outcome {
+        let (seed, frames) = (self.timeline.seed(), self.timeline.frames());
+        let mut game = (self.new_game)(seed);
+        let mut snapshot = Vec::new();
+        if run.save(&game, &mut snapshot) {
+            log.add(Report::Event(Event::Snapshot(Snapshot { bytes: snapshot.clone() })))?;
+        }
+        let mut inputs = self.timeline.inputs().iter().peekable();
+        let (mut held, mut has_state) = (Held::default(), false);
+        let mut camera = Camera::new(self.setup, None, [])?;
+
+        while *frame < frames && !run.has_quit() {
+            if property == Property::Snapshots
+                && (frames.0 - 1 - frame.0).is_multiple_of(frames.0.div_ceil(RESTORES))
+                && run.save(&game, &mut snapshot)
+            {
+                // Another seed, as a game has that watches a take.
+                game = (self.new_game)(!seed);
+                run.jump(&mut game, *frame, &snapshot)?;
+                held.events().try_for_each(|input| run.feed(&mut game, input.clone()))?;
+            }
+            while let Some((_, input)) = inputs.next_if(|(at, _)| at == frame) {
+                held.apply(input);
+                log.add(Report::Event(input.clone()))?;
+                run.feed(&mut game, input.clone())?;
+            }
+            run.step(&mut game, property == Property::Drawing)?;
+            has_state |= run.events().iter().any(|event| matches!(event, Event::State(_)));
+            if property == Property::Drawing {
+                let (size, blends) = SHOTS[frame.0 as usize % SHOTS.len()];
+                camera.resize(size);
+                blends.iter().try_for_each(|&at| camera.shoot(&mut game, &mut Bin, at, false))?;
+            }
+            let mut reports = Vec::new();
+            run.report_step(|report| reports.push(report.clone()));
+            reports.into_iter().try_for_each(|report| log.add(report))?;
+            *frame = frame.next();
+        }
+        camera.flush(&mut game, &mut Bin)?;
+        if !has_state {
+            return Err("it names no state to check: call `Step::state`".into());
+        }
+        Ok(())
+    }
+}
+
+impl Film for Bin {
+    fn picture(&mut self, _: Layout, _: &dyn Fn(&mut [u8])) -> retake_sdk::Result<()> {
+        Ok(())
+    }
+}
+
+/// Finds where two passes part.
+pub fn compare(first: &[u8], second: &[u8]) -> Outcome {
+    let ((header, first), (_, second)) = (frames_of(first)?, frames_of(second)?);
+    let mut verifier = Verifier::new(&header, Frame(0));
+    for (frame, (recorded, now)) in (0..).map(Frame).zip(first.iter().zip(&second)) {
+        if let Some(desync) = verifier.compare(frame, recorded, now) {
+            return Err(desync.to_string().into());
+        }
+    }
+    if first.len() != second.len() {
+        let (first, second) = (first.len(), second.len());
+        return Err(format!("it ran for {first} frames, and then for {second}").into());
+    }
+    Ok(())
+}
+
+/// A take's header, and the events of each of its frames.
+fn frames_of(take: &[u8]) -> Outcome<(Header, Vec<Vec<Event>>)> {
+    let mut reader = TakeReader::new(take)?;
+    let events = reader.by_ref().collect::<Result<Vec<_>, _>>()?;
+    let mut frames = vec![Vec::new(); reader.frames().0 as usize];
+    events.into_iter().for_each(|(frame, event)| frames[frame.0 as usize].push(event));
+    Ok((reader.header().clone(), frames))
+}

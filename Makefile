@@ -2,7 +2,7 @@
 
 RETAKE := target/release/retake
 
-.PHONY: build demo test lint bench
+.PHONY: build demo scene test lint bench
 
 build:
 	cargo build --release --locked
@@ -10,6 +10,14 @@ build:
 demo: build
 	scripts/install-packages ffmpeg
 	$(RETAKE) demo -o demo.mp4
+
+SCENE := target/lighthouse
+
+scene: build
+	scripts/install-packages ffmpeg
+	cargo run --release --locked --example lighthouse -- $(SCENE)
+	$(RETAKE) cutscene run $(SCENE)/scene.xml --stage $(SCENE)/stage.xml -o $(SCENE)/scene.take
+	$(RETAKE) render $(SCENE)/scene.take -o scene.mp4 -- $(RETAKE) cutscene stage $(SCENE)/stage.xml
 
 # The set-up waits on the network and the build on the cores, so they run side by side.
 test:

@@ -8,6 +8,7 @@ use retake_shell::Outcome;
 #[derive(clap::Parser)]
 #[command(name = "retake", version, after_help = EXAMPLE)]
 pub enum Command {
+    Cutscene(retake_cutscene::cli::Args),
     #[command(hide = true)]
     Manuals(manuals::Args),
 }
@@ -20,6 +21,7 @@ Example:
 impl Command {
     pub fn run(self) -> Result<Outcome> {
         match self {
+            Self::Cutscene(args) => retake_cutscene::cli::run(args),
             Self::Manuals(args) => manuals::run(args),
         }
     }

@@ -12,6 +12,32 @@ pub(crate) enum Ease {
     Bounce,
 }
 
+/// An ease, run once or several times over. It always ends at 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Curve {
+    pub ease: Ease,
+    /// How many times it goes there before the last time.
+    pub rounds: u32,
+    /// Whether it comes back from each of those the way it went, rather than in a jump.
+    pub swings: bool,
+}
+
+impl Curve {
+    pub const MAX_ROUNDS: f64 = 100_000.0;
+
+    /// How many times it covers the distance.
+    pub fn legs(self) -> f64 {
+        f64::from(self.rounds) * if self.swings { 2.0 } else { 1.0 } + 1.0
+    }
+
+    /// How much of the change is done after `t` of its time, short of all of it.
+    pub fn at(self, t: f64) -> f64 {
+        let legs = t * self.legs();
+        let done = self.ease.at(legs.fract());
+        if self.swings && legs as u32 % 2 == 1 { 1.0 - done } else { done }
+    }
+}
+
 impl Ease {
     pub const NAMES: [(&str, Self); 6] = [
         ("linear", Self::Linear),
@@ -22,8 +48,11 @@ impl Ease {
         ("bounce", Self::Bounce),
     ];
 
-    /// How much of the change is done after `t` of its time.
-    pub fn at(self, t: f64) -> f64 {
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize].0
+    }
+
+    fn at(self, t: f64) -> f64 {
         let left = 1.0 - t;
         match self {
             Self::Linear => t,
@@ -57,6 +86,16 @@ mod tests {
                 assert!((ease.at(t + 0.001) - ease.at(t)).abs() < 0.006, "{name} at {t}");
             }
         }
+    }
+
+    #[test]
+    fn a_repeat_jumps_back_and_a_swing_travels_back() {
+        let eighths = |swings| {
+            let curve = Curve { ease: Ease::Linear, rounds: 1, swings };
+            [0.125, 0.375, 0.625, 0.875].map(|t| curve.at(t) * 8.0)
+        };
+        assert_eq!(eighths(false), [2.0, 6.0, 2.0, 6.0]);
+        assert_eq!(eighths(true), [3.0, 7.0, 1.0, 5.0]);
     }
 
     #[test]

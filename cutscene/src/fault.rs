@@ -37,18 +37,25 @@ pub(crate) struct Source {
 
 /// One thing that is wrong, and its remedy.
 pub(crate) struct Fault {
-    span: Span,
-    message: String,
-    help: String,
+    pub span: Span,
+    pub message: String,
+    pub help: String,
     /// Another place that is part of the story.
     related: Option<(Span, String)>,
+}
+
+/// Whether a fault keeps the scene from running.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Severity {
+    Error,
+    Warning,
 }
 
 /// The faults found so far, in any number of files.
 #[derive(Default)]
 pub(crate) struct Faults {
-    shown: Vec<String>,
-    count: usize,
+    pub shown: Vec<(Severity, Source, Fault)>,
+    pub count: usize,
     fatal: bool,
 }
 
@@ -61,6 +68,17 @@ impl Source {
         let text = retake_shell::read_text(path, MAX_FILE_BYTES)
             .map_err(|error| Error::Unreadable(format!("{error:#}")))?;
         Ok(Self::new(&retake_shell::input_name(path), &text))
+    }
+
+    /// Finds the line of a byte, from 1.
+    pub fn line_finder(&self) -> impl Fn(usize) -> usize + use<> {
+        let breaks: Vec<_> = self.text.match_indices('\n').map(|(at, _)| at).collect();
+        move |byte| breaks.partition_point(|&at| at < byte) + 1
+    }
+
+    /// The column of a byte, in characters from 1.
+    pub fn column(&self, byte: usize) -> usize {
+        self.text[..byte].chars().rev().take_while(|&letter| letter != '\n').count() + 1
     }
 }
 
@@ -93,46 +111,47 @@ impl Fault {
         Self { related: Some((span, label.into())), ..self }
     }
 
-    fn render(self, level: Level, source: &Source) -> String {
-        let related =
-            self.related.map(|(span, label)| AnnotationKind::Context.span(span).label(label));
+    fn render(&self, severity: Severity, source: &Source) -> String {
+        let level = if severity == Severity::Error { Level::ERROR } else { Level::WARNING };
+        let related = self.related.iter();
         let snippet = Snippet::source(&*source.text)
             .path(&*source.name)
-            .annotation(AnnotationKind::Primary.span(self.span))
-            .annotations(related);
-        let group = Group::with_title(level.primary_title(self.message))
+            .annotation(AnnotationKind::Primary.span(self.span.clone()))
+            .annotations(
+                related
+                    .map(|(span, label)| AnnotationKind::Context.span(span.clone()).label(label)),
+            );
+        let group = Group::with_title(level.primary_title(&self.message))
             .element(snippet)
-            .element(Level::HELP.message(self.help));
+            .element(Level::HELP.message(&self.help));
         Renderer::plain().render(&[group])
     }
 }
 
 impl Faults {
-    /// Adds a fault that keeps the scene from running.
-    pub fn error(&mut self, source: &Source, fault: impl FnOnce() -> Fault) {
-        // Warnings must not crowd out the reason for a refusal.
-        if !self.fatal {
+    pub fn add(&mut self, severity: Severity, source: &Source, fault: impl FnOnce() -> Fault) {
+        if severity == Severity::Error && !self.fatal {
+            self.fatal = true;
+            // Warnings must not crowd out the reason for a refusal.
             self.shown.truncate(MAX_SHOWN - 1);
         }
-        self.fatal = true;
-        self.add(Level::ERROR, source, fault);
+        self.count += 1;
+        if self.shown.len() < MAX_SHOWN {
+            self.shown.push((severity, source.clone(), fault()));
+        }
     }
 
-    /// Adds a fault that the scene runs in spite of.
+    pub fn error(&mut self, source: &Source, fault: impl FnOnce() -> Fault) {
+        self.add(Severity::Error, source, fault);
+    }
+
     pub fn warning(&mut self, source: &Source, fault: impl FnOnce() -> Fault) {
-        self.add(Level::WARNING, source, fault);
+        self.add(Severity::Warning, source, fault);
     }
 
     /// Fails if there has been an error.
     pub fn refuse_errors(&self) -> Result<(), Error> {
         if self.fatal { Err(Error::Faulty(self.to_string())) } else { Ok(()) }
-    }
-
-    fn add(&mut self, level: Level, source: &Source, fault: impl FnOnce() -> Fault) {
-        self.count += 1;
-        if self.shown.len() < MAX_SHOWN {
-            self.shown.push(fault().render(level, source));
-        }
     }
 }
 
@@ -142,7 +161,9 @@ impl fmt::Display for Faults {
         if self.count > self.shown.len() {
             write!(f, ", of which {} are shown", self.shown.len())?;
         }
-        self.shown.iter().try_for_each(|fault| write!(f, "\n\n{fault}"))
+        self.shown.iter().try_for_each(|(severity, source, fault)| {
+            write!(f, "\n\n{}", fault.render(*severity, source))
+        })
     }
 }
 

@@ -30,13 +30,18 @@
 //! # Ok::<(), retake_cutscene::Error>(())
 //! ```
 
+// What only the tool reads of a scene or a stage is checked for use when the tool is built.
+#![cfg_attr(not(feature = "cli"), allow(dead_code))]
+
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 mod director;
 mod ease;
 mod element;
 mod fault;
 mod playback;
 mod scene;
-#[expect(dead_code, reason = "only the tool reads how the cast looks")]
 mod stage;
 mod step;
 mod track;

@@ -1,7 +1,7 @@
 //! A scene being played. Steps start and end at exact times, in the order of those times and then
 //! of the document; a frame only decides how many of them have happened yet.
 
-use crate::step::{Length, Step};
+use crate::step::{Kind, Length, Step};
 use crate::track::Interval;
 use crate::{Element, Frame, Rate, Scene, Sound, World};
 use std::collections::{BTreeMap, BTreeSet};
@@ -66,7 +66,7 @@ impl ActiveStep {
 
     /// Its name, if it is a marker.
     pub fn marker(&self) -> Option<&str> {
-        (self.step().kind == crate::step::Kind::Marker).then_some(&self.step().text)
+        (self.step().kind == Kind::Marker).then_some(&self.step().text)
     }
 
     /// When it started, from the start of the scene.

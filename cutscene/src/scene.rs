@@ -1,13 +1,14 @@
 //! A tree of steps, read from XML.
 
 use crate::fault::{Error, Fault, Faults, Source};
-use crate::step::{Kind, Step};
+use crate::step::{Kind, Length, Step};
 use crate::xml::{self, Tag};
 use retake_format::Name;
 use roxmltree::Node;
 use std::iter;
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 /// Nesting has no limit of its own: nothing here recurses.
 const MAX_STEPS: usize = 500_000;
@@ -71,6 +72,18 @@ impl Scene {
             tree.grow(document.root_element(), &kinds, faults);
         }
         Ok(Self(Arc::new(tree)))
+    }
+
+    /// Gives a length to the steps that would wait for the game. Call it before any cloning.
+    pub(crate) fn close_open_steps(&mut self, length: Duration) {
+        let tree = Arc::get_mut(&mut self.0).expect("the scene is not shared yet");
+        for step in tree.steps.iter_mut().filter(|step| step.length == Length::Open) {
+            step.length = Length::Fixed(length);
+        }
+    }
+
+    pub(crate) fn source(&self) -> &Source {
+        &self.0.source
     }
 
     pub(crate) fn steps(&self) -> &[Step] {

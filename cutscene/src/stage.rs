@@ -48,7 +48,9 @@ pub(crate) struct Member {
 pub(crate) struct Look {
     /// How much the camera affects an entity: 0 for the far distance.
     pub parallax: f32,
-    /// Where text wraps.
+    /// Whether it was declared with a `text`, and so needs no placeholder while that is empty.
+    pub is_text: bool,
+    /// What its picture is scaled to, and where its text wraps.
     pub width: Option<f32>,
     pub font_size: f32,
     pub align: f32,
@@ -59,7 +61,15 @@ pub(crate) struct Look {
 impl Default for Look {
     fn default() -> Self {
         let (color, box_color) = ([255; 4], [16, 18, 28, 216]);
-        Self { parallax: 1.0, width: None, font_size: 22.0, align: 0.0, color, box_color }
+        Self {
+            parallax: 1.0,
+            is_text: false,
+            width: None,
+            font_size: 22.0,
+            align: 0.0,
+            color,
+            box_color,
+        }
     }
 }
 
@@ -88,6 +98,14 @@ impl Stage {
     /// An element's `image` or `file`, from the stage's folder.
     pub fn file(&self, element: &Element) -> Option<&str> {
         Some(&self.members.get(element)?.file.as_ref()?.name)
+    }
+
+    /// Every file that it names, and whether that is a sound.
+    pub(crate) fn files(&self) -> impl Iterator<Item = (&File, bool)> {
+        let members = self.members.iter();
+        let files =
+            members.filter_map(|(it, member)| Some((member.file.as_ref()?, it.role().is_sound())));
+        self.background.iter().map(|file| (file, false)).chain(files)
     }
 
     fn from_source(source: Source) -> Result<Self, Error> {
@@ -158,7 +176,7 @@ fn attributes(role: Role) -> Vec<&'static str> {
     const TEXT: &[&str] = &["text", "width", "font_size", "align", "color", "box"];
     match role {
         Role::Camera => PLACED.to_vec(),
-        Role::Entity => [PLACED, &["active", "image", "parallax"]].concat(),
+        Role::Entity => [PLACED, &["active", "image", "width", "parallax"]].concat(),
         Role::Ui => [PLACED, &["active", "image"], TEXT].concat(),
         Role::Music | Role::Fx => vec!["ID", "active", "file", "volume"],
     }
@@ -186,6 +204,7 @@ fn read_look(tag: &mut Tag) -> Look {
         parallax: number("parallax", 0.0..=10.0).unwrap_or(default.parallax),
         width: number("width", 1.0..=f64::from(Size::MAX_SIDE)),
         font_size: number("font_size", 1.0..=1000.0).unwrap_or(default.font_size),
+        is_text: tag.text("text").is_some(),
         align: tag.choice("align", &ALIGNMENTS).unwrap_or(default.align),
         color: read_color(tag, "color").unwrap_or(default.color),
         box_color: read_color(tag, "box").unwrap_or(default.box_color),

@@ -1,6 +1,6 @@
 //! One step, and how it is read from its tag.
 
-use crate::ease::Ease;
+use crate::ease::{Curve, Ease};
 use crate::fault::{Fault, Span};
 use crate::xml::{self, Tag};
 use crate::{Element, Role};
@@ -54,7 +54,7 @@ pub(crate) struct Step {
     pub kind_name: Name,
     pub target: Option<Element>,
     pub length: Length,
-    pub ease: Ease,
+    pub curve: Curve,
     pub point: [f64; 2],
     pub from: Option<f64>,
     pub to: f64,
@@ -96,8 +96,10 @@ impl Kind {
     /// The original format allows its four attributes on every step.
     fn attributes(self) -> &'static [&'static str] {
         match self {
-            Self::Move | Self::MoveTo => &["type", "duration", "x", "y", "ease"],
-            Self::Fade | Self::Zoom | Self::Turn => &["type", "duration", "from", "to", "ease"],
+            Self::Move | Self::MoveTo => &["type", "duration", "x", "y", "ease", "repeat", "swing"],
+            Self::Fade | Self::Zoom | Self::Turn => {
+                &["type", "duration", "from", "to", "ease", "repeat", "swing"]
+            }
             Self::Text => &["type", "duration", "text"],
             Self::Marker => &["type", "name"],
             _ => &["type", "duration", "x", "y"],
@@ -146,7 +148,7 @@ impl Step {
             Kind::Wait | Kind::Activate | Kind::Deactivate | Kind::Own => {}
         }
         if self.kind.attributes().contains(&"ease") {
-            self.ease = tag.choice("ease", &Ease::NAMES).unwrap_or_default();
+            self.curve = read_curve(tag);
         }
     }
 
@@ -155,6 +157,16 @@ impl Step {
         self.from = tag.number("from", range.clone());
         self.to = tag.number("to", range).unwrap_or_default();
     }
+}
+
+fn read_curve(tag: &mut Tag) -> Curve {
+    let [repeat, swing] = ["repeat", "swing"].map(|name| tag.number(name, 0.0..=Curve::MAX_ROUNDS));
+    if repeat.and(swing).is_some() {
+        let span = tag.span_of("swing");
+        tag.error(|| Fault::new(span, "a step cannot both repeat and swing", "remove one"));
+    }
+    let ease = tag.choice("ease", &Ease::NAMES).unwrap_or_default();
+    Curve { ease, rounds: swing.or(repeat).unwrap_or_default() as u32, swings: swing.is_some() }
 }
 
 fn read_length(tag: &mut Tag, kind: Kind) -> Length {
@@ -172,6 +184,10 @@ fn read_length(tag: &mut Tag, kind: Kind) -> Length {
         (Kind::Wait | Kind::Own, Some(_)) => Length::Open,
         _ => Length::Instant,
     }
+}
+
+pub(crate) fn to_millis(time: Duration) -> f64 {
+    time.as_nanos() as f64 / 1e6
 }
 
 /// To the nearest nanosecond. What is negative or not a number is 0.

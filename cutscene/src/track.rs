@@ -1,6 +1,6 @@
 //! A value that changes over time, and can be read at any instant.
 
-use crate::ease::Ease;
+use crate::ease::Curve;
 use std::time::Duration;
 
 /// When a step starts and ends, from the start of its scene.
@@ -15,7 +15,7 @@ struct Glide {
     from: f64,
     to: f64,
     during: Interval,
-    ease: Ease,
+    curve: Curve,
 }
 
 /// A number. Reading it never changes it, so the frame rate cannot either.
@@ -33,14 +33,14 @@ impl Glide {
             return self.to;
         }
         let done = time.saturating_sub(start).div_duration_f64(end - start);
-        self.from + (self.to - self.from) * self.ease.at(done)
+        self.from + (self.to - self.from) * self.curve.at(done)
     }
 }
 
 impl Track {
     pub fn still(value: f64) -> Self {
         let glide =
-            Glide { from: value, to: value, during: Interval::default(), ease: Ease::Linear };
+            Glide { from: value, to: value, during: Interval::default(), curve: Curve::default() };
         Self { current: glide, previous: glide }
     }
 
@@ -58,12 +58,12 @@ impl Track {
     }
 
     /// Goes on from wherever it is then, in place of any glide under way.
-    pub fn glide(&mut self, to: f64, during: Interval, ease: Ease) {
+    pub fn glide(&mut self, to: f64, during: Interval, curve: Curve) {
         if during.start == during.end {
             *self = Self::still(to);
         } else {
             let from = self.at(during.start);
-            *self = Self { previous: self.current, current: Glide { from, to, during, ease } };
+            *self = Self { previous: self.current, current: Glide { from, to, during, curve } };
         }
     }
 

@@ -6,7 +6,7 @@ mod sound;
 pub use actor::Actor;
 pub use sound::Sound;
 
-use crate::ease::Ease;
+use crate::ease::Curve;
 use crate::step::{Kind, Step};
 use crate::track::{Interval, Track};
 use crate::{Element, Role};
@@ -92,7 +92,8 @@ impl World {
             Kind::MoveTo => [0, 1].map(|axis| step.point[axis] - part.position[axis].at(start)),
             _ => step.point,
         };
-        Duration::from_nanos(((dx * dx + dy * dy).sqrt() * 1e9 / part.speed) as u64)
+        let distance = (dx * dx + dy * dy).sqrt() * step.curve.legs();
+        Duration::from_nanos((distance * 1e9 / part.speed) as u64)
     }
 
     /// Starts a step.
@@ -113,20 +114,20 @@ impl World {
             (Kind::Move | Kind::MoveTo, _) => {
                 for (axis, value) in self.part_mut(target).position.iter_mut().zip(step.point) {
                     let origin = if step.kind == Kind::Move { axis.at(during.start) } else { 0.0 };
-                    axis.glide(origin + value, during, step.ease);
+                    axis.glide(origin + value, during, step.curve);
                 }
             }
             (Kind::Text, _) => {
                 let part = self.part_mut(target);
                 (part.text, part.typed) = (step.text.clone(), Track::still(0.0));
-                part.typed.glide(1.0, during, Ease::Linear);
+                part.typed.glide(1.0, during, Curve::default());
             }
             (Kind::Fade | Kind::Zoom | Kind::Turn, role) => {
                 // A mixer fades in a straight line.
-                let ease = if role.is_sound() { Ease::Linear } else { step.ease };
+                let curve = if role.is_sound() { Curve::default() } else { step.curve };
                 for track in self.tracks(step.kind, target) {
                     *track = step.from.map_or(*track, Track::still);
-                    track.glide(step.to, during, ease);
+                    track.glide(step.to, during, curve);
                 }
                 self.request_if_playing(Request::Fade, target);
             }

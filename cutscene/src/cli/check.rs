@@ -1,0 +1,79 @@
+//! `cutscene check`
+
+use super::production::{PATH_HELP, Production, SceneArgs, clock, find_missing_sounds};
+use super::stage::probe_picture;
+use crate::Stage;
+use crate::fault::{Fault, Faults, Severity};
+use crate::step::Length;
+use anyhow::Result;
+use retake_shell::{Outcome, Output, note};
+use serde_json::json;
+use std::io::Write;
+use std::path::Path;
+
+/// Point at each fault of a scene and its stage; exit 1 if there is any
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  cutscene check scene.xml --stage stage.xml")]
+pub struct Args {
+    #[command(flatten)]
+    scene: SceneArgs,
+    /// Print the faults as a JSON array
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args) -> Result<Outcome> {
+    let mut production = Production::read(&args.scene)?;
+    let Production { stage, folder, faults, .. } = &mut production;
+    find_missing_sounds(stage, folder, |_| Severity::Error, faults);
+    find_bad_pictures(stage, folder, faults);
+    let faults = &production.faults;
+    let mut output = Output::stdout()?;
+    if args.json {
+        writeln!(output, "{:#}", as_json(faults))?;
+    } else if faults.count > 0 {
+        note(faults);
+    } else {
+        writeln!(output, "{}", all_clear(&production, args.scene.stage.is_some()))?;
+    }
+    output.finish()?;
+    Ok(if faults.count > 0 { Outcome::Negative } else { Outcome::Done })
+}
+
+fn find_bad_pictures(stage: &Stage, folder: &Path, faults: &mut Faults) {
+    for (file, _) in stage.files().filter(|&(_, is_sound)| !is_sound) {
+        let path = folder.join(&file.name);
+        if let Err(error) = probe_picture(&path) {
+            let help = if path.is_file() { "save it as a PNG" } else { PATH_HELP };
+            faults.warning(&stage.source, || {
+                Fault::new(file.span.clone(), format!("{error:#}"), help)
+            });
+        }
+    }
+}
+
+fn all_clear(production: &Production, has_stage: bool) -> String {
+    let (name, steps) = (&production.scene.source().name, production.scene.steps());
+    let mut summary = format!("{name}: ok, {} steps, {}", steps.len(), clock(production.length()));
+    if steps.iter().any(|step| step.length == Length::Open) {
+        summary += " besides waiting for the game";
+    }
+    if !has_stage {
+        summary += "; with no --stage, IDs and files were not checked";
+    }
+    summary
+}
+
+fn as_json(faults: &Faults) -> serde_json::Value {
+    let faults = faults.shown.iter().map(|(severity, source, fault)| {
+        json!({
+            "file": &*source.name,
+            "line": source.line_finder()(fault.span.start),
+            "column": source.column(fault.span.start),
+            "severity": if *severity == Severity::Error { "error" } else { "warning" },
+            "message": fault.message,
+            "help": fault.help,
+        })
+    });
+    faults.collect()
+}

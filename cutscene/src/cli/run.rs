@@ -1,0 +1,104 @@
+//! `cutscene run`
+
+use super::production::{Production, SceneArgs, find_missing_sounds};
+use super::stage::{Performance, SoundFile};
+use crate::fault::Severity;
+use anyhow::{Context, Result, ensure};
+use retake_format::{Frame, cached_sound, content_hash};
+use retake_sdk::internal::{Log, Report};
+use retake_shell::{Outcome, Output, interrupt, is_standard_stream, note};
+use std::collections::HashSet;
+use std::fs;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+
+/// Write a scene as a take, with its actions and sounds, for play and mix
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  cutscene run scene.xml --stage stage.xml -o scene.take")]
+pub struct Args {
+    #[command(flatten)]
+    scene: SceneArgs,
+    /// Where to write the take
+    #[arg(short, long, value_name = "TAKE", default_value = "-")]
+    output: PathBuf,
+    /// Print how many steps and frames it has, as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: &Args) -> Result<Outcome> {
+    ensure!(
+        !args.json || !is_standard_stream(&args.output),
+        "--json takes stdout: name the take with -o"
+    );
+    let mut production = Production::read(&args.scene)?;
+    production.protect_inputs(&args.scene, &args.output)?;
+    let Production { scene, stage, folder, faults, .. } = &mut production;
+    let used: HashSet<_> = scene.steps().iter().filter_map(|step| step.target.as_ref()).collect();
+    let world = stage.world();
+    let severity = |sound: &_| match used.contains(sound) || world.actor(sound, 1.0).active {
+        true => Severity::Error,
+        false => Severity::Warning,
+    };
+    find_missing_sounds(stage, folder, severity, faults);
+    production.settle()?;
+
+    let mut performance = Performance::new(&production)?;
+    let mut header = performance.header();
+    if args.scene.stage.is_none() {
+        // Any stage may act it out, so there is nothing to check a replay against.
+        header.check_every = 0;
+        note("with no --stage the take has no sound, and moves are timed from 0, 0 at 150 px/s");
+    }
+    interrupt::catch();
+    let mut output = Output::binary(&args.output)?;
+    let frames = record(&mut performance, Log::new(&mut output, &header)?)?;
+    for sound in performance.troupe.sounds() {
+        if let Err(error) = keep_findable(sound, &args.output) {
+            note(format_args!("{error:#}; give mix the stage's folder with --assets"));
+        }
+    }
+    output.finish()?;
+    if args.json {
+        let (steps, fps) = (production.steps.len(), production.rate);
+        let mut output = Output::stdout()?;
+        writeln!(
+            output,
+            "{}",
+            serde_json::json!({ "steps": steps, "frames": frames, "fps": fps })
+        )?;
+        output.finish()?;
+    }
+    Ok(Outcome::Done)
+}
+
+/// The take ends with the frame in which the last step does.
+fn record(performance: &mut Performance, mut log: Log<&mut Output>) -> Result<Frame> {
+    let mut frames = Frame(0);
+    while frames == Frame(0) || !performance.playback.is_over() {
+        interrupt::check()?;
+        performance.step(|event| Ok(log.add(Report::Event(event.clone()))?))?;
+        log.add(Report::End)?;
+        frames = frames.next();
+    }
+    log.finish()?;
+    Ok(frames)
+}
+
+/// Copies a sound to the user's cache, unless `mix` will find it beside the take.
+fn keep_findable(sound: &SoundFile, take: &Path) -> Result<()> {
+    let beside = take.with_file_name(&sound.name).canonicalize().ok();
+    if !is_standard_stream(take) && beside == Some(sound.path.canonicalize()?) {
+        return Ok(());
+    }
+    let bytes = fs::read(&sound.path)?;
+    let cached = cached_sound(content_hash(&bytes)).context("there is no cache folder")?;
+    if !cached.is_file() {
+        let cannot = || format!("cannot write {}", cached.display());
+        fs::create_dir_all(cached.with_file_name("")).with_context(cannot)?;
+        let mut output = Output::binary(&cached)?;
+        output.write_all(&bytes)?;
+        output.finish()?;
+    }
+    Ok(())
+}

@@ -1,0 +1,68 @@
+//! `cutscene stage`
+
+mod action;
+mod painter;
+mod performance;
+mod picture;
+mod text_box;
+mod troupe;
+mod watch;
+
+pub use performance::Performance;
+pub use picture::probe_picture;
+pub use troupe::SoundFile;
+
+use super::production::{Rules, SceneArgs, find_missing_sounds, folder_of};
+use crate::Stage;
+use crate::fault::{Faults, Severity, Source};
+use anyhow::{Result, ensure};
+use retake_sdk::Session;
+use retake_shell::{Outcome, note};
+use std::path::PathBuf;
+use std::rc::Rc;
+use std::time::Duration;
+use troupe::Troupe;
+
+/// Be the game that acts out a scene's take, or preview a scene in a window
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLE)]
+pub struct Args {
+    /// The cast
+    #[arg(value_name = "STAGE.xml")]
+    stage: PathBuf,
+    /// Play this scene in a window, and start over whenever one of its files is saved
+    #[arg(long, value_name = "SCENE.xml")]
+    watch: Option<PathBuf>,
+    #[command(flatten, next_help_heading = "With --watch")]
+    rules: Rules,
+}
+
+const EXAMPLE: &str = "\
+Keys: Space finishes the steps that wait for the game, R starts over, Escape quits.
+
+Example:
+  cutscene stage stage.xml --watch scene.xml
+  play scene.take -- cutscene stage stage.xml | mux -o scene.mp4";
+
+pub fn run(args: Args) -> Result<Outcome> {
+    let Args { stage: path, watch, rules } = args;
+    if let Some(scene) = watch {
+        return watch::run(&SceneArgs { scene, stage: Some(path), rules });
+    }
+    let (mut faults, folder) = (Faults::default(), folder_of(&path));
+    let stage = Stage::read(Source::read(&path)?, &mut faults)?;
+    find_missing_sounds(&stage, folder, |_| Severity::Warning, &mut faults);
+    faults.refuse_errors()?;
+    if faults.count > 0 {
+        note(&faults);
+    }
+    let mut troupe = Troupe::new(Rc::new(stage), folder);
+    let mut session = Session::join(troupe.setup()?)?;
+    ensure!(
+        !session.is_live(),
+        "a stage needs a scene: give --watch SCENE.xml, or put this command after \
+         `play scene.take --`"
+    );
+    while session.frame(&mut troupe, Duration::ZERO)? {}
+    Ok(Outcome::Done)
+}

@@ -1,0 +1,143 @@
+//! `cutscene timeline`
+
+mod lanes;
+mod svg;
+
+use super::production::{Production, SceneArgs, clock};
+use crate::ActiveStep;
+use crate::ease::{Curve, Ease};
+use crate::step::{Kind, Step};
+use anyhow::Result;
+use retake_shell::{Outcome, Output, interrupt};
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::time::Duration;
+
+/// Show when each step starts and ends: as text, as JSON, or drawn with a lane per element
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  cutscene timeline scene.xml --stage stage.xml -o scene.svg")]
+pub struct Args {
+    #[command(flatten)]
+    scene: SceneArgs,
+    /// Print JSON: an object per step, in document order
+    #[arg(long, conflicts_with = "svg")]
+    json: bool,
+    /// Draw an SVG
+    #[arg(long)]
+    svg: bool,
+    /// Where to write; a name that ends in .json or .svg chooses that form
+    #[arg(short, long, value_name = "FILE", default_value = "-")]
+    output: PathBuf,
+}
+
+pub fn run(args: &Args) -> Result<Outcome> {
+    let mut production = Production::read(&args.scene)?;
+    production.protect_inputs(&args.scene, &args.output)?;
+    production.settle()?;
+    let named = |form| args.output.extension().is_some_and(|it| it.eq_ignore_ascii_case(form));
+    let write = match (args.json, args.svg) {
+        (true, _) => write_json,
+        (_, true) => svg::write,
+        _ if named("json") => write_json,
+        _ if named("svg") => svg::write,
+        _ => write_text,
+    };
+    interrupt::catch();
+    let mut output = Output::text(&args.output)?;
+    write(&production, &mut output)?;
+    interrupt::check()?;
+    output.finish()?;
+    Ok(Outcome::Done)
+}
+
+#[derive(serde::Serialize)]
+struct Row<'a> {
+    #[serde(rename = "type")]
+    kind: &'a str,
+    start_ms: f64,
+    end_ms: f64,
+    start_frame: u64,
+    end_frame: u64,
+    line: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    element: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    id: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    name: Option<&'a str>,
+}
+
+fn write_json(production: &Production, output: &mut Output) -> io::Result<()> {
+    let millis = |time: Duration| (time.as_nanos() as f64 / 1e3).round() / 1e3;
+    let line_of = production.scene.source().line_finder();
+    let mut steps: Vec<_> = production.steps.iter().collect();
+    steps.sort_by_key(|step| step.index());
+    write!(output, "[")?;
+    for step in steps {
+        let during = step.interval();
+        let row = Row {
+            kind: step.kind(),
+            start_ms: millis(during.start),
+            end_ms: millis(during.end),
+            start_frame: production.rate.frame_at(during.start).0,
+            end_frame: production.rate.frame_at(during.end).0,
+            line: line_of(step.step().span.start),
+            element: step.target().map(|target| target.role().name()),
+            id: step.target().map(|target| target.id()).filter(|id| !id.is_empty()),
+            name: step.marker(),
+        };
+        writeln!(output, "{}", if step.index() == 0 { "" } else { "," })?;
+        serde_json::to_writer(&mut *output, &row)?;
+    }
+    writeln!(output, "\n]")
+}
+
+fn write_text(production: &Production, output: &mut Output) -> io::Result<()> {
+    let line_of = production.scene.source().line_finder();
+    writeln!(output, "  start s     end s   frame   line  step")?;
+    for step in &production.steps {
+        let during = step.interval();
+        writeln!(
+            output,
+            "{:9.3} {:9.3} {:7} {:6}  {}",
+            during.start.as_secs_f64(),
+            during.end.as_secs_f64(),
+            production.rate.frame_at(during.start),
+            line_of(step.step().span.start),
+            describe(step),
+        )?;
+    }
+    writeln!(output, "{}", summary(production))
+}
+
+fn summary(production: &Production) -> String {
+    let (steps, length, rate) = (production.steps.len(), production.length(), production.rate);
+    format!("{steps} steps, {}, to frame {} at {rate} fps", clock(length), rate.frame_at(length))
+}
+
+/// Such as `move entity 2 by 380, -40`.
+fn describe(step: &ActiveStep) -> String {
+    let target = step.target().map(|target| format!(" {target}")).unwrap_or_default();
+    format!("{}{target}{}", step.kind(), details(step.step()))
+}
+
+/// What follows a step's type and target.
+fn details(step: &Step) -> String {
+    let Step { point: [x, y], to, .. } = step;
+    let mut details = match (step.kind, step.from) {
+        (Kind::Move, _) => format!(" by {x}, {y}"),
+        (Kind::MoveTo | Kind::ActivateAt, _) => format!(" ({x}, {y})"),
+        (Kind::Fade | Kind::Zoom | Kind::Turn, Some(from)) => format!(" from {from} to {to}"),
+        (Kind::Fade | Kind::Zoom | Kind::Turn, None) => format!(" to {to}"),
+        (Kind::Text | Kind::Marker, _) => format!(" \"{}\"", step.text.replace('\n', "\\n")),
+        _ => String::new(),
+    };
+    let Curve { ease, rounds, swings } = step.curve;
+    if ease != Ease::Linear {
+        details += &format!(", {}", ease.name());
+    }
+    if rounds > 0 {
+        details += &format!(", {} {rounds}", if swings { "swing" } else { "repeat" });
+    }
+    details
+}

@@ -105,6 +105,11 @@ impl Output {
         self.draft.is_some()
     }
 
+    /// Leaves it to the caller when the file appears, which may then be while it is written.
+    pub fn take_draft(&mut self) -> Option<Draft> {
+        self.draft.take()
+    }
+
     /// What is being written to.
     pub fn file(&self) -> &File {
         self.writer.get_ref()

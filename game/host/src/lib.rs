@@ -1,3 +1,25 @@
-//! Internal to Retake: runs a game under a take.
+//! Runs a game under a take: its process, its home, its checks and its tweaks.
+//!
+//! [`record`] and [`replay`] are two users of one loop, which orders frames ahead of the game and
+//! gathers what comes back. A [`Viewer`] asks for pictures and receives them.
+//!
+//! This crate is internal to Retake. Its interface may change in any release.
 
+mod connection;
+mod home;
+mod launch;
+mod record;
+mod replay;
+mod run;
+mod sounds;
+mod take;
 pub mod tweaks;
+mod viewer;
+
+pub use home::Home;
+pub use launch::GameArgs;
+pub use record::{Input, RecordOptions, Recorded, record};
+pub use replay::{CheckArgs, ReplayOptions, Verdict, replay};
+pub use retake_wire::{Door, Hello, Notice, NoticeKind, ProfileRow};
+pub use take::Take;
+pub use viewer::{Nobody, Viewer};

@@ -1,0 +1,161 @@
+//! The host's end of the wire, with the clock that tells a slow game from a hung one.
+
+use crate::launch::Process;
+use crate::{GameArgs, Home};
+use anyhow::{Context, Result, bail, ensure};
+use retake_format::{Exit, Layout, Picture};
+use retake_shell::interrupt;
+use retake_wire::{Hello, Listener, Order, PROTOCOL, PictureSlots, Report, Settings, Stream};
+use retake_wire::{read_message, write_message};
+use std::io::{self, BufReader, ErrorKind, Read, Write};
+use std::sync::mpsc::{self, Sender};
+use std::time::{Duration, Instant};
+use std::{mem, thread};
+
+/// How often a silent game is looked at.
+const POLL: Duration = Duration::from_millis(50);
+/// How long a game has to finish its frame after Ctrl-C, or to exit after its last frame.
+const GRACE: Duration = Duration::from_secs(3);
+
+/// A game that has said hello.
+pub struct Connection {
+    reports: BufReader<Watched>,
+    scratch: Vec<u8>,
+    unsent: Vec<u8>,
+    /// To a thread that writes, since the game may be writing too, and not reading.
+    orders: Sender<Vec<u8>>,
+    pictures: PictureSlots,
+}
+
+/// A socket that ends when the game falls silent for too long.
+struct Watched {
+    stream: Stream,
+    process: Process,
+    patience: Duration,
+    hung: bool,
+}
+
+impl Connection {
+    /// Starts a game, and waits for it to join.
+    pub fn open(game: &GameArgs, settings: &Settings, home: &Home) -> Result<(Self, Hello)> {
+        let (mut process, listener) = Process::start(game, settings, home)?;
+        let patience = game.patience(settings.live);
+        let stream = accept(listener, &mut process, game, patience)?;
+        stream.set_nonblocking(false)?;
+        stream.set_read_timeout(Some(POLL))?;
+
+        let (orders, batches) = mpsc::channel::<Vec<u8>>();
+        let mut writer = stream.try_clone()?;
+        // A game that has gone is noticed by the reader.
+        thread::spawn(move || batches.iter().try_for_each(|batch| writer.write_all(&batch)));
+        let pictures = PictureSlots::new(process.folder());
+        let watched = Watched { stream, process, patience, hung: false };
+        let reports = BufReader::with_capacity(256 << 10, watched);
+        let mut connection = Self { reports, scratch: vec![], unsent: vec![], orders, pictures };
+
+        let Some(Report::Hello(hello)) = connection.receive()? else {
+            bail!("the game connected, but did not say hello");
+        };
+        ensure!(hello.protocol <= PROTOCOL, "the game was built for a newer Retake than this");
+        Ok((connection, hello))
+    }
+
+    /// Queues an order, until the next [`flush`](Self::flush).
+    pub fn order(&mut self, order: &Order) {
+        write_message(order, &mut self.unsent);
+    }
+
+    pub fn flush(&mut self) {
+        if !self.unsent.is_empty() {
+            self.orders.send(mem::take(&mut self.unsent)).ok();
+        }
+    }
+
+    /// The next report, or `None` when the game has gone or hangs.
+    pub fn receive(&mut self) -> Result<Option<Report>> {
+        read_message(&mut self.reports, &mut self.scratch).context("cannot follow the game")
+    }
+
+    /// Lends the picture that the game has just reported.
+    pub fn with_picture(
+        &mut self,
+        layout: Layout,
+        look: impl FnOnce(Picture) -> Result<()>,
+    ) -> Result<()> {
+        let bytes = self.pictures.next(&layout).context("cannot read the game's picture")?;
+        look(Picture { layout, bytes })?;
+        self.order(&Order::Release);
+        self.flush();
+        Ok(())
+    }
+
+    /// From now on, waits only as long as a game may take to exit.
+    pub fn expect_exit(&mut self) {
+        let watched = self.reports.get_mut();
+        watched.patience = watched.patience.min(GRACE);
+    }
+
+    /// After the last report: what became of the game, and its last words if it ran quietly.
+    pub fn close(&mut self) -> (Exit, String) {
+        let Watched { process, hung, .. } = self.reports.get_mut();
+        let exit = if *hung { Exit::Hung } else { process.wait(GRACE).unwrap_or(Exit::Code(0)) };
+        (exit, process.last_words())
+    }
+}
+
+impl Read for Watched {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        let mut silence = Duration::ZERO;
+        loop {
+            match self.stream.read(bytes) {
+                // Counting polls, not reading a clock, leaves out the time spent suspended.
+                Err(e) if matches!(e.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut) => {
+                    silence += POLL;
+                }
+                result => return result,
+            }
+            self.hung = silence >= self.patience || (interrupt::requested() && silence >= GRACE);
+            // A child of a game that has crashed may still hold the socket.
+            if self.hung || (silence >= GRACE && self.process.exit().is_some_and(Exit::is_failure))
+            {
+                return Ok(0);
+            }
+        }
+    }
+}
+
+fn accept(
+    listener: Listener,
+    process: &mut Process,
+    game: &GameArgs,
+    patience: Duration,
+) -> Result<Stream> {
+    const UNJOINED: &str = "Retake joins a game through SDL or the SDK; try `retake doctor`";
+    listener.set_nonblocking(true)?;
+    let name = game.command[0].display();
+    let start = Instant::now();
+    let mut warned = false;
+    loop {
+        // In this order, a game that connects and dies at once is still heard.
+        let exit = process.exit();
+        match listener.accept() {
+            Ok((stream, _)) => return Ok(stream),
+            Err(error) if error.kind() == ErrorKind::WouldBlock => interrupt::check()?,
+            Err(error) => return Err(error).context("cannot accept the game"),
+        }
+        if let Some(exit) = exit {
+            let words = process.last_words();
+            let more = if exit.is_failure() { words.as_str() } else { UNJOINED };
+            bail!(
+                "{name} {exit} before its first frame{}{more}",
+                if more.is_empty() { "" } else { ": " }
+            );
+        }
+        let waited = start.elapsed();
+        ensure!(waited < patience, "{name} reached no frame in {patience:?}: {UNJOINED}");
+        if waited > Duration::from_secs(15) && !mem::replace(&mut warned, true) {
+            game.note(format_args!("{name} has not reached a frame yet: {UNJOINED}"));
+        }
+        thread::sleep((waited / 16).clamp(Duration::from_micros(200), POLL));
+    }
+}

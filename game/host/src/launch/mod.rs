@@ -1,0 +1,57 @@
+//! Starting a game, and making sure that it ends.
+
+mod os;
+mod process;
+mod program;
+
+pub use process::Process;
+
+use retake_format::Moment;
+use std::ffi::OsString;
+use std::time::{Duration, Instant};
+
+/// The game to run.
+#[derive(Clone, Debug, Default, clap::Args)]
+pub struct GameArgs {
+    /// Count the game as hung when a headless frame takes this long [default: 30s]
+    #[arg(long, value_name = "T", value_parser = duration)]
+    pub timeout: Option<Duration>,
+
+    /// The game and its arguments
+    #[arg(last = true, required = true, value_name = "GAME")]
+    pub command: Vec<OsString>,
+
+    /// Keeps what the game prints for an error message, and prints no notes.
+    #[arg(skip)]
+    pub quiet: bool,
+
+    /// When to give up on the whole run.
+    #[arg(skip)]
+    pub deadline: Option<Instant>,
+}
+
+impl GameArgs {
+    /// The game with this command line.
+    pub fn new(command: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
+        Self { command: command.into_iter().map(Into::into).collect(), ..Self::default() }
+    }
+
+    /// How long a game may be silent. A player can see for themselves that it hangs.
+    pub(crate) fn patience(&self, live: bool) -> Duration {
+        self.timeout.unwrap_or(if live { Duration::MAX } else { Duration::from_secs(30) })
+    }
+
+    pub(crate) fn note(&self, message: impl std::fmt::Display) {
+        if !self.quiet {
+            retake_shell::note(message);
+        }
+    }
+}
+
+/// Real time has no frames, so a bare number is seconds.
+fn duration(text: &str) -> Result<Duration, &'static str> {
+    match format!("{text}s").parse().or_else(|_| text.parse()) {
+        Ok(Moment::Time(time)) if !time.is_zero() => Ok(time),
+        _ => Err("give a time such as 30s, 500ms or 2:00"),
+    }
+}

@@ -1,0 +1,110 @@
+//! All that the host asks of the operating system.
+#![allow(unsafe_code)]
+
+#[cfg(not(unix))]
+pub use other::*;
+#[cfg(unix)]
+pub use unix::*;
+
+#[cfg(unix)]
+mod unix {
+    use retake_format::Exit;
+    use std::ffi::OsStr;
+    use std::os::unix::fs::PermissionsExt;
+    use std::os::unix::process::{CommandExt, ExitStatusExt};
+    use std::path::{Path, PathBuf};
+    use std::process::{Child, Command, ExitStatus};
+    use std::{env, fs, io};
+
+    /// Leaves room for the scratch folder's own name within a socket's 104 bytes.
+    const MAX_TEMPORARY_PATH_BYTES: usize = 70;
+
+    /// Where scratch folders go: the user's choice, unless a socket or the loader cannot name it.
+    pub fn temporary_folder() -> PathBuf {
+        let usable = |folder: &PathBuf| {
+            let bytes = folder.as_os_str().as_encoded_bytes();
+            bytes.len() <= MAX_TEMPORARY_PATH_BYTES && !bytes.iter().any(|b| b" :,$".contains(b))
+        };
+        std::path::absolute(env::temp_dir()).ok().filter(usable).unwrap_or_else(|| "/tmp".into())
+    }
+
+    pub fn changes_identity(program: &Path) -> bool {
+        program.metadata().is_ok_and(|file| file.permissions().mode() & 0o6000 != 0)
+    }
+
+    pub fn make_executable(program: &Path) -> io::Result<()> {
+        fs::set_permissions(program, fs::Permissions::from_mode(0o700))
+    }
+
+    /// Gives the game a process group, so that Ctrl-C reaches only the host, and all that the game
+    /// starts can be ended.
+    pub fn isolate(command: &mut Command, name: &OsStr) {
+        command.arg0(name).process_group(0);
+        #[cfg(target_os = "linux")]
+        // SAFETY: both calls are plain system calls, which are safe between fork and exec.
+        unsafe {
+            command.pre_exec(|| {
+                // Some games order things by address. A sandbox may refuse; the checks then tell.
+                libc::personality(libc::ADDR_NO_RANDOMIZE as libc::c_ulong);
+                libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
+                Ok(())
+            });
+        }
+    }
+
+    /// Whether the game's process group has anyone left in it.
+    pub fn has_survivors(child: &Child) -> bool {
+        signal_group(child, 0)
+    }
+
+    pub fn kill_all(child: &mut Child) {
+        signal_group(child, libc::SIGKILL);
+        // The game may have left its group.
+        child.kill().ok();
+    }
+
+    fn signal_group(child: &Child, signal: libc::c_int) -> bool {
+        // SAFETY: this takes no pointer, and the group is the one that `isolate` made.
+        unsafe { libc::killpg(child.id() as libc::pid_t, signal) == 0 }
+    }
+
+    pub fn exit(status: ExitStatus) -> Exit {
+        status.signal().map_or_else(|| Exit::Code(status.code().unwrap_or(-1)), Exit::Signal)
+    }
+}
+
+#[cfg(not(unix))]
+mod other {
+    use retake_format::Exit;
+    use std::ffi::OsStr;
+    use std::io;
+    use std::path::Path;
+    use std::process::{Child, Command, ExitStatus};
+
+    pub use std::env::temp_dir as temporary_folder;
+
+    pub fn changes_identity(_: &Path) -> bool {
+        false
+    }
+
+    pub fn make_executable(_: &Path) -> io::Result<()> {
+        Ok(())
+    }
+
+    pub fn isolate(command: &mut Command, _: &OsStr) {
+        const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
+        std::os::windows::process::CommandExt::creation_flags(command, CREATE_NEW_PROCESS_GROUP);
+    }
+
+    pub fn has_survivors(_: &Child) -> bool {
+        false
+    }
+
+    pub fn kill_all(child: &mut Child) {
+        child.kill().ok();
+    }
+
+    pub fn exit(status: ExitStatus) -> Exit {
+        Exit::Code(status.code().unwrap_or(-1))
+    }
+}

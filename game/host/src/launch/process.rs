@@ -1,0 +1,98 @@
+//! A running game, and the scratch folder that it lives in.
+
+use super::{GameArgs, os, program};
+use crate::Home;
+use anyhow::{Context, Result};
+use retake_format::Exit;
+use retake_wire::{FOLDER_VARIABLE, Folder, Listener, Settings};
+use std::fs::{self, File};
+use std::io::{self, Read, Seek, SeekFrom};
+use std::process::{Child, Command, Stdio};
+use std::thread;
+use std::time::{Duration, Instant};
+use tempfile::TempDir;
+
+/// Where a quiet game's output goes.
+const OUTPUT: &str = "output";
+const LAST_WORDS_BYTES: u64 = 1000;
+
+/// A game's process. Dropping it ends the game and all that it started, and removes its home.
+pub struct Process {
+    child: Child,
+    scratch: TempDir,
+}
+
+impl Process {
+    /// Starts a game, and gives the socket on which it is expected.
+    pub fn start(game: &GameArgs, settings: &Settings, home: &Home) -> Result<(Self, Listener)> {
+        let (name, arguments) = game.command.split_first().context("name the game after `--`")?;
+        let program = program::find(name)?;
+
+        let parent = os::temporary_folder();
+        let cannot = || format!("cannot make the game's scratch folder in {}", parent.display());
+        let scratch = tempfile::Builder::new().prefix("retake-").tempdir_in(&parent);
+        let scratch = scratch.with_context(cannot)?;
+        let folder = Folder(scratch.path().to_owned());
+        let hook = folder.0.join("hook.so");
+        fs::write(&hook, retake_hook::LIBRARY).with_context(cannot)?;
+        folder.write_settings(settings).with_context(cannot)?;
+        let listener = Listener::bind(folder.socket()).with_context(cannot)?;
+
+        let mut command = Command::new(program::hookable(program, &folder.0)?);
+        command
+            .args(arguments)
+            .env(FOLDER_VARIABLE, &folder.0)
+            .envs(retake_hook::environment(&hook, settings))
+            .envs(home.unpack(&folder.0.join("home"))?)
+            .stdin(Stdio::null());
+        if game.quiet {
+            let output = File::create(folder.0.join(OUTPUT)).with_context(cannot)?;
+            command.stdout(output.try_clone()?).stderr(output);
+        } else {
+            // Our stdout carries data.
+            command.stdout(io::stderr());
+        }
+        os::isolate(&mut command, name);
+        let child = command.spawn().with_context(|| format!("cannot run {}", name.display()))?;
+        Ok((Self { child, scratch }, listener))
+    }
+
+    pub fn folder(&self) -> Folder {
+        Folder(self.scratch.path().to_owned())
+    }
+
+    /// How the game ended, if it has. A launcher that leaves the game behind it has not ended.
+    pub fn exit(&mut self) -> Option<Exit> {
+        let exit = os::exit(self.child.try_wait().ok()??);
+        (exit.is_failure() || !os::has_survivors(&self.child)).then_some(exit)
+    }
+
+    /// Waits at most so long for the process that was started.
+    pub fn wait(&mut self, limit: Duration) -> Option<Exit> {
+        let start = Instant::now();
+        loop {
+            match self.child.try_wait().ok()? {
+                Some(status) => return Some(os::exit(status)),
+                None if start.elapsed() > limit => return None,
+                None => thread::sleep(Duration::from_micros(200) + start.elapsed() / 8),
+            }
+        }
+    }
+
+    /// The end of what a quiet game printed.
+    pub fn last_words(&self) -> String {
+        let mut bytes = Vec::new();
+        let read = File::open(self.scratch.path().join(OUTPUT)).and_then(|mut file| {
+            file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(LAST_WORDS_BYTES)))?;
+            file.take(LAST_WORDS_BYTES).read_to_end(&mut bytes)
+        });
+        read.map_or_else(|_| String::new(), |_| String::from_utf8_lossy(&bytes).trim().to_owned())
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        os::kill_all(&mut self.child);
+        self.child.wait().ok();
+    }
+}

@@ -1,0 +1,88 @@
+//! Where a recording's input comes from.
+
+use crate::GameArgs;
+use anyhow::{Context, Result};
+use retake_format::script::{Controls, Script};
+use retake_format::{Event, Frame, Rate};
+use retake_wire::{Door, Hello};
+use std::iter::{self, Peekable};
+
+type Events<'a> = Box<dyn Iterator<Item = Result<(Frame, Event)>> + 'a>;
+
+/// Who plays. With anyone but a person, the game runs headless at full speed.
+pub enum Input<'a> {
+    /// A person, in real time.
+    Live,
+    /// A script.
+    Script {
+        /// What messages call it.
+        name: String,
+        /// Its lines.
+        script: Script,
+        /// Whether, with no `end` line, the game runs until it quits. Otherwise it is stopped a
+        /// second after the last line.
+        until_exit: bool,
+    },
+    /// Input and markers, in order.
+    Events(Events<'a>),
+}
+
+/// Events, handed out a frame at a time.
+pub(crate) struct Feed<'a> {
+    events: Peekable<Events<'a>>,
+    /// Where the game is stopped.
+    pub end: Frame,
+}
+
+impl<'a> Input<'a> {
+    /// Nobody plays.
+    pub fn none() -> Self {
+        Self::Events(Box::new(iter::empty()))
+    }
+
+    pub(super) fn feed(
+        self,
+        game: &GameArgs,
+        hello: &Hello,
+        rate: Rate,
+        frames: Option<Frame>,
+    ) -> Result<Feed<'a>> {
+        let (events, end): (Events, _) = match self {
+            Self::Live => (Box::new(iter::empty()), frames),
+            Self::Events(events) => (events, frames),
+            Self::Script { name, script, until_exit } => {
+                let Hello { buttons, axes, tweaks, .. } = hello;
+                let controls = match hello.door {
+                    Door::Hook => Controls::Devices,
+                    Door::Sdk => Controls::Named { buttons, axes, tweaks },
+                };
+                let timeline = script.timeline(rate, controls).with_context(|| name.clone())?;
+                let end = [frames, timeline.end].into_iter().flatten().min().or_else(|| {
+                    let last = timeline.events.last().filter(|_| !until_exit)?.0;
+                    game.note(format_args!(
+                        "{name} has no `end`, so it ends a second after its last event"
+                    ));
+                    Some(Frame(last.0 + u64::from(rate.frames_in_a_second())))
+                });
+                (Box::new(timeline.events.into_iter().map(Ok)), end)
+            }
+        };
+        Ok(Feed::new(events, end.unwrap_or(Frame::MAX)))
+    }
+}
+
+impl<'a> Feed<'a> {
+    pub fn new(events: Events<'a>, end: Frame) -> Self {
+        Self { events: events.peekable(), end: end.min(Frame::MAX) }
+    }
+
+    /// The next event, unless it comes after a frame.
+    pub fn next_by(&mut self, frame: Frame) -> Result<Option<(Frame, Event)>> {
+        self.events.next_if(|next| !next.as_ref().is_ok_and(|next| next.0 > frame)).transpose()
+    }
+
+    /// The events up to a frame's last.
+    pub fn at(&mut self, frame: Frame) -> Result<Vec<Event>> {
+        iter::from_fn(|| self.next_by(frame).transpose()).map(|next| Ok(next?.1)).collect()
+    }
+}

@@ -1,0 +1,132 @@
+//! Making a take.
+
+mod file;
+mod input;
+
+pub(crate) use input::Feed;
+pub use input::Input;
+
+use crate::run::Run;
+use crate::tweaks::TweakArgs;
+use crate::{GameArgs, Home, Viewer};
+use anyhow::{Result, ensure};
+use file::TakeFile;
+use retake_format::{Ending, Event, Frame, Header, Held, HookRules, Rate};
+use retake_shell::interrupt;
+use retake_wire::{Door, Settings};
+use std::path::Path;
+use std::time::Duration;
+
+/// The most that a seek has to replay, in a game that can save.
+const SNAPSHOT_INTERVAL: Duration = Duration::from_secs(10);
+/// How far live play may fall behind before the player is told.
+const NOTICEABLE_SLIP: Duration = Duration::from_secs(1);
+
+/// How to record.
+#[derive(Clone, Debug, Default)]
+pub struct RecordOptions {
+    /// Steps a second.
+    pub rate: Rate,
+    /// Where all randomness comes from.
+    pub seed: u64,
+    /// How many frames a check covers, if not a second's.
+    pub check_every: Option<u32>,
+    /// The hook's virtual world.
+    pub rules: HookRules,
+    /// Where to stop, unless the game or the input does first.
+    pub frames: Option<Frame>,
+    /// The files that the game starts with.
+    pub home: Home,
+    /// Whether those are this user's own, so that a replay may unpack them unasked.
+    pub own_home: bool,
+    /// The command line to store, if not the game's.
+    pub command: Option<Vec<String>>,
+    /// The sheet to watch.
+    pub tweaks: TweakArgs,
+    /// Whether the viewer will ask for pictures.
+    pub draws: bool,
+}
+
+/// What came of recording.
+#[derive(Clone, Debug)]
+pub struct Recorded {
+    /// How the run ended.
+    pub ending: Ending,
+    /// Whether the take has any check.
+    pub checked: bool,
+    /// The end of what the game printed, if it ran quietly.
+    pub last_words: String,
+}
+
+/// Runs a game and writes its take. Ctrl-C, where it is caught, ends the take like any other.
+pub fn record(
+    output: &Path,
+    game: &GameArgs,
+    options: &RecordOptions,
+    input: Input,
+    viewer: &mut dyn Viewer,
+) -> Result<Recorded> {
+    let RecordOptions { rate, seed, rules, .. } = *options;
+    let settings = Settings {
+        rate,
+        seed,
+        live: matches!(input, Input::Live),
+        recording: true,
+        rules,
+        first_draw: options.draws.then_some(Frame(0)),
+        size: None,
+        options: Vec::new(),
+        profile: false,
+    };
+    let destination = file::Destination::new(output)?;
+    let mut header = Header::new(rate, seed);
+    header.check_every = options.check_every.unwrap_or(rate.frames_in_a_second());
+    let mut run = Run::start(game, &settings, &options.home, header.check_every, viewer)?;
+    header.hook = (run.hello.door == Door::Hook).then_some(rules);
+    header.game = run.identity();
+    header.game.command = options.command.clone().unwrap_or(header.game.command);
+
+    let mut feed = input.feed(game, &run.hello, rate, options.frames)?;
+    let tweaks = options.tweaks.watch(&run.hello.tweaks)?;
+    let mut tweaked = Held::default();
+    if let Some(Err(error)) = options.own_home.then(|| options.home.trust()) {
+        game.note(format_args!("replays will need --trust, since no receipt was kept: {error}"));
+    }
+    let mut file = TakeFile::start(destination, &header, options.home.parts().to_vec());
+    // A seek then starts a check's window afresh.
+    let snapshot_every =
+        rate.frame_at(SNAPSHOT_INTERVAL).0.next_multiple_of(header.check_every.max(1).into());
+
+    let mut checked = false;
+    let mut slip_is_news = true;
+    loop {
+        for frame in run.due(if interrupt::requested() { Frame(0) } else { feed.end }) {
+            let mut events = feed.at(frame)?;
+            let changes = tweaks.changes().into_iter().map(Event::Tweak);
+            events.extend(changes.filter(|tweak| tweaked.apply(tweak)));
+            let save = run.hello.snapshots && frame.0 > 0 && frame.0.is_multiple_of(snapshot_every);
+            run.order(events, save);
+        }
+        let Some((frame, events)) = run.next_frame()? else { break };
+        checked |= events.iter().any(|event| matches!(event, Event::Check(_)));
+        file.write(frame, events)?;
+        if run.slipped > NOTICEABLE_SLIP && std::mem::take(&mut slip_is_news) {
+            game.note("the game cannot keep up even undrawn, so it runs in slow motion; its video will not");
+        }
+    }
+
+    let mut checks = Vec::new();
+    run.last_checks(&mut checks);
+    checked |= !checks.is_empty();
+    let (ending, last_words) = run.finish();
+    if let Err(error) = run.sounds.finish() {
+        game.note(format_args!("{error:#}"));
+    }
+    drop(run);
+    if ending.frames == Frame(0) {
+        interrupt::check()?;
+        ensure!(feed.end == Frame(0), "the game {} before its first frame", ending.exit);
+    }
+    file.finish(checks, &ending)?;
+    Ok(Recorded { ending, checked, last_words })
+}

@@ -1,0 +1,172 @@
+//! Replaying a take, and checking it on the way.
+
+mod options;
+mod verdict;
+
+pub use options::{CheckArgs, ReplayOptions};
+pub use verdict::Verdict;
+
+use crate::record::Feed;
+use crate::run::Run;
+use crate::{GameArgs, Take, Viewer};
+use anyhow::{Result, bail, ensure};
+use retake_format::{ContentHash, Event, Frame, Game, Held, HookRules, NamedValue, Verifier};
+use retake_shell::interrupt;
+use retake_wire::{Door, Hello, Settings};
+use std::collections::VecDeque;
+use std::mem;
+use std::time::Duration;
+
+/// How far past the end of a range a replay goes, unseen, to reach a check of it.
+const MAX_OVERRUN: Duration = Duration::from_secs(10);
+
+/// Replays a take, headless and as fast as the viewer allows.
+pub fn replay(
+    take: &Take,
+    game: &GameArgs,
+    options: &ReplayOptions,
+    viewer: &mut dyn Viewer,
+) -> Result<Verdict> {
+    let header = take.header();
+    let settings = settings(take, options)?;
+    let home = take.home(options.checks.trust)?;
+    let mut run = Run::start(game, &settings, home, header.check_every, viewer)?;
+    suits(take, options, &run.hello)?;
+    let tweaks = options.tweaks.load(&run.hello.tweaks)?;
+    let change = change_of_build(&header.game, &run.identity());
+
+    let to = options.to.map_or(take.frames(), |to| to.min(take.frames()));
+    run.unseen_from = to;
+    let mut feed = Feed::new(Box::new(take.events()?), next_check(take, to));
+    // A snapshot holds what the recorded build made of the recorded numbers.
+    let may_seek = run.hello.snapshots && change.is_none() && tweaks.is_empty();
+    let snapshot = take.snapshot_before(options.from).filter(|_| may_seek);
+    let start = snapshot.unwrap_or_default();
+    let mut opening = seek(start, &mut feed, &mut run)?;
+
+    let mut verifier = Verifier::new(header, start).only(&options.checks.aspects());
+    let mut verdict = Verdict::new(take, options, start..to, change);
+    let mut recorded = VecDeque::new();
+    loop {
+        interrupt::check()?;
+        for frame in run.due(feed.end) {
+            let mut events = mem::take(&mut opening);
+            events.extend(feed.at(frame)?);
+            events.retain(|event| !is_tweak_among(event, &tweaks));
+            let mut input: Vec<_> = events.extract_if(.., |event| event.is_input()).collect();
+            if frame == start {
+                input.extend(tweaks.iter().cloned().map(Event::Tweak));
+            }
+            run.order(input, false);
+            recorded.push_back(events);
+        }
+        let Some((frame, mut now)) = run.next_frame()? else { break };
+        if take.ending().is_some_and(|ending| ending.frames == frame.next()) {
+            run.last_checks(&mut now);
+        }
+        let recorded = recorded.pop_front().unwrap_or_default();
+        // A frame that the game did not finish says nothing, unless the take ends with it too.
+        let desync = (!run.is_gone() || frame.next() == take.frames())
+            .then(|| verifier.compare(frame, &recorded, &now));
+        if verdict.add(desync.flatten()) && frame.next() < take.frames() {
+            break;
+        }
+    }
+    interrupt::check()?;
+    verdict.add(verifier.finish());
+    let (ending, last_words) = run.finish();
+    verdict.conclude(take, ending, last_words, verifier.has_compared());
+    if let Some(folder) = &options.extract_sounds {
+        let count = run.sounds.extract(folder)?;
+        game.note(format_args!("extracted {count} sounds to {}", folder.display()));
+    }
+    Ok(verdict)
+}
+
+fn settings(take: &Take, options: &ReplayOptions) -> Result<Settings> {
+    let header = take.header();
+    let rules = header.hook.unwrap_or_default();
+    ensure!(
+        rules.behaviour <= HookRules::default().behaviour,
+        "{} needs a newer Retake: it has version {} of the hook's behaviour",
+        take.name(),
+        rules.behaviour
+    );
+    ensure!(rules.display.is_valid(), "{} has a display of {}", take.name(), rules.display);
+    Ok(Settings {
+        rate: header.rate,
+        seed: header.seed,
+        live: false,
+        recording: options.extract_sounds.is_some(),
+        rules,
+        first_draw: options.draws.then_some(options.from),
+        size: options.size,
+        options: options.options.clone(),
+        profile: options.profile,
+    })
+}
+
+/// Fails unless this game can do what is asked.
+fn suits(take: &Take, options: &ReplayOptions, hello: &Hello) -> Result<()> {
+    let (take_name, recorded, name) = (take.name(), &take.header().game.name, &hello.name);
+    match (take.header().hook, hello.door) {
+        (Some(_), Door::Sdk) => {
+            bail!("{take_name} is of the hooked game {recorded:?}, but {name:?} uses the SDK")
+        }
+        (None, Door::Hook) => {
+            bail!("{take_name} is of the SDK game {recorded:?}, but {name:?} does not use the SDK")
+        }
+        (_, Door::Hook) if options.profile => bail!("only an SDK game reports a profile"),
+        _ => {}
+    }
+    if let Some(unknown) = options.options.iter().find(|it| !hello.options.contains(&it.name)) {
+        let known = if hello.options.is_empty() { "none".into() } else { hello.options.join(", ") };
+        bail!("the game has no option {:?}; it has {known}", unknown.name);
+    }
+    Ok(())
+}
+
+/// A note, if this is not the game that was recorded.
+fn change_of_build(recorded: &Game, now: &Game) -> Option<String> {
+    if !recorded.name.is_empty() && recorded.name != now.name {
+        Some(format!("the take is of {:?}, and this game is {:?}", recorded.name, now.name))
+    } else if !recorded.version.is_empty() && recorded.version != now.version {
+        let versions = format!("version {:?} to {:?}", recorded.version, now.version);
+        Some(format!("the game's build has changed since the take, from {versions}"))
+    } else {
+        let known = recorded.build != ContentHash::default();
+        (known && recorded.build != now.build)
+            .then(|| "the game's build has changed since the take".to_owned())
+    }
+}
+
+/// Where the check that covers the frames before `to` ends.
+fn next_check(take: &Take, to: Frame) -> Frame {
+    let header = take.header();
+    let check = to.0.checked_next_multiple_of(header.check_every.into());
+    let near = |check: &u64| check - to.0 <= header.rate.frame_at(MAX_OVERRUN).0;
+    check.filter(near).map_or(to, Frame).min(take.frames())
+}
+
+/// Sends the game to the snapshot at `start`. Gives the input that is held by then, and the events
+/// of that frame.
+fn seek(start: Frame, feed: &mut Feed, run: &mut Run) -> Result<Vec<Event>> {
+    let Some(last) = start.0.checked_sub(1) else { return Ok(Vec::new()) };
+    let mut held = Held::default();
+    while let Some((frame, event)) = feed.next_by(Frame(last))? {
+        held.apply(&event);
+        run.show(frame, &event)?;
+    }
+    let mut events: Vec<_> = held.events().cloned().collect();
+    for event in feed.at(start)? {
+        match event {
+            Event::Snapshot(snapshot) => run.restore(start, snapshot),
+            other => events.push(other),
+        }
+    }
+    Ok(events)
+}
+
+fn is_tweak_among(event: &Event, tweaks: &[NamedValue]) -> bool {
+    matches!(event, Event::Tweak(tweak) if tweaks.iter().any(|it| it.name == tweak.name))
+}

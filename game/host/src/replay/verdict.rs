@@ -1,0 +1,132 @@
+//! What a replay has shown.
+
+use super::ReplayOptions;
+use crate::Take;
+use retake_format::{Aspect, Desync, Difference, Ending, Exit, Frame};
+use retake_shell::{Outcome, note};
+use std::ops::Range;
+
+/// How a replay compares with its take.
+#[derive(Clone, Debug)]
+pub struct Verdict {
+    /// The first check that failed.
+    pub desync: Option<Desync>,
+    /// How the replay ended, with the statistics that it came to.
+    pub ending: Ending,
+    /// Whether any check of the frames counted.
+    pub checked: bool,
+    /// The end of what the game printed, if it ran quietly.
+    pub last_words: String,
+    /// What the user should know, and is no fault.
+    pub notes: Vec<String>,
+    /// All the ways in which the replay differs from the take.
+    differences: Vec<String>,
+    /// What went wrong with the game itself.
+    failure: Option<String>,
+    frames: Range<Frame>,
+    aspects: Vec<Aspect>,
+    lenient: bool,
+}
+
+impl Verdict {
+    pub(super) fn new(
+        take: &Take,
+        options: &ReplayOptions,
+        frames: Range<Frame>,
+        change_of_build: Option<String>,
+    ) -> Self {
+        let cut = take.ending().is_none().then(|| {
+            format!(
+                "{} is incomplete: it was cut short after {} frames",
+                take.name(),
+                take.frames()
+            )
+        });
+        Self {
+            desync: None,
+            ending: Ending::new(Frame(0)),
+            checked: false,
+            last_words: String::new(),
+            notes: change_of_build.into_iter().chain(cut).collect(),
+            differences: Vec::new(),
+            failure: None,
+            frames,
+            aspects: options.checks.aspects(),
+            lenient: options.allow_desync || options.tweaks.is_given(),
+        }
+    }
+
+    /// Takes in a desync, unless it lies past the range. Returns whether to stop there.
+    pub(super) fn add(&mut self, desync: Option<Desync>) -> bool {
+        self.desync = self.desync.take().or(desync.filter(|it| it.frame < self.frames.end));
+        self.desync.is_some() && !self.lenient
+    }
+
+    pub(super) fn conclude(&mut self, take: &Take, now: Ending, last_words: String, checked: bool) {
+        let last = Frame(now.frames.0.saturating_sub(1));
+        let to_the_end = self.frames.end == take.frames();
+        let recorded = take.ending().filter(|_| to_the_end && now.frames == take.frames());
+        let left_early = now.frames < self.frames.end && now.exit != Exit::Stopped;
+        // Whether a game quit or was stopped at its last frame depends on who was quicker.
+        let ended_otherwise = recorded
+            .filter(|it| it.exit != now.exit && (it.exit.is_failure() || now.exit.is_failure()));
+        if ended_otherwise.is_some() {
+            // The last checks cover one frame more or less, as that frame was finished or not.
+            self.desync.take_if(|desync| desync.values_at.unwrap_or(desync.by) == last);
+        }
+        self.differences.extend(self.desync.as_ref().map(Desync::to_string));
+
+        let failed = now.exit.is_failure() && now.frames <= self.frames.end;
+        let what = format!("the game {} at frame {last}", now.exit);
+        let unlike = if left_early {
+            Some(format!("desync: {what}, but the take has {} frames", take.frames()))
+        } else {
+            ended_otherwise.map(|it| format!("desync: {what}, but it {} in the take", it.exit))
+        };
+        let likewise = if recorded.is_some() { ", as it did when it was recorded" } else { "" };
+        let failure = failed.then(|| unlike.clone().unwrap_or(format!("{what}{likewise}")));
+        if self.aspects.contains(&Aspect::Exit) {
+            self.differences.extend(unlike);
+            self.failure = failure;
+        } else {
+            self.notes.extend(failure.or(unlike));
+        }
+
+        let has_all_stats = self.frames.start == Frame(0) && ended_otherwise.is_none();
+        let stats = recorded.filter(|_| has_all_stats && self.aspects.contains(&Aspect::State));
+        let stats = stats.map(|it| Difference::between(&it.stats, &now.stats)).unwrap_or_default();
+        self.differences.extend(stats.iter().map(|it| format!("the statistic {it}")));
+
+        if !checked && self.differences.is_empty() {
+            self.notes.push("this replay is unchecked: the take has no usable check of it".into());
+        }
+        (self.ending, self.last_words, self.checked) = (now, last_words, checked);
+    }
+
+    /// Whether the viewer has had all of its frames, and they are as the take or the user wants
+    /// them. That holds too for a game that crashes where it was recorded crashing.
+    pub fn is_usable(&self) -> bool {
+        self.ending.frames >= self.frames.end && (self.lenient || self.is_faithful())
+    }
+
+    /// Whether the replay went as the take did.
+    pub fn is_faithful(&self) -> bool {
+        self.differences.is_empty()
+    }
+
+    /// What makes the answer negative.
+    pub fn faults(&self) -> Vec<&str> {
+        let mut faults: Vec<_> = self.differences.iter().filter(|_| !self.lenient).collect();
+        faults.extend(self.failure.as_ref().filter(|failure| !faults.contains(failure)));
+        faults.into_iter().map(String::as_str).collect()
+    }
+
+    /// Tells the user, and gives the answer.
+    pub fn report(&self) -> Outcome {
+        let faults = self.faults();
+        let allowed = self.differences.iter().filter(|it| !faults.contains(&it.as_str()));
+        self.notes.iter().chain(allowed).for_each(note);
+        faults.iter().for_each(note);
+        if faults.is_empty() { Outcome::Done } else { Outcome::Negative }
+    }
+}

@@ -1,0 +1,315 @@
+//! The loop that recording and replay share: frames are ordered ahead, and come back as events.
+
+use crate::connection::Connection;
+use crate::sounds::Sounds;
+use crate::{GameArgs, Home, Viewer};
+use anyhow::{Result, bail, ensure};
+use retake_format::{ContentHash, Digester, Ending, Event, Exit, Frame, Game, Millis, Name};
+use retake_format::{NamedValue, SampleRate, Snapshot};
+use retake_wire::{Hello, Order, Report, Settings};
+use std::collections::{HashMap, HashSet, VecDeque};
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+use std::mem;
+use std::time::{Duration, Instant};
+use xxhash_rust::xxh64::Xxh64;
+
+/// How much of the game's time is ordered ahead: enough that it never waits for the host, and
+/// little enough that Ctrl-C and a changed tweak are felt at once.
+const LEAD: Duration = Duration::from_millis(250);
+const LEAD_FRAMES: std::ops::RangeInclusive<usize> = 4..=1024;
+
+/// A frame that has been ordered.
+struct Ordered {
+    events: Vec<Event>,
+    draws: usize,
+}
+
+/// A game that is being run.
+pub struct Run<'a> {
+    pub hello: Hello,
+    pub sounds: Sounds,
+    /// How far live play has fallen behind for good.
+    pub slipped: Duration,
+    /// The viewer is not shown this frame, or any later one.
+    pub unseen_from: Frame,
+    game: &'a GameArgs,
+    viewer: &'a mut dyn Viewer,
+    connection: Connection,
+    digester: Digester,
+    /// The next frame to be ordered, and the next to begin.
+    to_order: Frame,
+    to_begin: Frame,
+    ordered: VecDeque<Ordered>,
+    /// The events of the frame that has begun or, between frames, of the next.
+    events: Vec<Event>,
+    in_frame: bool,
+    stopped: bool,
+    gone: bool,
+    /// Whether it went, or hung, with a step or a picture unfinished.
+    left_in_frame: bool,
+    owed_pictures: usize,
+    mixer_rate: Option<SampleRate>,
+    stats: Vec<NamedValue>,
+    stat_places: HashMap<Name, usize>,
+    notices: HashSet<Name>,
+    /// When the count began, and how many frames began in the last `LEAD` and in this one.
+    pace: (Instant, usize, usize),
+}
+
+impl<'a> Run<'a> {
+    pub fn start(
+        game: &'a GameArgs,
+        settings: &Settings,
+        home: &Home,
+        check_every: u32,
+        viewer: &'a mut dyn Viewer,
+    ) -> Result<Self> {
+        let (connection, hello) = Connection::open(game, settings, home)?;
+        viewer.hello(&hello)?;
+        Ok(Self {
+            hello,
+            sounds: Sounds::default(),
+            slipped: Duration::ZERO,
+            unseen_from: Frame(u64::MAX),
+            game,
+            viewer,
+            connection,
+            digester: Digester::new(check_every),
+            to_order: Frame(0),
+            to_begin: Frame(0),
+            ordered: VecDeque::new(),
+            events: Vec::new(),
+            in_frame: false,
+            stopped: false,
+            gone: false,
+            left_in_frame: false,
+            owed_pictures: 0,
+            mixer_rate: None,
+            stats: Vec::new(),
+            stat_places: HashMap::new(),
+            notices: HashSet::new(),
+            pace: (Instant::now(), 0, 0),
+        })
+    }
+
+    /// Which game this is, and which build.
+    pub fn identity(&self) -> Game {
+        let mut game = Game::default();
+        game.name = self.hello.name.clone();
+        game.version = self.hello.version.clone();
+        game.build = hash_file(&self.hello.executable).unwrap_or_default();
+        game.command = self.game.command.iter().map(|it| it.to_string_lossy().into()).collect();
+        game
+    }
+
+    /// Before any frame is ordered, jumps to a snapshot.
+    pub fn restore(&mut self, frame: Frame, snapshot: Snapshot) {
+        self.connection.order(&Order::Restore(frame, snapshot));
+        (self.to_order, self.to_begin) = (frame, frame);
+    }
+
+    /// Tells the viewer of an event, if it is of a kind that viewers see.
+    pub fn show(&mut self, frame: Frame, event: &Event) -> Result<()> {
+        let is_seen = event.is_input()
+            || event.is_sound()
+            || matches!(event, Event::Marker(_) | Event::Value(_));
+        if is_seen && frame < self.unseen_from { self.viewer.event(frame, event) } else { Ok(()) }
+    }
+
+    /// The frames to order now, up to `end`, where the game is told to stop. They go in batches.
+    pub fn due(&mut self, end: Frame) -> impl Iterator<Item = Frame> + use<> {
+        let lead = self.pace.1.max(self.pace.2).clamp(*LEAD_FRAMES.start(), *LEAD_FRAMES.end());
+        if self.to_order >= end && !mem::replace(&mut self.stopped, true) {
+            self.connection.order(&Order::Stop);
+        }
+        let room = match self.ordered.len() {
+            ahead if ahead <= lead / 2 && !self.stopped => lead - ahead,
+            _ => 0,
+        };
+        (self.to_order.0..end.0).take(room).map(Frame)
+    }
+
+    /// Orders the next frame. The game gets the input among `events`; the rest is only logged.
+    pub fn order(&mut self, events: Vec<Event>, save: bool) {
+        let mut blends = Vec::new();
+        if self.to_order < self.unseen_from {
+            self.viewer.plan(self.to_order, &mut blends);
+        }
+        let inputs = events.iter().filter(|event| event.is_input()).cloned().map(Order::Input);
+        let draws = blends.iter().copied().map(Order::Draw);
+        for order in save.then_some(Order::Save).into_iter().chain(inputs).chain(draws) {
+            self.connection.order(&order);
+        }
+        self.connection.order(&Order::Step);
+        self.ordered.push_back(Ordered { events, draws: blends.len() });
+        self.to_order = self.to_order.next();
+    }
+
+    /// The next frame with all that a take would have for it, checks included. The last may be
+    /// one that the game did not finish.
+    pub fn next_frame(&mut self) -> Result<Option<(Frame, Vec<Event>)>> {
+        self.connection.flush();
+        while !self.gone {
+            if self.stopped && self.ordered.is_empty() && !self.is_busy() {
+                self.connection.expect_exit();
+            }
+            match self.connection.receive()? {
+                Some(Report::End) if self.in_frame => {
+                    self.digester.end_frame(self.frame(), &mut self.events);
+                    break;
+                }
+                Some(report) => self.take_in(report)?,
+                None => (self.gone, self.left_in_frame) = (true, self.is_busy()),
+            }
+        }
+        if self.gone {
+            // The last picture stands for those that the game did not live to draw.
+            (0..mem::take(&mut self.owed_pictures)).try_for_each(|_| self.viewer.picture(None))?;
+        }
+        if !mem::take(&mut self.in_frame) {
+            return Ok(None);
+        }
+        if self.frame() < self.unseen_from {
+            self.viewer.end_frame(self.frame())?;
+        }
+        Ok(Some((self.frame(), mem::take(&mut self.events))))
+    }
+
+    /// The checks that the take's last frame has besides its own.
+    pub fn last_checks(&mut self, checks: &mut Vec<Event>) {
+        self.digester.finish(checks);
+    }
+
+    /// After the last frame: how the run ended, and a quiet game's last words.
+    pub fn finish(&mut self) -> (Ending, String) {
+        let mut ending = Ending::new(self.to_begin);
+        ending.stats = mem::take(&mut self.stats);
+        ending.slipped = Millis(self.slipped.as_millis().try_into().unwrap_or(u32::MAX));
+        if !self.gone {
+            return (ending, String::new());
+        }
+        let (exit, last_words) = self.connection.close();
+        let obeyed = self.stopped && self.ordered.is_empty() && !self.left_in_frame;
+        if !(obeyed && matches!(exit, Exit::Code(0) | Exit::Hung)) {
+            ending.exit = exit;
+        }
+        (ending, last_words)
+    }
+
+    /// Whether the game has left. A frame that is given after that is one that it did not finish.
+    pub fn is_gone(&self) -> bool {
+        self.gone
+    }
+
+    fn is_busy(&self) -> bool {
+        self.in_frame || self.owed_pictures > 0
+    }
+
+    /// The frame that began last.
+    fn frame(&self) -> Frame {
+        Frame(self.to_begin.0.saturating_sub(1))
+    }
+
+    fn take_in(&mut self, report: Report) -> Result<()> {
+        let frame = self.frame();
+        match report {
+            Report::Begin if !self.in_frame => self.begin()?,
+            Report::Event(event) => self.event(event)?,
+            Report::Drawn(hash) => self.digester.drawn(hash),
+            Report::Samples(rate, samples) => {
+                if self.mixer_rate.replace(rate) != Some(rate) {
+                    self.events.push(Event::Mixer(rate));
+                }
+                self.digester.samples(&samples);
+                if frame < self.unseen_from {
+                    self.viewer.samples(frame, rate, &samples)?;
+                }
+            }
+            Report::Picture(layout) => {
+                self.collect_picture()?;
+                self.connection.with_picture(layout, |it| self.viewer.picture(Some(it)))?;
+            }
+            Report::SamePicture => {
+                self.collect_picture()?;
+                self.viewer.picture(None)?;
+            }
+            Report::Statistic(stat) => match self.stat_places.get(&stat.name) {
+                Some(&place) => self.stats[place] = stat,
+                None => {
+                    self.stat_places.insert(stat.name.clone(), self.stats.len());
+                    self.stats.push(stat);
+                }
+            },
+            Report::SoundFile(_, bytes) => self.sounds.keep(bytes),
+            Report::Profile(row) => self.viewer.profile(frame, &row)?,
+            Report::Slipped(micros) => self.slipped += Duration::from_micros(micros),
+            Report::Notice(notice) => {
+                if self.notices.insert(notice.text.clone()) {
+                    self.game.note(&notice.text);
+                    self.viewer.notice(&notice);
+                }
+            }
+            Report::Hello(_) | Report::Begin | Report::End => {
+                bail!("at frame {frame} the game broke Retake's protocol with {report:?}")
+            }
+        }
+        Ok(())
+    }
+
+    fn begin(&mut self) -> Result<()> {
+        let frame = self.to_begin;
+        let Some(Ordered { events, draws }) = self.ordered.pop_front() else {
+            bail!("the game began frame {frame} unasked");
+        };
+        if self.game.deadline.is_some_and(|deadline| Instant::now() > deadline) {
+            bail!("the time-out came at frame {frame}");
+        }
+        if self.pace.0.elapsed() > LEAD {
+            self.pace = (Instant::now(), self.pace.2, 0);
+        }
+        self.pace.2 += 1;
+        self.to_begin = frame.next();
+        self.in_frame = true;
+        self.owed_pictures += draws;
+
+        // The game saved before any input, and took the ordered input before the player's.
+        let mut reported = mem::take(&mut self.events);
+        let snapshots = reported.extract_if(.., |event| matches!(event, Event::Snapshot(_)));
+        let mut all: Vec<_> = snapshots.chain(events).collect();
+        all.append(&mut reported);
+        all.into_iter().try_for_each(|event| self.event(event))
+    }
+
+    fn event(&mut self, event: Event) -> Result<()> {
+        if self.in_frame {
+            self.digester.event(&event);
+            self.show(self.frame(), &event)?;
+            match &event {
+                // The digester decides which frames keep their state.
+                Event::State(_) => return Ok(()),
+                Event::SoundStart(start) => self.sounds.note_start(start),
+                _ => {}
+            }
+        }
+        self.events.push(event);
+        Ok(())
+    }
+
+    fn collect_picture(&mut self) -> Result<()> {
+        ensure!(self.owed_pictures > 0, "at frame {} the game drew unasked", self.frame());
+        self.owed_pictures -= 1;
+        Ok(())
+    }
+}
+
+fn hash_file(path: &str) -> Option<ContentHash> {
+    let mut file = BufReader::with_capacity(256 << 10, File::open(path).ok()?);
+    let mut hash = Xxh64::new(0);
+    while let bytes @ [_, ..] = file.fill_buf().ok()? {
+        hash.update(bytes);
+        let length = bytes.len();
+        file.consume(length);
+    }
+    Some(ContentHash(hash.digest()))
+}

@@ -1,0 +1,70 @@
+//! Keeping the sounds that a game has only in memory.
+
+use crate::home::stays_inside;
+use anyhow::{Context, Result, ensure};
+use retake_format::{ContentHash, Name, SoundStart, content_hash};
+use retake_shell::{Output, places};
+use std::collections::{BTreeMap, HashSet};
+use std::fs;
+use std::io::Write;
+use std::path::Path;
+use std::thread::{self, JoinHandle};
+
+/// The sounds that a game has handed over, on their way to the user's cache.
+#[derive(Default)]
+pub struct Sounds {
+    kept: HashSet<ContentHash>,
+    /// The latest write, which waits for the one before. The game waits for none of them.
+    writing: Option<JoinHandle<Result<()>>>,
+    played: BTreeMap<Name, ContentHash>,
+}
+
+impl Sounds {
+    pub fn keep(&mut self, bytes: Vec<u8>) {
+        let hash = content_hash(&bytes);
+        if !self.kept.insert(hash) {
+            return;
+        }
+        let earlier = self.writing.take();
+        self.writing = Some(thread::spawn(move || {
+            join(earlier)?;
+            let path = places::cached_sound(hash).context("this user has no cache folder")?;
+            if path.exists() { Ok(()) } else { write(&path, &bytes) }
+        }));
+    }
+
+    pub fn note_start(&mut self, start: &SoundStart) {
+        if self.kept.contains(&start.hash) {
+            self.played.insert(start.name.clone(), start.hash);
+        }
+    }
+
+    /// Waits until all are in the cache.
+    pub fn finish(&mut self) -> Result<()> {
+        join(self.writing.take()).context("`mix` will lack the sounds that the game has in memory")
+    }
+
+    /// Copies those that were played into a folder, under their names. Returns how many.
+    pub fn extract(&mut self, folder: &Path) -> Result<usize> {
+        self.finish()?;
+        for (name, &hash) in &self.played {
+            ensure!(stays_inside(name), "the sound {name:?} lies outside {}", folder.display());
+            let cached = places::cached_sound(hash).unwrap_or_default();
+            let bytes = fs::read(&cached).with_context(|| format!("cannot read {name:?} back"))?;
+            write(&folder.join(&**name), &bytes)?;
+        }
+        Ok(self.played.len())
+    }
+}
+
+fn join(writing: Option<JoinHandle<Result<()>>>) -> Result<()> {
+    writing.map_or(Ok(()), |thread| thread.join().expect("writing a sound does not panic"))
+}
+
+fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    let folder = path.parent().unwrap_or(path);
+    fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
+    let mut output = Output::binary(path)?;
+    output.write_all(bytes)?;
+    output.finish()
+}

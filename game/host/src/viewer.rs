@@ -1,0 +1,55 @@
+//! Whoever watches a run.
+
+use anyhow::Result;
+use retake_format::{Event, Frame, Picture, SampleRate};
+use retake_wire::{Hello, Notice, ProfileRow};
+
+/// Asks for a run's pictures, and is given those and all else that comes of it. An error ends
+/// the run.
+#[allow(unused_variables)]
+pub trait Viewer {
+    /// The game has joined.
+    fn hello(&mut self, hello: &Hello) -> Result<()> {
+        Ok(())
+    }
+
+    /// Pushes the blends to draw after a frame's step: 0 is the state before it, and 1 after.
+    /// This comes once for each frame, in order, some way ahead of the game.
+    fn plan(&mut self, frame: Frame, blends: &mut Vec<f32>) {}
+
+    /// The oldest planned picture, perhaps a few frames late. `None` is the same as the last, or
+    /// no picture if there has been none.
+    fn picture(&mut self, picture: Option<Picture>) -> Result<()> {
+        Ok(())
+    }
+
+    /// A frame's sound from the game's own mixer, left and right in turn.
+    fn samples(&mut self, frame: Frame, rate: SampleRate, samples: &[f32]) -> Result<()> {
+        Ok(())
+    }
+
+    /// Input, a sound event, a marker or a logged value. After a seek, the take's own events from
+    /// before the snapshot come first.
+    fn event(&mut self, frame: Frame, event: &Event) -> Result<()> {
+        Ok(())
+    }
+
+    /// What a picture cost.
+    fn profile(&mut self, frame: Frame, row: &ProfileRow) -> Result<()> {
+        Ok(())
+    }
+
+    /// The game has something to tell the user, who has been told unless the game runs quietly.
+    fn notice(&mut self, notice: &Notice) {}
+
+    /// A frame's events and samples are all in.
+    fn end_frame(&mut self, frame: Frame) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// A viewer that wants nothing.
+#[derive(Clone, Copy, Debug)]
+pub struct Nobody;
+
+impl Viewer for Nobody {}

@@ -25,7 +25,13 @@
 //! # }
 //! ```
 
+// Cue sheets and dry runs reach into the mixer, and only the command line has them.
+#![cfg_attr(not(feature = "cli"), allow(dead_code))]
+
 mod band;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 mod cue;
 mod desk;
 mod limiter;

@@ -8,7 +8,7 @@ use crate::options::NEVER;
 use crate::voice::Playing;
 use crate::{Options, Sounds};
 use anyhow::{Context, Result};
-use retake_format::{Event, Frame, Moment};
+use retake_format::{Event, Frame, Moment, Sample};
 use std::ops::Range;
 use std::time::Duration;
 
@@ -90,7 +90,7 @@ impl Mixer {
             let latest = self.range.end + self.options.samples_in(LONGEST_TAIL);
             self.ring_out(|playing| Some(playing.end()).filter(|&end| end <= latest));
         }
-        (self.known, self.horizon) = (NEVER, NEVER);
+        self.known = NEVER;
     }
 
     /// The next slice, or `None` until more is fed. The output runs under 3 ms behind the events
@@ -113,6 +113,18 @@ impl Mixer {
         Ok(None)
     }
 
+    /// Finishes where the last sound ends. A loop counts until it has played once.
+    pub(crate) fn finish_with_last_sound(&mut self) {
+        self.range.end = 0;
+        self.ring_out(|playing| Some(playing.end_or_first_loop()));
+        self.known = NEVER;
+    }
+
+    /// Once it is finished, where the output ends.
+    pub(crate) fn end(&self) -> Sample {
+        Sample(self.range.end)
+    }
+
     pub(crate) fn cue(&mut self, cue: Cue) -> Result<()> {
         if !self.reach(cue.at) {
             return Ok(());
@@ -128,7 +140,7 @@ impl Mixer {
 
     /// Moves on to a moment, and says whether an event there still matters.
     fn reach(&mut self, moment: Moment) -> bool {
-        self.known = self.known.max(self.options.samples_in(moment)).min(self.horizon);
+        self.known = self.known.max(self.options.samples_in(moment).min(self.horizon));
         self.known < self.horizon
     }
 

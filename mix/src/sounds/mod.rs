@@ -89,6 +89,23 @@ impl Sounds {
         fresh
     }
 
+    /// A cue sheet's paths are relative to the sheet, and to nothing else.
+    pub(crate) fn only_beside(mut self, sheet: &Path) -> Self {
+        self.places.folders.clear();
+        self.with_folder(sheet.parent().unwrap_or(sheet))
+    }
+
+    /// The files that may be read for a sound.
+    pub(crate) fn files_for(&self, sound: &SoundName) -> impl Iterator<Item = PathBuf> {
+        let folders = self.places.assets.iter().chain(&self.places.folders);
+        folders.map(|folder| folder.join(&*sound.path))
+    }
+
+    /// Whether decoding another sound would drop those that are not playing.
+    pub(crate) fn is_full(&self) -> bool {
+        self.shared().cached_bytes > CACHE_BYTES
+    }
+
     pub(crate) fn note(&self, note: String) {
         let notes = &mut self.shared().notes;
         if !notes.contains(&note) {

@@ -89,6 +89,11 @@ impl Playing {
         self.runs_out.min(self.fades_away)
     }
 
+    /// Where it ends or, if it never does, where it first comes round.
+    pub fn end_or_first_loop(&self) -> u64 {
+        if self.end() < NEVER { self.end() } else { self.tape.reaches(self.clip.period.into()) }
+    }
+
     /// Adds its samples from `start` on, which is not before its latest event.
     pub fn add_to(&self, sum: [&mut [f32]; 2], start: u64, scratch: &mut [Vec<f32>; 2]) {
         let [left, right] = sum;

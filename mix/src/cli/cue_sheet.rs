@@ -1,0 +1,145 @@
+//! Cue sheets: a row for each sound, from any engine.
+
+use crate::cue::{Cue, Knobs};
+use crate::sounds::SoundName;
+use anyhow::Result;
+use retake_format::{Frame, Moment};
+use retake_shell::note;
+use retake_shell::sheet::{Column, Header, Numbers, Row, Sheet, yes_or_no};
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+const MAX_CUES: usize = 1_000_000;
+const DEFAULT_BUS: &str = "main";
+const ZERO: Moment = Moment::Frame(Frame(0));
+const TITLES: [&str; 12] = [
+    "frame", "time", "file", "gain", "pan", "pitch", "loop", "bus", "offset", "length", "fade_in",
+    "fade_out",
+];
+
+/// A cue, and the line that it is on.
+pub(super) type Line = (u64, Cue);
+
+pub(super) fn read(mut sheet: Sheet) -> Result<Vec<Line>> {
+    let is_header = |header: &Header| header.has("file") && (header.has("frame") || header.has("time"));
+    let header = sheet.header("the columns frame (or time) and file, and is no take", is_header)?;
+    let columns = Columns::of(&header, &sheet)?;
+    let mut lines = Vec::new();
+    while let Some(row) = sheet.next_row()? {
+        if columns.is_comment(row) {
+            continue;
+        }
+        if lines.len() == MAX_CUES {
+            return Err(row.error(format_args!("this is over the limit of {MAX_CUES} cues")));
+        }
+        lines.push((row.line(), columns.cue(row)?));
+    }
+    Ok(lines)
+}
+
+struct Columns {
+    /// In the order of [`TITLES`].
+    known: [Option<Column>; TITLES.len()],
+    numbers: Numbers,
+}
+
+impl Columns {
+    fn of(header: &Header, sheet: &Sheet) -> Result<Self> {
+        let mut known = [None; TITLES.len()];
+        for (column, title) in known.iter_mut().zip(TITLES) {
+            *column = header.column(title)?;
+        }
+        for (index, title) in header.titles().iter().enumerate() {
+            if !title.is_empty() && !known.contains(&Some(Column(index))) {
+                let (name, known) = (sheet.name(), TITLES.join(", "));
+                note(format_args!("{name}: the column {title:?} is ignored; mix reads {known}"));
+            }
+        }
+        Ok(Self { known, numbers: sheet.numbers() })
+    }
+
+    /// A file's name may start with `#` too, but then the row has a frame or a time.
+    fn is_comment(&self, row: Row) -> bool {
+        let [frame, time, ..] = self.known;
+        let has_digit = |column| row.text(column).starts_with(|c: char| c.is_ascii_digit());
+        row.text(Column(0)).starts_with('#') && !has_digit(frame) && !has_digit(time)
+    }
+
+    fn cue(&self, row: Row) -> Result<Cue> {
+        let [frame, time, file, gain, pan, pitch, plays, bus, offset, length, fade_in, fade_out] =
+            self.known;
+        let at = match self.moment(row, frame)? {
+            Some(at) => at,
+            None => self.time(row, time)?.ok_or_else(|| row.error("there is no frame or time"))?,
+        };
+        if row.text(file).is_empty() {
+            return Err(row.error("there is no file"));
+        }
+        let knobs = Knobs {
+            gain: within(row, gain, 0.0..=Knobs::MAX_GAIN, "a linear gain")?.unwrap_or(1.0),
+            pan: within(row, pan, -1.0..=1.0, "a pan")?.unwrap_or(0.0),
+            pitch: within(row, pitch, 0.01..=Knobs::MAX_PITCH, "a ratio")?.unwrap_or(1.0),
+        };
+        let plays = self.plays(row, plays)?;
+        // A sheet from Windows has its separators.
+        let path = row.text(file).replace('\\', "/").into();
+        Ok(Cue {
+            at,
+            sound: SoundName { path, hash: None, repeats: plays != 1 },
+            bus: Some(row.text(bus)).filter(|bus| !bus.is_empty()).unwrap_or(DEFAULT_BUS).into(),
+            voice: None,
+            knobs,
+            plays,
+            offset: self.moment(row, offset)?.unwrap_or(ZERO),
+            length: self.moment(row, length)?,
+            fade_in: self.moment(row, fade_in)?.unwrap_or(ZERO),
+            fade_out: self.moment(row, fade_out)?,
+        })
+    }
+
+    /// A spreadsheet may save frame 1200 as `1200.0` or `1 200`.
+    fn moment(&self, row: Row, column: Option<Column>) -> Result<Option<Moment>> {
+        match self.whole(row.text(column)) {
+            Some(frame) => Ok(Some(Moment::Frame(Frame(frame.into())))),
+            None => row.parse(column),
+        }
+    }
+
+    /// Under `time`, a bare number is seconds.
+    fn time(&self, row: Row, column: Option<Column>) -> Result<Option<Moment>> {
+        if row.text(column).contains(['s', 'S', ':']) {
+            return row.parse(column);
+        }
+        let seconds = row.number(column)?.map(Duration::try_from_secs_f64).transpose();
+        let negative = |_| row.error(format_args!("{} is no time from 0 on", row.text(column)));
+        Ok(seconds.map_err(negative)?.map(Moment::Time))
+    }
+
+    fn plays(&self, row: Row, column: Option<Column>) -> Result<u32> {
+        let text = row.text(column);
+        let endless = if text.is_empty() { Some(false) } else { yes_or_no(text) };
+        endless.map(|endless| u32::from(!endless)).or(self.whole(text)).ok_or_else(|| {
+            row.error(format_args!("loop is {text:?}: write yes, no, or how many times it plays"))
+        })
+    }
+
+    fn whole(&self, text: &str) -> Option<u32> {
+        let number = self.numbers.parse(text).ok()?;
+        Some(number as u32).filter(|&whole| f64::from(whole) == number)
+    }
+}
+
+fn within(
+    row: Row,
+    column: Option<Column>,
+    range: RangeInclusive<f32>,
+    what: &str,
+) -> Result<Option<f32>> {
+    match column.zip(row.number(column)?) {
+        Some((column, number)) if !range.contains(&(number as f32)) => {
+            let (low, high) = range.into_inner();
+            Err(row.error_in(column, format_args!("{number} is not {what} from {low} to {high}")))
+        }
+        found => Ok(found.map(|(_, number)| number as f32)),
+    }
+}

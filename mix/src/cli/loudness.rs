@@ -1,0 +1,59 @@
+//! Finding the gain that gives a loudness, by EBU R 128.
+
+use super::score::Score;
+use crate::{Options, Sounds};
+use anyhow::Result;
+use ebur128::{EbuR128, Mode};
+use retake_shell::{interrupt, note};
+
+/// In loudness units, which are decibels.
+const TOLERANCE: f64 = 0.1;
+const MAX_PASSES: usize = 8;
+const MAX_GAIN_DECIBELS: f64 = 80.0;
+
+pub(super) fn linear(decibels: f64) -> f32 {
+    10f64.powf(decibels / 20.0) as f32
+}
+
+/// The limiter takes back some of any gain, so this measures what comes out, and tries again.
+pub(super) fn gain_for(
+    target: f64,
+    score: &Score,
+    options: &Options,
+    sounds: &Sounds,
+) -> Result<f32> {
+    let at = |decibels| measure(score, &Options { gain: linear(decibels), ..options.clone() }, sounds);
+    let (mut decibels, mut loudness) = (0.0, at(0.0)?);
+    if !loudness.is_finite() {
+        note("--lufs has no effect: the sound is silent, or shorter than 0.4 s");
+        return Ok(1.0);
+    }
+    // How much louder the output gets for each decibel more.
+    let mut response = 1.0;
+    for _ in 1..MAX_PASSES {
+        if (target - loudness).abs() <= TOLERANCE || decibels == MAX_GAIN_DECIBELS {
+            break;
+        }
+        let next = MAX_GAIN_DECIBELS.min(decibels + (target - loudness) / response);
+        let measured = at(next)?;
+        if !measured.is_finite() {
+            break;
+        }
+        response = ((measured - loudness) / (next - decibels)).clamp(0.25, 1.0);
+        (decibels, loudness) = (next, measured);
+    }
+    if (target - loudness).abs() > TOLERANCE {
+        note(format_args!("the sound reaches {loudness:.1} LUFS, not {target}: its peaks are limited"));
+    }
+    Ok(linear(decibels))
+}
+
+fn measure(score: &Score, options: &Options, sounds: &Sounds) -> Result<f64> {
+    // A histogram keeps memory level, however long the sound is.
+    let mut meter = EbuR128::new(2, options.sample_rate.0, Mode::I | Mode::HISTOGRAM)?;
+    score.play(options, sounds, |slice| {
+        interrupt::check()?;
+        Ok(meter.add_frames_f32(slice.samples())?)
+    })?;
+    Ok(meter.loudness_global()?)
+}

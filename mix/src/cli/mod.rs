@@ -1,0 +1,123 @@
+//! The `mix` command.
+
+mod cue_sheet;
+mod loudness;
+mod outputs;
+mod score;
+mod sound_args;
+mod take;
+
+pub use sound_args::SoundArgs;
+
+use crate::{Bits, Speed};
+use anyhow::{Result, ensure};
+use outputs::Outputs;
+use retake_format::{Frame, Moment, Rate};
+use retake_shell::{Outcome, Progress, interrupt, note};
+use score::Score;
+use std::path::PathBuf;
+
+/// Render the sound events of a take, or a cue sheet, into a WAV
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLE)]
+pub struct Args {
+    /// A take, or a cue sheet with the columns `frame` (or `time`) and `file`
+    #[arg(value_name = "TAKE|CUES")]
+    input: PathBuf,
+
+    /// The WAV to write
+    #[arg(short, long, value_name = "FILE", default_value = "-", allow_hyphen_values = true)]
+    output: PathBuf,
+
+    /// A cue sheet's frames a second [default: 60]
+    #[arg(long, value_name = "R")]
+    fps: Option<Rate>,
+
+    /// The length [default: the take's, or until a cue sheet's last sound ends]
+    #[arg(long, value_name = "N")]
+    frames: Option<Moment>,
+
+    /// Start at this frame, time or marker
+    #[arg(long, value_name = "T")]
+    from: Option<String>,
+
+    /// End before this frame, time or marker
+    #[arg(long, value_name = "T")]
+    to: Option<String>,
+
+    /// Play faster or slower, as on tape: 2, 0.25, 1/3
+    #[arg(long, value_name = "X", default_value = "1")]
+    speed: Speed,
+
+    /// Store 16-bit or 24-bit integers, or 32-bit floats
+    #[arg(long, value_name = "16|24|32", default_value = "16")]
+    bits: Bits,
+
+    /// Also write each bus to DIR/BUS.wav
+    #[arg(long, value_name = "DIR")]
+    stems: Option<PathBuf>,
+
+    #[command(flatten)]
+    sound: SoundArgs,
+}
+
+const EXAMPLE: &str = "\
+Example:
+  mix lap.take --mute music --gain engine=-6 -o lap.wav
+  mix cues.csv --fps 29.97 --frames 900 --stems stems -o scene.wav";
+
+/// Runs `mix`.
+pub fn run(args: Args) -> Result<Outcome> {
+    let mut score = Score::open(&args.input, args.fps)?;
+    score.notes().into_iter().for_each(note);
+    if let Some(frames) = args.frames {
+        score.end_at(frames.frame(score.rate));
+    }
+    args.sound.check_buses(&score);
+
+    let mut options = args.sound.options(score.rate);
+    options.speed = args.speed;
+    options.from = args.from.map_or(Ok(Frame(0)), |from| score.locate(&from))?;
+    options.to = args.to.map(|to| score.locate(&to)).transpose()?;
+    ensure!(options.to.is_none_or(|to| options.from < to), "--from must come before --to");
+    options.check()?;
+
+    let sounds = args.sound.sounds(&args.input)?;
+    let sounds = if score.is_take() { sounds } else { sounds.only_beside(&args.input) };
+    score.load_sounds(&options, &sounds);
+    // A dry run finds every fault before a pipe gets its first byte.
+    let length = score.length(&options, &sounds);
+    sounds.take_notes().into_iter().for_each(note);
+    let length = length?;
+    ensure!(
+        length.0 > 0 || options.from == Frame(0),
+        "--from is frame {}, and {} is over by then",
+        options.from,
+        score.name
+    );
+    if let Some(target) = args.sound.lufs {
+        options.gain = loudness::gain_for(target, &score, &options, &sounds)?;
+    }
+    if args.stems.is_some() {
+        options.stems = score.buses().filter(|bus| options.gain_of(bus) != 0.0).collect();
+    }
+
+    let mut inputs = vec![args.input];
+    inputs.extend(score.sounds.iter().flat_map(|used| sounds.files_for(&used.sound)));
+    let stems = args.stems.as_deref();
+    let mut outputs = Outputs::create(&args.output, stems, &inputs, &options, args.bits, length)?;
+    let frames_in = |samples: u64| {
+        let seconds = samples as f64 / f64::from(options.sample_rate.0);
+        (seconds * options.speed.ratio() * options.rate.fps()).round() as u64
+    };
+    let (progress, mut written) = (Progress::new("mixing", Some(frames_in(length.0))), 0);
+    score.play(&options, &sounds, |slice| {
+        interrupt::check()?;
+        let samples = slice.samples().len() as u64 / 2;
+        progress.advance(frames_in(written + samples) - frames_in(written));
+        written += samples;
+        outputs.write(slice)
+    })?;
+    outputs.finish()?;
+    Ok(Outcome::Done)
+}

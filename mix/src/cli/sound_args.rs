@@ -1,0 +1,104 @@
+//! The options that `mix` and `retake render` share.
+
+use super::loudness;
+use super::score::Score;
+use crate::options::same_bus;
+use crate::{Options, Sounds};
+use anyhow::{Context, Result, ensure};
+use retake_format::{Name, Rate, SampleRate};
+use retake_shell::note;
+use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
+
+/// The meter leaves out whatever is under -70 LUFS.
+const LUFS: RangeInclusive<f64> = -60.0..=0.0;
+const MAX_DECIBELS: f64 = 80.0;
+
+/// How sound events are mixed.
+#[derive(Clone, Debug, clap::Args)]
+pub struct SoundArgs {
+    /// Samples a second
+    #[arg(long, value_name = "HZ", default_value_t = 48_000)]
+    rate: u32,
+
+    /// Look for sounds here first, and use them even if they were replaced
+    #[arg(long, value_name = "DIR")]
+    assets: Option<PathBuf>,
+
+    /// Leave a bus out; may be repeated
+    #[arg(long, value_name = "BUS")]
+    mute: Vec<Name>,
+
+    /// Turn a bus up or down, such as music=-6; may be repeated
+    #[arg(long, value_name = "BUS=DB", value_parser = bus_gain)]
+    gain: Vec<(Name, f32)>,
+
+    /// Bring the output to this integrated loudness, such as -14
+    #[arg(long, value_name = "TARGET", allow_hyphen_values = true, value_parser = lufs)]
+    pub lufs: Option<f64>,
+
+    /// Go on past the end, until the last sound has rung out
+    #[arg(long)]
+    pub tail: bool,
+}
+
+impl SoundArgs {
+    /// The options for all of a take at this rate.
+    pub fn options(&self, rate: Rate) -> Options {
+        let muted = self.mute.iter().map(|bus| (bus.clone(), 0.0));
+        Options {
+            sample_rate: SampleRate(self.rate),
+            tail: self.tail,
+            buses: self.gain.iter().cloned().chain(muted).collect(),
+            ..Options::new(rate)
+        }
+    }
+
+    /// Where a take's sounds are looked for.
+    pub fn sounds(&self, take: &Path) -> Result<Sounds> {
+        let sounds = Sounds::for_take(take);
+        let Some(assets) = &self.assets else { return Ok(sounds) };
+        ensure!(assets.is_dir(), "--assets: there is no folder {}", assets.display());
+        Ok(sounds.with_assets(assets))
+    }
+
+    /// Notes any bus that is named and that the take lacks. With `--lufs`, also measures the take's
+    /// sound events and sets the gain in `options`.
+    pub fn normalise(&self, take: &Path, options: &mut Options, sounds: &Sounds) -> Result<()> {
+        if self.lufs.is_none() && self.mute.is_empty() && self.gain.is_empty() {
+            return Ok(());
+        }
+        let score = Score::open(take, None)?;
+        self.check_buses(&score);
+        if let Some(target) = self.lufs {
+            options.gain = loudness::gain_for(target, &score, options, sounds)?;
+        }
+        Ok(())
+    }
+
+    /// Not an error, so that one rule in a Makefile serves takes with and without music.
+    pub(super) fn check_buses(&self, score: &Score) {
+        let buses: Vec<_> = score.buses().collect();
+        for named in self.mute.iter().chain(self.gain.iter().map(|(bus, _)| bus)) {
+            if !buses.iter().any(|bus| same_bus(bus, named)) {
+                note(format_args!("{} has no bus {named:?}; it has {buses:?}", score.name));
+            }
+        }
+    }
+}
+
+fn bus_gain(text: &str) -> Result<(Name, f32)> {
+    let parts = text.rsplit_once('=').and_then(|(bus, level)| Some((bus, number(level, "db")?)));
+    let (bus, decibels) = parts
+        .filter(|&(_, decibels)| decibels <= MAX_DECIBELS)
+        .context("write a bus and up to 80 decibels, such as music=-6")?;
+    Ok((bus.trim().into(), loudness::linear(decibels)))
+}
+
+fn lufs(text: &str) -> Result<f64> {
+    number(text, "lufs").filter(|it| LUFS.contains(it)).context("write -60 to 0, such as -14")
+}
+
+fn number(text: &str, unit: &str) -> Option<f64> {
+    text.to_lowercase().trim_end_matches(unit).trim().replace(',', ".").parse().ok()
+}

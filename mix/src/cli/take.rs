@@ -1,0 +1,45 @@
+//! Reading a take's events, as often as need be.
+
+use anyhow::{Context, Result};
+use retake_format::{Event, Frame, Name, Rate, TakeReader};
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{BufReader, Seek};
+
+/// A take, and what one pass over it showed.
+pub(super) struct Take {
+    file: File,
+    pub rate: Rate,
+    pub frames: Frame,
+    pub is_complete: bool,
+    pub has_own_mixer: bool,
+    /// Where each name first appears.
+    pub markers: BTreeMap<Name, Frame>,
+}
+
+impl Take {
+    /// Shows `visit` each event on the way.
+    pub fn scan(file: File, mut visit: impl FnMut(Frame, &Event)) -> Result<Self> {
+        let (mut markers, mut has_own_mixer) = (BTreeMap::new(), false);
+        let mut reader = read(&file)?;
+        for entry in &mut reader {
+            match entry? {
+                (frame, Event::Marker(marker)) => _ = markers.entry(marker.name).or_insert(frame),
+                (_, Event::Mixer(_)) => has_own_mixer = true,
+                (frame, event) => visit(frame, &event),
+            }
+        }
+        let (rate, frames) = (reader.header().rate, reader.frames());
+        let is_complete = reader.ending().is_some();
+        Ok(Self { file, rate, frames, is_complete, has_own_mixer, markers })
+    }
+
+    pub fn events(&self) -> Result<TakeReader<BufReader<&File>>> {
+        read(&self.file)
+    }
+}
+
+fn read(mut file: &File) -> Result<TakeReader<BufReader<&File>>> {
+    file.rewind().context("cannot read it")?;
+    Ok(TakeReader::new(BufReader::new(file))?)
+}

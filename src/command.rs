@@ -9,6 +9,7 @@ use retake_shell::Outcome;
 #[command(name = "retake", version, after_help = EXAMPLE)]
 pub enum Command {
     Cutscene(retake_cutscene::cli::Args),
+    Mix(retake_mix::cli::Args),
     #[command(hide = true)]
     Manuals(manuals::Args),
 }
@@ -22,6 +23,7 @@ impl Command {
     pub fn run(self) -> Result<Outcome> {
         match self {
             Self::Cutscene(args) => retake_cutscene::cli::run(args),
+            Self::Mix(args) => retake_mix::cli::run(args),
             Self::Manuals(args) => manuals::run(args),
         }
     }

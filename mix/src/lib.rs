@@ -44,6 +44,9 @@ mod speed;
 mod voice;
 mod wav;
 
+#[cfg(test)]
+mod tests;
+
 pub use desk::Slice;
 pub use mixer::Mixer;
 pub use options::Options;

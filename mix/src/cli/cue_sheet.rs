@@ -10,6 +10,7 @@ use std::ops::RangeInclusive;
 use std::time::Duration;
 
 const MAX_CUES: usize = 1_000_000;
+const LATEST: Duration = Duration::from_hours(365 * 24);
 const DEFAULT_BUS: &str = "main";
 const ZERO: Moment = Moment::Frame(Frame(0));
 const TITLES: [&str; 12] = [
@@ -21,7 +22,8 @@ const TITLES: [&str; 12] = [
 pub(super) type Line = (u64, Cue);
 
 pub(super) fn read(mut sheet: Sheet) -> Result<Vec<Line>> {
-    let is_header = |header: &Header| header.has("file") && (header.has("frame") || header.has("time"));
+    let is_header =
+        |header: &Header| header.has("file") && (header.has("frame") || header.has("time"));
     let header = sheet.header("the columns frame (or time) and file, and is no take", is_header)?;
     let columns = Columns::of(&header, &sheet)?;
     let mut lines = Vec::new();
@@ -72,6 +74,9 @@ impl Columns {
             Some(at) => at,
             None => self.time(row, time)?.ok_or_else(|| row.error("there is no frame or time"))?,
         };
+        if matches!(at, Moment::Time(time) if time > LATEST) {
+            return Err(row.error("this is over the limit of a year from the start"));
+        }
         if row.text(file).is_empty() {
             return Err(row.error("there is no file"));
         }

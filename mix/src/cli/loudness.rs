@@ -22,7 +22,8 @@ pub(super) fn gain_for(
     options: &Options,
     sounds: &Sounds,
 ) -> Result<f32> {
-    let at = |decibels| measure(score, &Options { gain: linear(decibels), ..options.clone() }, sounds);
+    let at =
+        |decibels| measure(score, &Options { gain: linear(decibels), ..options.clone() }, sounds);
     let (mut decibels, mut loudness) = (0.0, at(0.0)?);
     if !loudness.is_finite() {
         note("--lufs has no effect: the sound is silent, or shorter than 0.4 s");
@@ -43,7 +44,9 @@ pub(super) fn gain_for(
         (decibels, loudness) = (next, measured);
     }
     if (target - loudness).abs() > TOLERANCE {
-        note(format_args!("the sound reaches {loudness:.1} LUFS, not {target}: its peaks are limited"));
+        note(format_args!(
+            "the sound reaches {loudness:.1} LUFS, not {target}: its peaks are limited"
+        ));
     }
     Ok(linear(decibels))
 }

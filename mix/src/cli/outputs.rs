@@ -36,7 +36,10 @@ impl Outputs {
         length: Sample,
     ) -> Result<Self> {
         let buses = options.stems.len();
-        ensure!(buses <= MAX_STEMS, "there are {buses} buses, and the limit for --stems is {MAX_STEMS}");
+        ensure!(
+            buses <= MAX_STEMS,
+            "there are {buses} buses, and the limit for --stems is {MAX_STEMS}"
+        );
         let mut paths = vec![mix.to_owned()];
         for (folder, bus) in stems.into_iter().cycle().zip(&options.stems) {
             let stem = folder.join(file_name(bus));
@@ -55,7 +58,8 @@ impl Outputs {
         }
         let mut new_folder = None;
         if let Some(folder) = stems.filter(|folder| !folder.is_dir()) {
-            fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
+            fs::create_dir_all(folder)
+                .with_context(|| format!("cannot make {}", folder.display()))?;
             new_folder = Some(NewFolder(folder.to_owned()));
         }
         let writers = paths.iter().map(|path| {

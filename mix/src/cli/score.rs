@@ -47,7 +47,8 @@ impl Score {
     /// A take has its own rate, so `fps` is for a cue sheet.
     pub fn open(path: &Path, fps: Option<Rate>) -> Result<Self> {
         let (name, mut file, mut start) = (input_name(path), open_seekable(path)?, Vec::new());
-        let read = (&file).take(SIGNATURE_BYTES).read_to_end(&mut start).and_then(|_| file.rewind());
+        let read =
+            (&file).take(SIGNATURE_BYTES).read_to_end(&mut start).and_then(|_| file.rewind());
         read.with_context(|| format!("cannot read {name}"))?;
 
         let (mut sounds, mut seen) = (Vec::new(), HashSet::new());
@@ -65,7 +66,8 @@ impl Score {
             let take = take.context(name.clone())?;
             (take.rate, Source::Take(take))
         } else {
-            let (rate, mut lines) = (fps.unwrap_or_default(), cue_sheet::read(Sheet::new(&name, file)?)?);
+            let (rate, mut lines) =
+                (fps.unwrap_or_default(), cue_sheet::read(Sheet::new(&name, file)?)?);
             lines.sort_by_key(|(_, cue)| match cue.at {
                 Moment::Time(time) => time,
                 at => rate.time_of(at.frame(rate)),
@@ -108,7 +110,10 @@ impl Score {
     /// Each under its first spelling.
     pub fn buses(&self) -> impl Iterator<Item = Name> {
         let mut seen = HashSet::new();
-        self.sounds.iter().map(|used| used.bus.clone()).filter(move |it| seen.insert(it.to_lowercase()))
+        self.sounds
+            .iter()
+            .map(|used| used.bus.clone())
+            .filter(move |it| seen.insert(it.to_lowercase()))
     }
 
     /// The frame of a moment or a marker.
@@ -138,7 +143,8 @@ impl Score {
         let queue = Mutex::new(heard);
         let next = || queue.lock().ok()?.next().filter(|_| !sounds.is_full());
         let work = || {
-            while next().is_some_and(|used| sounds.clip(&used.sound, options.sample_rate).is_ok()) {}
+            while next().is_some_and(|used| sounds.clip(&used.sound, options.sample_rate).is_ok()) {
+            }
         };
         let cores = thread::available_parallelism().map_or(1, usize::from);
         thread::scope(|scope| {

@@ -65,11 +65,11 @@ struct Source<'a> {
 }
 
 impl Source<'_> {
-    fn read(self, start: isize, length: usize, output: &mut Vec<f32>) {
+    fn read<T: From<f32>>(self, start: isize, length: usize, output: &mut Vec<T>) {
         let inside = usize::try_from(start).ok().and_then(|it| self.samples.get(it..it + length));
         match inside {
-            Some(samples) => output.extend_from_slice(samples),
-            None => output.extend((start..).take(length).map(|index| self.at(index))),
+            Some(samples) => output.extend(samples.iter().copied().map(T::from)),
+            None => output.extend((start..).take(length).map(|index| self.at(index).into())),
         }
     }
 
@@ -81,7 +81,8 @@ impl Source<'_> {
     }
 }
 
-struct Converter(Fft<f32>);
+/// In single precision rubato's filter has a ripple of its own: 120 dB at best, and 72 at odd rates.
+struct Converter(Fft<f64>);
 
 impl Converter {
     fn new(from: u32, to: u32) -> Result<Self> {
@@ -114,7 +115,7 @@ impl Converter {
                 None,
             )?;
             let wanted = &made[unwanted.min(chunk_out)..];
-            output.extend_from_slice(&wanted[..wanted.len().min(length - output.len())]);
+            output.extend(wanted.iter().take(length - output.len()).map(|&sample| sample as f32));
             unwanted = unwanted.saturating_sub(chunk_out);
             start += chunk_in.cast_signed();
         }

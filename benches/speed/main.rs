@@ -3,12 +3,13 @@
 //! `make bench` runs them all, and `make bench ONLY=mix` the ones whose names hold `mix`.
 
 mod bench;
+mod mix;
 
 use bench::Bench;
 
 type Benchmark = (&'static str, fn(&Bench));
 
-const BENCHMARKS: &[Benchmark] = &[];
+const BENCHMARKS: &[Benchmark] = &[("mix", mix::run)];
 
 fn main() {
     let only = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));

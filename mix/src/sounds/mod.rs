@@ -1,6 +1,7 @@
 //! Finding sounds, and keeping them decoded.
 
 mod clip;
+mod convert;
 mod decode;
 mod search;
 

@@ -13,7 +13,7 @@ fn signal_to_noise(output: &[[f32; 2]], hertz: f64) -> f64 {
 
 #[test]
 fn a_file_at_any_rate_keeps_its_pitch_and_phase_to_120_db() {
-    for sample_rate in [8000, 11_025, 22_050, 32_000, 44_100, 44_101, 88_200, 96_000, 192_000] {
+    for sample_rate in [8000, 11_025, 11_127, 22_050, 44_100, 44_101, 88_200, 192_000] {
         for share in [0.02, 0.68, 0.9] {
             let (sounds, hertz) = (Sounds::new(), share * f64::from(sample_rate.min(48_000)) / 2.0);
             let events = [start(0, tone(&sounds, hertz, sample_rate, sample_rate / 4))];

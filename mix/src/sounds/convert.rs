@@ -91,14 +91,17 @@ fn interpolate(
     length: usize,
     output: &mut Vec<f32>,
 ) -> Result<()> {
-    let position = |index: usize| ((index as u128 * 2 * u128::from(from)) << FRACTION_BITS) / u128::from(to);
+    let position =
+        |index: usize| ((index as u128 * 2 * u128::from(from)) << FRACTION_BITS) / u128::from(to);
     let samples = |index| (position(index) >> FRACTION_BITS) as usize + 1;
     let margin = samples(early) + REACH;
     let doubled = convert(source, from, 2 * from, margin, samples(length) + 2 * margin)?;
     let first = ((margin as u128) << FRACTION_BITS) - position(early);
     // On the way up there is nothing that could alias.
     let kernel = Kernel::for_step(if from < to { ONE } else { position(1) as u64 });
-    output.extend((0..length).map(|index| kernel.read([&doubled], (first + position(index)) as u64)[0]));
+    output.extend(
+        (0..length).map(|index| kernel.read([&doubled], (first + position(index)) as u64)[0]),
+    );
     Ok(())
 }
 

@@ -7,7 +7,8 @@ fn mixed(scratch: &Scratch, sheet: impl AsRef<[u8]>, options: &str) -> Vec<u8> {
     scratch.sh(&format!("mix cues.csv {options} -o -")).ok().stdout
 }
 
-const TWO_BUSES: &str = "frame,file,gain,bus\n2,high.wav,0.5,music\n1,low.wav,,fx\n3,low.wav,2,FX\n";
+const TWO_BUSES: &str =
+    "frame,file,gain,bus\n2,high.wav,0.5,music\n1,low.wav,,fx\n3,low.wav,2,FX\n";
 
 #[test]
 fn the_output_is_the_plain_sum_and_ends_with_the_last_sound() {
@@ -36,7 +37,10 @@ fn options_choose_the_length_the_range_and_the_balance() {
         assert_eq!(levels(&mixed(&scratch, TWO_BUSES, options)), expected, "{options}");
     }
     assert_eq!(stereo(&mixed(&scratch, TWO_BUSES, "--rate 44100")).len(), 5 * 735);
-    scratch.sh("mix cues.csv --mute musak -o out.wav").ok().says(r#"no bus "musak"; it has ["fx", "music"]"#);
+    scratch
+        .sh("mix cues.csv --mute musak -o out.wav")
+        .ok()
+        .says(r#"no bus "musak"; it has ["fx", "music"]"#);
 }
 
 #[test]
@@ -56,7 +60,10 @@ fn columns_shape_a_sound() {
         let sheet = format!("frame,file,{titles}\n0,high.wav,{cells}");
         assert_eq!(levels(&mixed(&scratch, sheet, "")), expected, "{titles}");
     }
-    assert_eq!(levels(&mixed(&scratch, "frame,file,loop\n1,low.wav,TRUE", "--frames 4")), [0, 1000, 1000, 1000]);
+    assert_eq!(
+        levels(&mixed(&scratch, "frame,file,loop\n1,low.wav,TRUE", "--frames 4")),
+        [0, 1000, 1000, 1000]
+    );
     let cut = stereo(&mixed(&scratch, "frame,file,length\n0,high.wav,1", ""));
     assert_eq!((cut.len(), cut[FRAME - 240], cut[FRAME - 1]), (FRAME, [4000; 2], [17; 2]));
 }
@@ -76,7 +83,8 @@ fn a_sheet_reads_the_same_as_people_save_it() {
     let clean = mixed(&scratch, TWO_BUSES, "");
     let saved = "Act 1\r\n\r\nFile;Frame;Gain;Bus\r\n.\\high.wav;2,0;0,5;music\r\n;;;\r\n\
                  # hits\r\nlow.wav;1\r\nlow.wav;3;2\r\n";
-    let utf16: Vec<_> = format!("\u{feff}{saved}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16: Vec<_> =
+        format!("\u{feff}{saved}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     assert_eq!(mixed(&scratch, saved, ""), clean);
     assert_eq!(mixed(&scratch, utf16, ""), clean);
     assert_eq!(scratch.sh("cat cues.csv | mix - -o -").ok().stdout, clean);
@@ -102,7 +110,8 @@ fn stems_add_up_to_the_mix_even_under_the_limiter() {
 
     let names = scratch.list("stems");
     assert_eq!(names, ["%2E.%2Ffx.wav", "main.wav", "music.wav"]);
-    let stems: Vec<_> = names.iter().map(|it| stereo(&scratch.read(&format!("stems/{it}")))).collect();
+    let stems: Vec<_> =
+        names.iter().map(|it| stereo(&scratch.read(&format!("stems/{it}")))).collect();
     for (index, pair) in stereo(&mix).iter().enumerate() {
         assert!(stems.iter().map(|stem| stem[index][0]).sum::<i32>().abs_diff(pair[0]) <= 2);
     }
@@ -116,7 +125,9 @@ fn ffmpeg_measures_the_loudness_that_was_asked_for() {
     write_wav(&scratch, "tone.wav", (0..96_000).map(wave));
     scratch.write("cues.csv", "frame,file\n0,tone.wav");
     for target in [-36.0, -9.0] {
-        let run = scratch.sh(&format!("mix cues.csv --lufs {target} | ffmpeg -i - -af ebur128 -f null -")).ok();
+        let run = scratch
+            .sh(&format!("mix cues.csv --lufs {target} | ffmpeg -i - -af ebur128 -f null -"))
+            .ok();
         let summary = run.stderr.rsplit_once(" I: ").unwrap().1;
         let measured: f64 = summary.split_whitespace().next().unwrap().parse().unwrap();
         assert!((measured - target).abs() < 0.25, "{measured} for {target}");

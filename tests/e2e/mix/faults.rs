@@ -10,7 +10,10 @@ fn a_bad_sheet_is_refused_with_its_line() {
     scratch.write("out.wav", "old");
     for (sheet, message) in [
         ("", "cues.csv has no header row with the columns frame (or time) and file"),
-        ("frame,file\n0,low.wav\n25,gone.wav", "line 3, frame 25: the sound \"gone.wav\" is missing"),
+        (
+            "frame,file\n0,low.wav\n25,gone.wav",
+            "line 3, frame 25: the sound \"gone.wav\" is missing",
+        ),
         ("frame,file\n0,text.wav", "\"text.wav\": it is not WAV, Ogg Vorbis, FLAC or MP3"),
         ("frame,file\n2.5,low.wav", "line 2, column frame: \"2.5\" is not a frame"),
         ("frame,file\n,low.wav", "line 2: there is no frame or time"),
@@ -71,7 +74,10 @@ fn a_full_disk_a_closed_pipe_and_ctrl_c_leave_the_old_output() {
     let mix = "mix cues.csv --frames 1:00:00 --stems stems";
 
     scratch.sh(&format!("{mix} -o /dev/full")).exits(2).says("No space left");
-    scratch.sh(&format!("trap '' XFSZ; ulimit -f 9; {mix} -o out.wav")).exits(2).says("cannot write");
+    scratch
+        .sh(&format!("trap '' XFSZ; ulimit -f 9; {mix} -o out.wav"))
+        .exits(2)
+        .says("cannot write");
     assert_eq!(scratch.sh(&format!("{mix} | head -c 4")).ok().stderr, "");
     let mixing = scratch.spawn(&format!("exec {mix} -o out.wav"));
     wait_until("mix writes", || scratch.list("").len() == before.len() + 2);

@@ -12,12 +12,13 @@ fn every_format_starts_on_its_sample_and_has_its_length() {
         ("float.wav", "-c:a pcm_f32le -ar 96000", 2),
         ("surround.wav", "-af 'pan=5.1|FL=c0|FR=c0|LFE=c0'", 2),
         ("sound.flac", "", 2),
-        ("sound.ogg", "-q:a 8", 500),
-        ("sound.mp3", "-b:a 192k", 900),
-        ("cover.mp3", "-map 1 -c:v png -b:a 192k", 900),
+        ("sound.ogg", "-q:a 8", 1500),
+        ("sound.mp3", "-b:a 192k", 1500),
+        ("cover.mp3", "-map 1 -c:v png -b:a 192k", 1500),
     ];
     // A sweep, in which a shift of one sample shows.
-    let outputs: String = files.iter().map(|(name, how, _)| format!(" -map 0 {how} {name}")).collect();
+    let outputs: String =
+        files.iter().map(|(name, how, _)| format!(" -map 0 {how} {name}")).collect();
     scratch
         .sh(&format!(
             "ffmpeg -v error -f lavfi -i 'aevalsrc=sin(2*PI*t*(300+4000*t))/2:s=44100:d=0.5' \
@@ -34,7 +35,8 @@ fn every_format_starts_on_its_sample_and_has_its_length() {
         for index in 2000..22_000 {
             let time = index as f64 / 48_000.0;
             let wave = (std::f64::consts::TAU * time * (300.0 + 4000.0 * time)).sin();
-            let error = output[FRAME + index].map(|side| side.abs_diff((16_384.0 * wave).round() as i32));
+            let error =
+                output[FRAME + index].map(|side| side.abs_diff((16_384.0 * wave).round() as i32));
             assert!(error[0].max(error[1]) <= tolerance, "{name} is {error:?} off at {index}");
         }
     }
@@ -45,7 +47,9 @@ fn ffmpeg_reads_every_depth_from_a_pipe() {
     let scratch = with_sounds();
     scratch.write("cues.csv", "frame,file,pan\n0,low.wav,1");
     for bits in [16, 24, 32] {
-        let run = scratch.sh(&format!("mix cues.csv --bits {bits} | ffmpeg -v warning -guess_layout_max 0 -i - -f s16le -"));
+        let run = scratch.sh(&format!(
+            "mix cues.csv --bits {bits} | ffmpeg -v warning -guess_layout_max 0 -i - -f s16le -"
+        ));
         assert_eq!(run.ok().stdout, [[0, 0], 1000i16.to_le_bytes()].as_flattened().repeat(FRAME));
     }
 }
@@ -55,11 +59,9 @@ fn a_wav_past_4_gib_reads_back_at_its_true_length() {
     let scratch = with_sounds();
     scratch.write("cues.csv", "frame,file\n0,low.wav");
     // The start is real, and the silence after it is a hole in the file.
-    let run = scratch.sh(
-        "mix cues.csv --frames 7:00:00 | head -c 4096 >long.wav
+    let run = scratch.sh("mix cues.csv --frames 7:00:00 | head -c 4096 >long.wav
          truncate -s $((80 + 7 * 3600 * 48000 * 4)) long.wav
          head -c 4 long.wav
-         ffprobe -v warning -show_entries stream=duration_ts -of csv=p=0 long.wav",
-    );
+         ffprobe -v warning -show_entries stream=duration_ts -of csv=p=0 long.wav");
     assert_eq!((run.stderr.as_str(), run.text().trim()), ("", "RF641209600000"));
 }

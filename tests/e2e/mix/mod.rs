@@ -13,7 +13,8 @@ const FRAME: usize = 800;
 /// Writes 48 kHz mono.
 fn write_wav(scratch: &Scratch, name: &str, samples: impl IntoIterator<Item = i16>) {
     let sample_format = hound::SampleFormat::Int;
-    let spec = hound::WavSpec { channels: 1, sample_rate: 48_000, bits_per_sample: 16, sample_format };
+    let spec =
+        hound::WavSpec { channels: 1, sample_rate: 48_000, bits_per_sample: 16, sample_format };
     let mut wav = hound::WavWriter::create(scratch.write(name, ""), spec).unwrap();
     samples.into_iter().for_each(|sample| wav.write_sample(sample).unwrap());
     wav.finalize().unwrap();

@@ -76,7 +76,10 @@ fn a_sound_is_found_by_its_content_in_any_of_its_places() {
 fn a_changed_sound_is_used_only_under_assets_and_with_a_note() {
     let scratch = with_take();
     assert_eq!(scratch.sh("mix run.take --assets .").ok().stderr, "");
-    scratch.sh("cp low.wav high.wav; mix run.take").exits(2).says("frame 1: the sound \"high.wav\" has changed");
+    scratch
+        .sh("cp low.wav high.wav; mix run.take")
+        .exits(2)
+        .says("frame 1: the sound \"high.wav\" has changed");
     let run = scratch.sh("mix run.take --assets .").ok().says("\"high.wav\" was replaced");
     assert_eq!((levels(&run.stdout), run.stderr.lines().count()), (vec![0, 1000, 0, 0, 1000], 1));
 }

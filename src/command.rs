@@ -1,6 +1,6 @@
 //! The list of subcommands.
 
-use crate::manuals;
+use crate::{info, manuals, shrink, text, verify};
 use anyhow::Result;
 use retake_shell::Outcome;
 
@@ -8,8 +8,19 @@ use retake_shell::Outcome;
 #[derive(clap::Parser)]
 #[command(name = "retake", version, after_help = EXAMPLE)]
 pub enum Command {
+    Rec(retake_rec::cli::Args),
     Cutscene(retake_cutscene::cli::Args),
     Mix(retake_mix::cli::Args),
+    Verify(verify::Args),
+    Shrink(shrink::Args),
+    Info(info::Args),
+    /// Print a take as JSON Lines
+    #[command(after_help = "Example:\n  retake dump run.take | grep '\"key\"'")]
+    Dump(text::PrintArgs),
+    Load(text::LoadArgs),
+    /// Print a take's input as a script, which `rec --script` makes a take of again
+    #[command(after_help = "Example:\n  retake script run.take -o keys.txt")]
+    Script(text::PrintArgs),
     #[command(hide = true)]
     Manuals(manuals::Args),
 }
@@ -22,8 +33,15 @@ Example:
 impl Command {
     pub fn run(self) -> Result<Outcome> {
         match self {
+            Self::Rec(args) => retake_rec::cli::run(args),
             Self::Cutscene(args) => retake_cutscene::cli::run(args),
             Self::Mix(args) => retake_mix::cli::run(args),
+            Self::Verify(args) => verify::run(args),
+            Self::Shrink(args) => shrink::run(args),
+            Self::Info(args) => info::run(args),
+            Self::Dump(args) => text::dump(args),
+            Self::Load(args) => text::load(args),
+            Self::Script(args) => text::script(args),
             Self::Manuals(args) => manuals::run(args),
         }
     }

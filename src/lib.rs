@@ -3,7 +3,13 @@
 //! This library is internal. Games use `retake-sdk`, and programs that read takes `retake-format`.
 
 mod command;
+mod info;
+mod json;
 mod manuals;
+mod rerecord;
+mod shrink;
+mod text;
+mod verify;
 
 use clap::{Args, CommandFactory, FromArgMatches};
 use command::Command;

@@ -1,1 +1,7 @@
-//! Records a game as a take.
+//! `rec`: plays a game once, and keeps the run as a take.
+//!
+//! This crate is a command line. A game that records itself uses `retake-sdk`.
+
+#[doc(hidden)]
+pub mod cli;
+mod summary;

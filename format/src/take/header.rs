@@ -79,6 +79,15 @@ impl Ending {
     pub fn new(frames: Frame) -> Self {
         Self { frames, exit: Exit::Stopped, stats: Vec::new(), slipped: Millis(0) }
     }
+
+    /// How fast the run was played, as a share of real speed: less than 1 for slow motion.
+    pub fn speed(&self, rate: Rate) -> f64 {
+        let length = rate.time_of(self.frames).as_secs_f64();
+        match self.slipped {
+            Millis(0) => 1.0,
+            Millis(slipped) => length / (length + f64::from(slipped) / 1000.0),
+        }
+    }
 }
 
 impl Exit {

@@ -21,5 +21,6 @@ pub use launch::GameArgs;
 pub use record::{Input, RecordOptions, Recorded, record};
 pub use replay::{CheckArgs, ReplayOptions, Verdict, replay};
 pub use retake_wire::{Door, Hello, Notice, NoticeKind, ProfileRow};
+pub use run::TimedOut;
 pub use take::Take;
 pub use viewer::{Nobody, Viewer};

@@ -19,6 +19,11 @@ use xxhash_rust::xxh64::Xxh64;
 const LEAD: Duration = Duration::from_millis(250);
 const LEAD_FRAMES: std::ops::RangeInclusive<usize> = 4..=1024;
 
+/// The error of a run that passed its deadline.
+#[derive(Debug, thiserror::Error)]
+#[error("the time-out came at frame {0}")]
+pub struct TimedOut(Frame);
+
 /// A frame that has been ordered.
 struct Ordered {
     events: Vec<Event>,
@@ -263,7 +268,7 @@ impl<'a> Run<'a> {
             bail!("the game began frame {frame} unasked");
         };
         if self.game.deadline.is_some_and(|deadline| Instant::now() > deadline) {
-            bail!("the time-out came at frame {frame}");
+            bail!(TimedOut(frame));
         }
         if self.pace.0.elapsed() > LEAD {
             self.pace = (Instant::now(), self.pace.2, 0);
@@ -272,6 +277,7 @@ impl<'a> Run<'a> {
         self.to_begin = frame.next();
         self.in_frame = true;
         self.owed_pictures += draws;
+        self.viewer.begin_frame(frame);
 
         // The game saved before any input, and took the ordered input before the player's.
         let mut reported = mem::take(&mut self.events);

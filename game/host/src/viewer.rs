@@ -17,6 +17,9 @@ pub trait Viewer {
     /// This comes once for each frame, in order, some way ahead of the game.
     fn plan(&mut self, frame: Frame, blends: &mut Vec<f32>) {}
 
+    /// A frame's step has begun.
+    fn begin_frame(&mut self, frame: Frame) {}
+
     /// The oldest planned picture, perhaps a few frames late. `None` is the same as the last, or
     /// no picture if there has been none.
     fn picture(&mut self, picture: Option<Picture>) -> Result<()> {

@@ -14,7 +14,7 @@ use tempfile::TempDir;
 
 /// Where a quiet game's output goes.
 const OUTPUT: &str = "output";
-const LAST_WORDS_BYTES: u64 = 1000;
+const LAST_WORDS_BYTES: u64 = 4000;
 
 /// A game's process. Dropping it ends the game and all that it started, and removes its home.
 pub struct Process {

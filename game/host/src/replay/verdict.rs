@@ -17,8 +17,7 @@ pub struct Verdict {
     pub checked: bool,
     /// The end of what the game printed, if it ran quietly.
     pub last_words: String,
-    /// What the user should know, and is no fault.
-    pub notes: Vec<String>,
+    notes: Vec<String>,
     /// All the ways in which the replay differs from the take.
     differences: Vec<String>,
     /// What went wrong with the game itself.
@@ -121,12 +120,17 @@ impl Verdict {
         faults.into_iter().map(String::as_str).collect()
     }
 
+    /// What the user should know, and is no fault.
+    pub fn notes(&self) -> Vec<&str> {
+        let faults = self.faults();
+        let all = self.notes.iter().chain(&self.differences).map(String::as_str);
+        all.filter(|remark| !faults.contains(remark)).collect()
+    }
+
     /// Tells the user, and gives the answer.
     pub fn report(&self) -> Outcome {
         let faults = self.faults();
-        let allowed = self.differences.iter().filter(|it| !faults.contains(&it.as_str()));
-        self.notes.iter().chain(allowed).for_each(note);
-        faults.iter().for_each(note);
+        self.notes().iter().chain(&faults).for_each(note);
         if faults.is_empty() { Outcome::Done } else { Outcome::Negative }
     }
 }

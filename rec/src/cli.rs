@@ -1,0 +1,147 @@
+//! The command line.
+
+use crate::summary;
+use anyhow::{Context, Result, ensure};
+use retake_format::script::Script;
+use retake_format::{Frame, Moment, Rate, Size};
+use retake_host::tweaks::TweakArgs;
+use retake_host::{GameArgs, Home, Input, Nobody, RecordOptions, Recorded, ReplayOptions, Take};
+use retake_host::{record, replay};
+use retake_shell::{Outcome, input_name, interrupt, is_standard_stream, keep_inputs, note};
+use std::env;
+use std::hash::{BuildHasher, RandomState};
+use std::path::{Path, PathBuf};
+
+const MAX_SCRIPT_BYTES: u64 = 64 << 20;
+
+const EXAMPLE: &str = "\
+Quit the game or press Ctrl-C to end the take. In a hooked game, F12 drops a marker.
+
+Examples:
+  rec -o run.take -- chocolate-doom -iwad freedoom1.wad
+  rec -o run.take --script keys.txt --seed 1 -- ./game";
+
+/// Play a game, and keep its input and sound events as a take
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLE)]
+pub struct Args {
+    /// The take to write
+    #[arg(short, long, value_name = "TAKE")]
+    output: PathBuf,
+
+    /// Steps a second, such as 60, 29.97 or 30000/1001 [default: 60]
+    #[arg(long, value_name = "R")]
+    fps: Option<Rate>,
+
+    /// Where all randomness comes from [default: a new one]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+
+    /// Play these lines, headless and at full speed
+    #[arg(long, value_name = "FILE")]
+    script: Option<PathBuf>,
+
+    /// Run with no window and at full speed, until the game quits or the script ends
+    #[arg(long)]
+    headless: bool,
+
+    /// Stop after so many frames, or so much time
+    #[arg(long, value_name = "N")]
+    frames: Option<Moment>,
+
+    /// Start the game's private home from a copy of this folder, and store that in the take
+    #[arg(long, value_name = "DIR")]
+    home: Option<PathBuf>,
+
+    /// The size of the display that a hooked game is told it has [default: 1280x720]
+    #[arg(long, value_name = "WxH")]
+    display: Option<Size>,
+
+    /// Make a check after each so many frames, or so much time; 0 makes none [default: 1s]
+    #[arg(long, value_name = "T")]
+    check_every: Option<Moment>,
+
+    /// Check every frame, then run the game again to find where it differs from itself
+    #[arg(long)]
+    twice: bool,
+
+    #[command(flatten)]
+    tweaks: TweakArgs,
+
+    #[command(flatten)]
+    game: GameArgs,
+}
+
+/// Runs `rec`.
+pub fn run(args: Args) -> Result<Outcome> {
+    keep_inputs(&args.output, args.script.iter().chain(args.tweaks.files()))?;
+    ensure!(
+        !args.twice || !is_standard_stream(&args.output),
+        "--twice reads the take back, so it needs a file"
+    );
+    let script = args.script.as_deref().map(read_script).transpose()?;
+    let options = args.options(script.as_ref())?;
+    let input = args.input(script);
+
+    interrupt::catch();
+    let recorded = record(&args.output, &args.game, &options, input, &mut Nobody)?;
+    let outcome = summary::report(&args.output, options.rate, &recorded);
+    if args.twice && !interrupt::requested() { run_again(&args, &recorded) } else { Ok(outcome) }
+}
+
+impl Args {
+    fn options(&self, script: Option<&Script>) -> Result<RecordOptions> {
+        let rate = self.fps.or(script.and_then(|script| script.rate)).unwrap_or_default();
+        let check_every = self.check_every.or(self.twice.then_some(Moment::Frame(Frame(1))));
+        let mut options = RecordOptions {
+            rate,
+            seed: self.seed.or(script.and_then(|script| script.seed)).unwrap_or_else(new_seed),
+            check_every: check_every.map(|it| it.frame(rate).0.try_into().unwrap_or(u32::MAX)),
+            frames: self.frames.map(|frames| frames.frame(rate)),
+            home: self.home.as_deref().map(Home::read).transpose()?.unwrap_or_default(),
+            own_home: true,
+            tweaks: self.tweaks.clone(),
+            ..RecordOptions::default()
+        };
+        options.rules.display = self.display.unwrap_or(options.rules.display);
+        Ok(options)
+    }
+
+    fn input(&self, script: Option<Script>) -> Input<'static> {
+        if let Some((path, script)) = self.script.as_deref().zip(script) {
+            Input::Script { name: input_name(path), script, until_exit: self.headless }
+        } else if self.headless {
+            Input::none()
+        } else if self.frames.is_some() && !has_display() {
+            note("there is no display, so the game runs headless, with nobody at the keys");
+            Input::none()
+        } else {
+            Input::Live
+        }
+    }
+}
+
+fn read_script(path: &Path) -> Result<Script> {
+    let text = retake_shell::read_text(path, MAX_SCRIPT_BYTES)?;
+    Script::parse(&text).with_context(|| input_name(path))
+}
+
+/// Short enough to type again, and exact in any reader of JSON.
+fn new_seed() -> u64 {
+    RandomState::new().hash_one(()) >> 32
+}
+
+fn has_display() -> bool {
+    let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty());
+    !cfg!(target_os = "linux")
+        || ["DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER"].into_iter().any(is_set)
+}
+
+fn run_again(args: &Args, recorded: &Recorded) -> Result<Outcome> {
+    let take = Take::open(&args.output)?;
+    let verdict = replay(&take, &args.game, &ReplayOptions::default(), &mut Nobody)?;
+    if verdict.is_faithful() && recorded.checked {
+        note("the second run agrees with the first");
+    }
+    Ok(verdict.report())
+}

@@ -1,0 +1,33 @@
+//! What `rec` says when the take is written.
+
+use retake_format::Rate;
+use retake_host::Recorded;
+use retake_shell::{Outcome, is_standard_stream, note};
+use std::path::Path;
+
+/// Below this share of real speed, a player notices.
+const FULL_SPEED: f64 = 0.97;
+
+pub fn report(path: &Path, rate: Rate, recorded: &Recorded) -> Outcome {
+    let ending = &recorded.ending;
+    let name = if is_standard_stream(path) { "the take".into() } else { path.to_string_lossy() };
+    let seconds = rate.time_of(ending.frames).as_secs_f64();
+    note(format_args!("{name} has {} frames, {seconds:.1} s", ending.frames));
+
+    let speed = ending.speed(rate);
+    if speed < FULL_SPEED {
+        note(format_args!("the game ran in slow motion, at {speed:.2} times real speed"));
+    }
+    if !recorded.checked && ending.frames.0 > 0 {
+        note("the take has no usable check, so its replays will be unchecked");
+    }
+    if ending.exit.is_failure() {
+        note(format_args!(
+            "the game {} at frame {}",
+            ending.exit,
+            ending.frames.0.saturating_sub(1)
+        ));
+        return Outcome::Negative;
+    }
+    Outcome::Done
+}

@@ -1,0 +1,67 @@
+//! `retake shrink`: from a long take that fails, a short one that fails in the same way.
+
+mod inputs;
+mod search;
+mod trial;
+
+use anyhow::{Context, Result};
+use inputs::Inputs;
+use retake_host::{GameArgs, Take};
+use retake_shell::{Outcome, Output, interrupt, keep_inputs, note};
+use std::io::Write;
+use std::path::PathBuf;
+use trial::Trials;
+
+const EXAMPLE: &str = "\
+Examples:
+  retake shrink crash.take -o small.take -- ./game
+  retake shrink run.take -o small.take --test 'retake info --json \"$1\" | jq -e \".stats.lives >= 0\"' -- ./game";
+
+/// Find a short take that crashes, hangs or fails a test as a long one does
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLE)]
+pub struct Args {
+    /// The take that fails
+    take: PathBuf,
+
+    /// The short take to write
+    #[arg(short, long, value_name = "TAKE")]
+    output: PathBuf,
+
+    /// A shell command that fails for a bad take, whose path is $1. The short take gives the same
+    /// exit code
+    #[arg(long, value_name = "COMMAND")]
+    test: Option<String>,
+
+    /// Unpack the files that the take stores for the game's home, even if someone else recorded them
+    #[arg(long)]
+    trust: bool,
+
+    #[command(flatten)]
+    game: GameArgs,
+}
+
+pub fn run(args: Args) -> Result<Outcome> {
+    keep_inputs(&args.output, [&args.take])?;
+    let take = Take::open(&args.take)?;
+    let mut output = Output::binary(&args.output)?;
+    interrupt::catch();
+
+    let original = Inputs::of(&take)?;
+    let mut trials = Trials::new(&take, &args)?;
+    let (failure, first) = trials.first(&original)?;
+    note(format_args!("{failure}; looking for a shorter way there"));
+    let mut shrink = |hurry| {
+        let mut fails = |inputs: &Inputs| trials.fails_as(&failure, inputs, hurry);
+        let small = search::smallest(first.clone(), failure.ends_the_run(), &mut fails)?;
+        anyhow::Ok(trials.fails_as(&failure, &small, false)?)
+    };
+    // In a hurry, a slow frame can pass for a hang.
+    let small = shrink(true)?.map_or_else(|| shrink(false), |small| Ok(Some(small)))?;
+    let small = small.context("the game fails only now and then: try `rec --twice` on it")?;
+
+    output.write_all(&trials.last_take()?)?;
+    output.finish()?;
+    note(format_args!("shrank {original} to {small}, in {} runs", trials.count()));
+    Ok(Outcome::Done)
+}

@@ -1,0 +1,151 @@
+//! Running a candidate, and telling how it failed.
+
+use super::Args;
+use super::inputs::Inputs;
+use crate::rerecord;
+use anyhow::{Context, Result, bail};
+use retake_format::{Exit, Frame};
+use retake_host::{GameArgs, Input, RecordOptions, Take, Viewer, record};
+use retake_shell::interrupt;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+use std::{fmt, fs};
+use tempfile::{NamedTempFile, TempPath};
+
+/// What Rust, C and Python print before the place of a failure.
+const PLACE_MARKS: [&str; 3] = ["panicked at ", "Assertion ", "  File \""];
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Failure {
+    /// The game's own, with its place in the source if it printed one.
+    Game(Exit, Option<String>),
+    /// The test command's exit code.
+    Test(i32),
+}
+
+impl Failure {
+    pub fn ends_the_run(&self) -> bool {
+        matches!(self, Self::Game(..))
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Game(exit, None) => write!(f, "the game {exit}"),
+            Self::Game(exit, Some(place)) => write!(f, "the game {exit} ({place})"),
+            Self::Test(code) => write!(f, "the test fails with exit code {code}"),
+        }
+    }
+}
+
+pub struct Trials<'a> {
+    args: &'a Args,
+    options: RecordOptions,
+    take: TempPath,
+    stopwatch: Stopwatch,
+    count: usize,
+}
+
+/// Finds the longest that the game has taken over a frame, the first included.
+struct Stopwatch {
+    lap: Instant,
+    longest: Duration,
+}
+
+impl Viewer for Stopwatch {
+    fn begin_frame(&mut self, _: Frame) {
+        self.longest = self.longest.max(self.lap.elapsed());
+        self.lap = Instant::now();
+    }
+}
+
+impl<'a> Trials<'a> {
+    pub fn new(take: &Take, args: &'a Args) -> Result<Self> {
+        Ok(Self {
+            args,
+            options: rerecord::options(take, args.trust)?,
+            take: NamedTempFile::with_suffix(".take")?.into_temp_path(),
+            stopwatch: Stopwatch { lap: Instant::now(), longest: Duration::ZERO },
+            count: 0,
+        })
+    }
+
+    /// Learns how the original fails, and how much of it is played by then.
+    pub fn first(&mut self, inputs: &Inputs) -> Result<(Failure, Inputs)> {
+        self.run(inputs, self.args.game.timeout)?.context(match self.args.test {
+            Some(_) => "there is nothing to shrink: the test passes on this take",
+            None => {
+                "there is nothing to shrink: the game neither crashes nor hangs on this take; \
+                     say what is wrong with --test"
+            }
+        })
+    }
+
+    /// If the input fails in this way, gives as much of it as was played. In a `hurry` the game
+    /// counts as hung much sooner.
+    pub fn fails_as(
+        &mut self,
+        failure: &Failure,
+        inputs: &Inputs,
+        hurry: bool,
+    ) -> Result<Option<Inputs>> {
+        let short = self.stopwatch.longest * 4 + Duration::from_millis(300);
+        let given = self.args.game.timeout;
+        let timeout = if hurry { Some(given.map_or(short, |it| it.min(short))) } else { given };
+        let result = self.run(inputs, timeout);
+        interrupt::check()?;
+        let failed = if hurry { result.ok().flatten() } else { result? };
+        Ok(failed.filter(|failed| failed.0 == *failure).map(|failed| failed.1))
+    }
+
+    pub fn last_take(&self) -> Result<Vec<u8>> {
+        Ok(fs::read(&self.take)?)
+    }
+
+    pub fn count(&self) -> usize {
+        self.count
+    }
+
+    fn run(
+        &mut self,
+        inputs: &Inputs,
+        timeout: Option<Duration>,
+    ) -> Result<Option<(Failure, Inputs)>> {
+        self.count += 1;
+        self.options.frames = Some(inputs.frames);
+        self.stopwatch.lap = Instant::now();
+        let game = GameArgs { timeout, quiet: true, ..self.args.game.clone() };
+        let input = Input::Events(Box::new(inputs.events.iter().cloned().map(Ok)));
+        let recorded = record(&self.take, &game, &self.options, input, &mut self.stopwatch)?;
+        interrupt::check()?;
+        let exit = recorded.ending.exit;
+        let failure = match &self.args.test {
+            Some(test) => self.run_test(test)?,
+            None => exit.is_failure().then(|| Failure::Game(exit, place(&recorded.last_words))),
+        };
+        Ok(failure.map(|failure| (failure, inputs.until(recorded.ending.frames))))
+    }
+
+    fn run_test(&self, test: &str) -> Result<Option<Failure>> {
+        let mut shell = Command::new("sh");
+        shell.args(["-c", test, "test"]).arg(&self.take).stdin(Stdio::null());
+        let output = shell.output().context("cannot run the test, which needs `sh`")?;
+        match output.status.code() {
+            Some(0) => Ok(None),
+            Some(126 | 127) => {
+                bail!("cannot run the test: {}", String::from_utf8_lossy(&output.stderr).trim())
+            }
+            code => Ok(Some(Failure::Test(code.unwrap_or(-1)))),
+        }
+    }
+}
+
+/// Two bugs may end a game with the same code or signal.
+fn place(last_words: &str) -> Option<String> {
+    let marked = |line: &str| {
+        let start = PLACE_MARKS.iter().find_map(|mark| line.find(mark))?;
+        Some(line[start..].trim().to_owned())
+    };
+    last_words.lines().rev().find_map(marked)
+}

@@ -1,0 +1,128 @@
+//! `retake verify`: takes as a regression suite.
+
+mod case;
+
+use crate::json;
+use anyhow::{Context, Result, bail, ensure};
+use case::{Case, Status};
+use retake_host::{CheckArgs, GameArgs};
+use retake_shell::{Outcome, Output, interrupt, note};
+use std::collections::BTreeMap;
+use std::io::Write;
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::sync::{Mutex, mpsc};
+use std::thread;
+use walkdir::WalkDir;
+
+/// Replay takes as a regression suite, and recompute their statistics
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  retake verify tests/takes --checks state,exit --timeout 2:00 -- ./game",
+    mut_arg("timeout", |timeout| timeout.help("Fail a take that runs this long [default: only one that hangs for 30s]")),
+)]
+pub struct Args {
+    /// Takes, and folders to search for them
+    #[arg(required = true, value_name = "TAKE")]
+    takes: Vec<PathBuf>,
+
+    /// How many to replay at once [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZero<usize>>,
+
+    /// Print a JSON array, with an object for each take
+    #[arg(long)]
+    json: bool,
+
+    /// Accept new behaviour: record each take that differs again, from its own input
+    #[arg(long)]
+    update: bool,
+
+    #[command(flatten)]
+    checks: CheckArgs,
+
+    #[command(flatten)]
+    game: GameArgs,
+}
+
+pub fn run(args: Args) -> Result<Outcome> {
+    let takes = find_takes(&args.takes)?;
+    interrupt::catch();
+    let mut out = Output::stdout()?;
+    let mut cases = Vec::new();
+    run_in_order(&args, &takes, |case| {
+        interrupt::check()?;
+        if !args.json {
+            writeln!(out, "{case}").and_then(|()| out.flush())?;
+        }
+        cases.push(case);
+        Ok(())
+    })?;
+    interrupt::check()?;
+    if args.json {
+        json::print(&cases)?;
+    }
+
+    let count = |status| cases.iter().filter(|case| case.status == status).count();
+    let [passed, updated, failed, errors] =
+        [Status::Pass, Status::Updated, Status::Fail, Status::Error].map(count);
+    let updated = if args.update { format!(", {updated} updated") } else { String::new() };
+    let summary = format!("{passed} passed{updated}, {failed} failed");
+    if errors > 0 {
+        bail!("{summary}, {errors} could not be run");
+    }
+    note(summary);
+    Ok(if failed > 0 { Outcome::Negative } else { Outcome::Done })
+}
+
+fn find_takes(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+    let mut takes = Vec::new();
+    for path in paths {
+        if !path.is_dir() {
+            takes.push(path.clone());
+            continue;
+        }
+        let before = takes.len();
+        for entry in WalkDir::new(path).follow_links(true).sort_by_file_name() {
+            let entry = entry.with_context(|| format!("cannot search {}", path.display()))?;
+            let is_take =
+                entry.path().extension().is_some_and(|it| it.eq_ignore_ascii_case("take"));
+            // Drafts are hidden, and so are the twins that macOS makes.
+            let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
+            if is_take && !is_hidden && entry.file_type().is_file() {
+                takes.push(entry.into_path());
+            }
+        }
+        ensure!(takes.len() > before, "there is no .take file under {}", path.display());
+    }
+    Ok(takes)
+}
+
+/// Runs the takes side by side, and reports them in the order given.
+fn run_in_order(
+    args: &Args,
+    takes: &[PathBuf],
+    mut report: impl FnMut(Case) -> Result<()>,
+) -> Result<()> {
+    let jobs = args.jobs.or(thread::available_parallelism().ok()).map_or(1, NonZero::get);
+    let queue = Mutex::new(takes.iter().enumerate());
+    let next = || queue.lock().ok()?.next().filter(|_| !interrupt::requested());
+    thread::scope(|scope| {
+        let (done, results) = mpsc::channel();
+        for done in vec![done; jobs.min(takes.len())] {
+            scope.spawn(move || {
+                let mut cases = std::iter::from_fn(next);
+                cases.try_for_each(|(place, take)| done.send((place, Case::run(take, args))).ok())
+            });
+        }
+        let (mut waiting, mut reported) = (BTreeMap::new(), 0);
+        for (place, case) in results {
+            waiting.insert(place, case);
+            while let Some(case) = waiting.remove(&reported) {
+                report(case)?;
+                reported += 1;
+            }
+        }
+        Ok(())
+    })
+}

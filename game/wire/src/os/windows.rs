@@ -1,0 +1,125 @@
+//! Loopback sockets and file mappings.
+//!
+//! Any user can reach a loopback port. So the file that stands for the socket, in the private
+//! folder, holds the port and a password, and a game says the password first.
+
+use std::ffi::c_void;
+use std::fs::{self, File};
+use std::hash::{BuildHasher, RandomState};
+use std::io::{self, Read, Write};
+use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
+use std::os::windows::io::{AsRawHandle, HandleOrNull, OwnedHandle, RawHandle};
+use std::path::Path;
+use std::ptr;
+use std::time::Duration;
+
+const PAGE_READWRITE: u32 = 4;
+const FILE_MAP_WRITE: u32 = 2;
+
+/// How long a caller has to say the password.
+const PATIENCE: Duration = Duration::from_secs(5);
+
+#[link(name = "kernel32")]
+unsafe extern "system" {
+    fn CreateFileMappingW(
+        file: RawHandle,
+        security: *const c_void,
+        protection: u32,
+        size_high: u32,
+        size_low: u32,
+        name: *const u16,
+    ) -> HandleOrNull;
+    fn MapViewOfFile(
+        mapping: RawHandle,
+        access: u32,
+        offset_high: u32,
+        offset_low: u32,
+        length: usize,
+    ) -> *mut c_void;
+    fn UnmapViewOfFile(start: *const c_void) -> i32;
+}
+
+/// The host's end of a socket that has a path.
+#[derive(Debug)]
+pub struct Listener {
+    socket: TcpListener,
+    password: [u8; 8],
+}
+
+/// A connection between a game and its host.
+#[derive(Debug)]
+pub struct Stream(TcpStream);
+
+impl Listener {
+    /// Listens, and says where in a file.
+    pub fn bind(path: impl AsRef<Path>) -> io::Result<Self> {
+        let socket = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
+        let password = RandomState::new().hash_one(0).to_le_bytes();
+        fs::write(path, [&socket.local_addr()?.port().to_le_bytes()[..], &password].concat())?;
+        Ok(Self { socket, password })
+    }
+
+    /// Waits for a caller that knows the password.
+    pub fn accept(&self) -> io::Result<(Stream, SocketAddr)> {
+        loop {
+            let (mut stream, caller) = self.socket.accept()?;
+            let mut said = [0; 8];
+            stream.set_read_timeout(Some(PATIENCE))?;
+            if stream.read_exact(&mut said).is_ok() && said == self.password {
+                stream.set_read_timeout(None)?;
+                return Ok((Stream::new(stream)?, caller));
+            }
+        }
+    }
+}
+
+impl Stream {
+    /// Connects to the listener that was bound to a path.
+    pub fn connect(path: impl AsRef<Path>) -> io::Result<Self> {
+        let address = fs::read(path)?;
+        let (port, password) = address.split_first_chunk().ok_or(io::ErrorKind::InvalidData)?;
+        let mut stream = TcpStream::connect((Ipv4Addr::LOCALHOST, u16::from_le_bytes(*port)))?;
+        stream.write_all(password)?;
+        Self::new(stream)
+    }
+
+    fn new(stream: TcpStream) -> io::Result<Self> {
+        stream.set_nodelay(true).map(|()| Self(stream))
+    }
+}
+
+impl Read for Stream {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        self.0.read(bytes)
+    }
+}
+
+impl Write for Stream {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
+pub fn map(file: &File, length: usize) -> io::Result<*mut u8> {
+    // SAFETY: the file is open, and the nulls and zeros ask for all of it, with no name.
+    let mapping = unsafe {
+        CreateFileMappingW(file.as_raw_handle(), ptr::null(), PAGE_READWRITE, 0, 0, ptr::null())
+    };
+    let mapping = OwnedHandle::try_from(mapping).map_err(|_| io::Error::last_os_error())?;
+    // SAFETY: a new view at an address of the system's choice disturbs no existing memory. It
+    // keeps the mapping alive after the handle is closed.
+    let start = unsafe { MapViewOfFile(mapping.as_raw_handle(), FILE_MAP_WRITE, 0, 0, length) };
+    if start.is_null() { Err(io::Error::last_os_error()) } else { Ok(start.cast()) }
+}
+
+/// # Safety
+///
+/// It must be the whole of a mapping from [`map`], which nothing uses any more.
+pub unsafe fn unmap(start: *mut u8, _length: usize) {
+    // SAFETY: the caller's promise.
+    unsafe { UnmapViewOfFile(start.cast()) };
+}

@@ -45,6 +45,8 @@ mod setup;
 mod shot;
 mod step;
 mod take;
+#[cfg(test)]
+mod tests;
 mod value;
 
 pub use cue::Cue;

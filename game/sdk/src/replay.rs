@@ -8,8 +8,8 @@ use std::iter::Peekable;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 
-/// The most memory that one frame's events may take.
-const MAX_FRAME_BYTES: usize = 128 << 20;
+/// The most memory that one frame's events may take, snapshots aside.
+const MAX_FRAME_BYTES: usize = 16 << 20;
 
 /// A take, and a game on its way through it.
 #[derive(Debug)]
@@ -103,7 +103,7 @@ impl Replay {
         while let Some(event) = self.next_event(|at| at <= frame)? {
             if event.is_input() {
                 self.run.input.apply(event, &self.run.setup);
-            } else {
+            } else if !matches!(event, Event::Snapshot(_)) {
                 self.recorded.push(event);
             }
         }
@@ -181,14 +181,16 @@ fn find_snapshots(take: &Take) -> Result<Vec<Frame>> {
     let (mut latest, mut bytes) = (Frame(0), 0);
     for event in take.events()? {
         let (frame, event) = event?;
-        bytes = weight(&event) + if frame == latest { bytes } else { 0 };
-        latest = frame;
-        if bytes > MAX_FRAME_BYTES {
-            return Err(Error::Unreadable(format!("its frame {frame} is over 128 MiB")));
+        if frame != latest {
+            (latest, bytes) = (frame, 0);
         }
-        if matches!(event, Event::Start(_) | Event::Snapshot(_)) && snapshots.last() != Some(&frame)
-        {
+        if !matches!(event, Event::Start(_) | Event::Snapshot(_)) {
+            bytes += weight(&event);
+        } else if snapshots.last() != Some(&frame) {
             snapshots.push(frame);
+        }
+        if bytes > MAX_FRAME_BYTES {
+            return Err(Error::Unreadable(format!("its frame {frame} is over 16 MiB")));
         }
     }
     if snapshots.first() != Some(&Frame(0)) {

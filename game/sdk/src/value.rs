@@ -10,7 +10,8 @@ pub trait ToValue {
     fn to_value(self, last: Option<&Value>) -> Value;
 }
 
-/// What a game can read a tweak as: `bool`, `i32`, `i64`, `f32`, `f64` and [`Name`].
+/// What a game can read a tweak as: `bool`, `i32`, `i64`, `f32`, `f64`, [`Name`], and
+/// `Option<Value>` for one of any type.
 pub trait FromValue: Default {
     /// The value, if it is of this kind. A whole number beyond the type is its nearest end.
     #[doc(hidden)]
@@ -58,5 +59,6 @@ from_value! {
     i64: Value::Int(number) => Some(*number),
     f32: number => number.as_f64().map(|number| number as f32),
     f64: number => number.as_f64(),
-    Name: Value::Text(text) => Some(text.clone())
+    Name: Value::Text(text) => Some(text.clone()),
+    Option<Value>: value => Some(Some(value.clone()))
 }

@@ -72,11 +72,17 @@ pub fn timelines(setup: &Setup, frames: u32) -> impl Strategy<Value = Timeline> 
             .prop_map(|(events, start, length)| Press { start, length, events });
         prop::collection::vec(press, 0..=frames.div_ceil(FRAMES_PER_PRESS) as usize).boxed()
     };
-    // Parts shrink in order, and the length can be cut furthest once the presses have moved up.
-    // Three in four timelines have their full length.
-    let length = (1..=frames.saturating_mul(4)).prop_map(move |length| length.min(frames));
-    (presses, any::<u64>(), length)
-        .prop_map(|(presses, seed, frames)| Timeline::new(seed, frames, presses))
+    // Nearly always `frames`, which shrinks to 1.
+    let whole = (1..=frames.saturating_mul(64)).prop_map(move |count| count.min(frames));
+    // Parts shrink in order: the presses, the idle time before them all, and the time after them.
+    (presses, whole.clone(), any::<u64>(), whole).prop_map(
+        move |(mut presses, lead, seed, length)| {
+            presses
+                .iter_mut()
+                .for_each(|press| press.start = press.start.saturating_sub(frames - lead));
+            Timeline::new(seed, length, presses)
+        },
+    )
 }
 
 fn button(name: &Name) -> BoxedStrategy<[Event; 2]> {

@@ -206,7 +206,12 @@ impl Run {
         }
         .map(|moment| moment.sample(self.rate, rate).0);
         self.mixer = Some(rate);
-        self.samples.resize((to - from) as usize * 2, 0.0);
+        let count = (to - from) as usize * 2;
+        if count > self.samples.capacity() {
+            // Some steps are a sample longer than others.
+            self.samples.reserve(count + 2);
+        }
+        self.samples.resize(count, 0.0);
         &mut self.samples
     }
 

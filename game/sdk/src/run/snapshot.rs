@@ -29,24 +29,28 @@ impl Run {
         out.len() > ours
     }
 
-    /// Reports a snapshot, made in `buffer`, as the event that `kind` makes of it. Returns `false`
-    /// if the game saves nothing.
+    /// A buffer for this game's snapshots, with room for them to grow, unless it saves nothing.
+    pub(crate) fn snapshot_buffer(&self, game: &dyn Game) -> Option<Vec<u8>> {
+        let mut buffer = Vec::new();
+        self.save(game, &mut buffer).then(|| Vec::with_capacity(buffer.len() * 2 + (32 << 10)))
+    }
+
+    /// Reports a snapshot, made in `buffer`, as the event that `kind` makes of it.
     pub(crate) fn report_snapshot(
         &self,
         game: &dyn Game,
         buffer: &mut Vec<u8>,
         kind: fn(Snapshot) -> Event,
         report: impl FnOnce(&Report),
-    ) -> bool {
+    ) {
         if !self.save(game, buffer) {
-            return false;
+            return;
         }
         let lent = Report::Event(kind(Snapshot { bytes: mem::take(buffer) }));
         report(&lent);
         if let Report::Event(Event::Start(snapshot) | Event::Snapshot(snapshot)) = lent {
             *buffer = snapshot.bytes;
         }
-        true
     }
 
     /// Jumps to the snapshot from before `frame`. What is held or tweaked must be fed again.

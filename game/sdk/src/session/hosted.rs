@@ -36,11 +36,9 @@ struct Host {
 }
 
 impl Hosted {
-    /// The tool that started this process, if one did.
-    pub fn find() -> Result<Option<Self>> {
-        let Some(folder) = Folder::from_environment() else { return Ok(None) };
+    pub fn new(folder: Folder) -> Result<Self> {
         let settings = folder.settings().map_err(Error::Tool)?;
-        Ok(Some(Self { folder, settings, connection: None }))
+        Ok(Self { folder, settings, connection: None })
     }
 
     /// Runs one step, or in live play as many as it takes to get to one that is shown. Returns
@@ -69,7 +67,7 @@ impl Hosted {
 impl Connection {
     fn open(folder: &Folder, settings: &Settings, game: &dyn Game, run: &Run) -> Result<Self> {
         let setup = &run.setup;
-        let mut snapshot = Vec::new();
+        let snapshot = run.snapshot_buffer(game);
         let hello = Hello {
             protocol: retake_wire::PROTOCOL,
             door: Door::Sdk,
@@ -80,7 +78,7 @@ impl Connection {
             axes: setup.axes.clone(),
             tweaks: setup.tweaks.clone(),
             options: setup.options.clone(),
-            snapshots: run.save(game, &mut snapshot),
+            snapshots: snapshot.is_some(),
         };
         let mut link = Link::connect(folder, hello).map_err(Error::Tool)?;
         if settings.recording {
@@ -94,7 +92,7 @@ impl Connection {
             orders: retake_wire::Step::default(),
             pacer: settings.live.then(|| (Pacer::new(settings.rate), Instant::now())),
             owes_first_snapshot: settings.recording,
-            snapshot,
+            snapshot: snapshot.unwrap_or_default(),
         })
     }
 

@@ -18,6 +18,7 @@ use clock::Clock;
 use devices::Devices;
 use hosted::Hosted;
 use recorder::Recorder;
+use retake_wire::Folder;
 use std::hash::{BuildHasher, RandomState};
 use std::mem;
 use std::path::Path;
@@ -65,8 +66,12 @@ impl Session {
     /// If a name in the setup is not valid, or the tool asks for an option that the game lacks.
     pub fn join(setup: Setup) -> Result<Self> {
         os::keep_the_hook_out();
+        Self::join_in(Folder::from_environment(), setup)
+    }
+
+    pub(crate) fn join_in(folder: Option<Folder>, setup: Setup) -> Result<Self> {
         setup.validate()?;
-        let hosted = Hosted::find()?;
+        let hosted = folder.map(Hosted::new).transpose()?;
         let settings = hosted.as_ref().map(|hosted| &hosted.settings);
         let options = settings.iter().flat_map(|settings| &settings.options);
         let options = options.map(|option| (option.name.clone(), option.value.to_string()));

@@ -22,12 +22,7 @@ pub struct Recorder {
 
 impl Recorder {
     pub fn start(game: &dyn Game, run: &mut Run, path: &Path) -> Result<Self> {
-        let mut snapshot = Vec::new();
-        if !run.save(game, &mut snapshot) {
-            return Err(Error::cannot_save());
-        }
-        // Room for a state that grows.
-        snapshot.reserve(snapshot.len() + 4096);
+        let mut snapshot = run.snapshot_buffer(game).ok_or_else(Error::cannot_save)?;
         // Frames count from 0 again, so the old seed would repeat its numbers.
         let mut random = Random::new(run.seed.wrapping_add(run.frame.0));
         let seed = u64::from(random.bits()) << 32 | u64::from(random.bits());

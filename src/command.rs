@@ -21,6 +21,7 @@ pub enum Command {
     /// Print a take's input as a script, which `rec --script` makes a take of again
     #[command(after_help = "Example:\n  retake script run.take -o keys.txt")]
     Script(text::PrintArgs),
+    Mux(retake_mux::cli::Args),
     #[command(hide = true)]
     Manuals(manuals::Args),
 }
@@ -42,6 +43,7 @@ impl Command {
             Self::Dump(args) => text::dump(args),
             Self::Load(args) => text::load(args),
             Self::Script(args) => text::script(args),
+            Self::Mux(args) => retake_mux::cli::run(args),
             Self::Manuals(args) => manuals::run(args),
         }
     }

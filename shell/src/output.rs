@@ -32,6 +32,8 @@ impl Draft {
     pub fn beside(destination: &Path) -> Result<Self> {
         let cannot = || format!("cannot write {}", destination.display());
         ensure!(!destination.is_dir(), "{}: it is a folder", cannot());
+        let is_special = destination.exists() && !destination.is_file();
+        ensure!(!is_special, "{}: it is not a regular file", cannot());
         // Publishing replaces what a link points to, not the link.
         let resolved = fs::canonicalize(destination)
             .or_else(|_| std::path::absolute(destination))

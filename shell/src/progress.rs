@@ -25,6 +25,11 @@ impl Progress {
         Self(BARS.add(bar))
     }
 
+    /// A bar that is never drawn.
+    pub fn hidden() -> Self {
+        Self(ProgressBar::hidden())
+    }
+
     /// Counts more frames as done.
     pub fn advance(&self, frames: u64) {
         self.0.inc(frames);

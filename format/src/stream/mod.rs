@@ -4,6 +4,7 @@
 //! A reader can therefore tell a whole stream from one that was cut off, even between two frames.
 
 mod headers;
+mod index;
 mod nut;
 mod reader;
 #[cfg(test)]

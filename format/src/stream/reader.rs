@@ -52,6 +52,11 @@ impl<R: BufRead> StreamReader<R> {
         })
     }
 
+    /// Gives back the reader, which after a whole stream is just past its end.
+    pub fn into_inner(self) -> R {
+        self.reader
+    }
+
     fn next_packet(&mut self, picture: &mut Vec<u8>) -> Result<Option<Packet>, Fault> {
         while !self.ended {
             if !self.headers.promises_end_mark && self.reader.fill_buf()?.is_empty() {

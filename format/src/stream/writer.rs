@@ -1,5 +1,6 @@
 //! Writing a stream.
 
+use super::index::Index;
 use super::nut::{self, Fields, flag, note};
 use super::{Pixels, StreamHeader};
 use std::io::{self, Write};
@@ -21,6 +22,7 @@ pub struct StreamWriter<W> {
     header: StreamHeader,
     position: u64,
     tracks: Vec<Track>,
+    index: Index,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -38,7 +40,7 @@ impl<W: Write> StreamWriter<W> {
         writer.write_all(&start)?;
         let position = start.len() as u64;
         let tracks = vec![Track { time: 0, syncpoint: position }; track_count(header)];
-        Ok(Self { writer, header: *header, position, tracks })
+        Ok(Self { writer, header: *header, position, tracks, index: Index::default() })
     }
 
     /// Writes the next picture, which must be [`StreamHeader::picture_bytes`] long.
@@ -46,6 +48,7 @@ impl<W: Write> StreamWriter<W> {
         if bytes.len() != self.header.picture_bytes() {
             return Err(io::Error::other("a picture is not of the stream's size"));
         }
+        self.index.note(self.tracks[VIDEO].time, self.position);
         self.frame(VIDEO, 1, bytes)
     }
 
@@ -63,9 +66,8 @@ impl<W: Write> StreamWriter<W> {
     /// Writes the end mark, and gives back the writer.
     pub fn finish(mut self) -> io::Result<W> {
         let frames = self.tracks[VIDEO].time;
-        let first_syncpoint = start_of(&self.header).len() as u64;
         self.writer.write_all(&info(None, note::END, &frames.to_string()))?;
-        self.writer.write_all(&index(self.stamp(VIDEO), first_syncpoint, self.tracks.len()))?;
+        self.writer.write_all(&self.index.packet(self.stamp(VIDEO), self.tracks.len()))?;
         self.writer.flush()?;
         Ok(self.writer)
     }
@@ -161,16 +163,4 @@ fn info(track: Option<usize>, name: &[u8], text: &str) -> Vec<u8> {
         .numbers(&[utf8])
         .text(text.as_bytes())
         .packet(nut::INFO)
-}
-
-/// An index that gives only the length, so that it does not grow with the stream. Players seek by
-/// the syncpoints instead.
-fn index(end_stamp: u64, first_syncpoint: u64, tracks: usize) -> Vec<u8> {
-    let no_key_frames = 0b100;
-    let fields = Fields::default()
-        .numbers(&[end_stamp, 1, first_syncpoint / 16])
-        .numbers(&vec![no_key_frames; tracks]);
-    let (start_code, length, back_pointer, checksum) = (8, 1, 8, 4);
-    let whole = start_code + length + fields.0.len() as u64 + back_pointer + checksum;
-    fields.bytes(&whole.to_be_bytes()).packet(nut::INDEX)
 }

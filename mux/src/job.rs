@@ -1,0 +1,129 @@
+//! The whole of the `mux` tool: from inputs of any kind to one video.
+
+use crate::ffmpeg::{Ffmpeg, GLANCE};
+use crate::inputs::{Input, Piece, Source};
+use crate::join::{can_copy, join};
+use crate::recipe::plan;
+use crate::{Encoder, Options, Report};
+use anyhow::{Context, Result, ensure};
+use retake_format::Rate;
+use retake_format::stream::StreamHeader;
+use retake_shell::{Progress, interrupt};
+use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread;
+
+/// Makes one video of the inputs, end to end. `rate` is for PNGs.
+pub fn mux(
+    paths: &[PathBuf],
+    rate: Option<Rate>,
+    output: &Path,
+    options: &Options,
+) -> Result<Report> {
+    plan(output, options)?;
+    let ffmpeg = Ffmpeg::find(options)?;
+    let inputs = until_interrupted({
+        let (ffmpeg, paths) = (ffmpeg.clone(), paths.to_vec());
+        move || {
+            paths.iter().map(|path| Input::open(&ffmpeg, path, rate)).collect::<Result<Vec<_>>>()
+        }
+    })?;
+    let header = joint_header(&inputs, options)?;
+    // In a pipe the bar is the writer's.
+    let is_piped = paths.iter().any(|path| !path.is_file() && !path.is_dir());
+    let progress = if is_piped { Progress::hidden() } else { Progress::new("mux", header.frames) };
+
+    let videos = inputs.iter().map(|input| match &input.source {
+        Source::Video(video) => Some(video),
+        _ => None,
+    });
+    if let Some(videos) = videos.collect::<Option<Vec<_>>>()
+        && can_copy(&videos, output, options)?
+    {
+        return join(&videos, &header, output, options, &progress);
+    }
+
+    let encoder =
+        SharedEncoder(Arc::new(Mutex::new(Some(Encoder::new(output, &header, options)?))));
+    let poured = until_interrupted({
+        let encoder = encoder.clone();
+        move || {
+            let mut receive = |piece: Piece| encoder.receive(piece, &progress);
+            inputs.into_iter().try_for_each(|input| {
+                receive(Piece::Cut)?;
+                input.pour(&ffmpeg, header.sound, &mut receive)
+            })
+        }
+    });
+    let encoder = encoder.take_back();
+    poured?;
+    encoder.expect("it is taken back only here").finish()
+}
+
+/// What the inputs hold together, if they can be joined.
+fn joint_header(inputs: &[Input], options: &Options) -> Result<StreamHeader> {
+    let first = inputs.first().context("there are no inputs")?;
+    let mut joint = StreamHeader::new(first.header.size, first.header.rate);
+    joint.frames = inputs.iter().try_fold(0, |sum, input| input.header.frames?.checked_add(sum));
+    // ffmpeg converts the sound of a video as it decodes, so a stream's rate comes first.
+    let streams = inputs.iter().filter(|input| matches!(input.source, Source::Stream(_)));
+    joint.sound = streams.chain(inputs).find_map(|input| input.header.sound);
+    let shape = |header: &StreamHeader| format!("{} at {} fps", header.size, header.rate);
+    for Input { name, header, source } in inputs {
+        ensure!(
+            (header.size, header.rate) == (joint.size, joint.rate),
+            "{name} is {}, but {} is {}: make them with the same --size and --fps",
+            shape(header),
+            first.name,
+            shape(&joint)
+        );
+        let converts = matches!(source, Source::Video(_)) || options.audio.is_some();
+        ensure!(
+            converts || header.sound.is_none() || header.sound == joint.sound,
+            "{name} has sound at another rate than the streams before it: use `play --rate`"
+        );
+    }
+    Ok(joint)
+}
+
+/// An encoder that the reading thread borrows for one piece at a time, so that it can be cancelled
+/// while that thread waits on a silent pipe.
+#[derive(Clone)]
+struct SharedEncoder(Arc<Mutex<Option<Encoder>>>);
+
+impl SharedEncoder {
+    fn receive(&self, piece: Piece, progress: &Progress) -> Result<()> {
+        interrupt::check()?;
+        let mut encoder = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let encoder = encoder.as_mut().context("the video was cancelled")?;
+        match piece {
+            Piece::Picture(picture) => encoder.picture(picture).map(|()| progress.advance(1)),
+            Piece::Samples(samples) => encoder.samples(samples),
+            Piece::Cut => encoder.end_segment(),
+        }
+    }
+
+    fn take_back(self) -> Option<Encoder> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).take()
+    }
+}
+
+/// Does work that may block for ever on a thread, which Ctrl-C leaves behind.
+fn until_interrupted<T: Send + 'static>(
+    work: impl FnOnce() -> Result<T> + Send + 'static,
+) -> Result<T> {
+    let (sender, receiver) = mpsc::channel();
+    thread::spawn(move || sender.send(work()).ok());
+    loop {
+        // Work that is not blocked gets one more glance in which to end its children.
+        let asked_before = interrupt::requested();
+        match receiver.recv_timeout(GLANCE) {
+            Err(RecvTimeoutError::Timeout) if !asked_before => {}
+            ended => {
+                interrupt::check()?;
+                return ended?;
+            }
+        }
+    }
+}

@@ -1,0 +1,173 @@
+//! Writing on a thread of its own, so that the next picture is made while the last is on its way.
+
+use crate::ffmpeg::GLANCE;
+use anyhow::{Context, Result, anyhow};
+use retake_format::stream::StreamWriter;
+use retake_shell::interrupt;
+use std::io::Write;
+use std::mem;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::thread;
+use std::time::{Duration, Instant};
+
+/// One being filled, one waiting, and one being written, which is kept in case it is repeated.
+const BUFFERS: usize = 3;
+const MAX_PARCELS: usize = 16;
+/// How long a relay that is given up waits for its outlet to clear up. Only a pipe that nobody
+/// reads takes longer, and that leaves nothing behind.
+const CLEARING_UP: Duration = Duration::from_secs(2);
+
+/// Where pictures and sound end up. Dropped unfinished, it leaves nothing that looks whole.
+pub trait Outlet: Send + 'static {
+    /// Takes the next picture.
+    fn picture(&mut self, bytes: &[u8]) -> Result<()>;
+
+    /// Takes more sound, if it has a place for sound.
+    fn samples(&mut self, _samples: &[f32]) -> Result<()> {
+        Ok(())
+    }
+
+    /// Completes the output.
+    fn finish(self) -> Result<()>;
+}
+
+/// Hands pictures and sound to an [`Outlet`]. A slow outlet slows the caller, but never keeps it
+/// from noticing Ctrl-C.
+#[derive(Debug)]
+pub struct Relay {
+    parcels: Option<Sender<Parcel>>,
+    /// For each parcel, a buffer that it set free, or why it was the last.
+    receipts: Receiver<Result<Option<Vec<u8>>>>,
+    on_the_way: usize,
+    spare: Vec<Vec<u8>>,
+    failed: bool,
+}
+
+enum Parcel {
+    Picture(Vec<u8>),
+    SamePicture,
+    Samples(Vec<f32>),
+    End,
+}
+
+impl Relay {
+    /// Starts the thread.
+    pub fn new(outlet: impl Outlet) -> Self {
+        let (parcels, incoming) = mpsc::channel();
+        let (outgoing, receipts) = mpsc::channel();
+        thread::spawn(move || outgoing.send(deliver(outlet, incoming, &outgoing).map(|()| None)));
+        let spare = vec![Vec::new(); BUFFERS - 1];
+        Self { parcels: Some(parcels), receipts, on_the_way: 0, spare, failed: false }
+    }
+
+    /// Sends the picture that `fill` puts in a used buffer.
+    pub fn picture(&mut self, fill: impl FnOnce(&mut Vec<u8>)) -> Result<()> {
+        self.wait_until(|relay| !relay.spare.is_empty())?;
+        let mut buffer = self.spare.pop().unwrap_or_default();
+        fill(&mut buffer);
+        self.send(Parcel::Picture(buffer))
+    }
+
+    /// Sends the last picture again.
+    pub fn repeat_picture(&mut self) -> Result<()> {
+        self.send(Parcel::SamePicture)
+    }
+
+    /// Sends sound.
+    pub fn samples(&mut self, samples: Vec<f32>) -> Result<()> {
+        self.send(Parcel::Samples(samples))
+    }
+
+    /// Whether a picture and its sound would go without waiting.
+    pub(crate) fn is_ready(&mut self) -> Result<bool> {
+        while self.on_the_way > 0 && self.take_receipt(Duration::ZERO)? {}
+        Ok(!self.spare.is_empty() && self.on_the_way < MAX_PARCELS / 2)
+    }
+
+    /// Whether the outlet is known to have failed.
+    pub(crate) fn has_failed(&self) -> bool {
+        self.failed
+    }
+
+    /// Tells the outlet to finish after what it has been sent.
+    pub(crate) fn close(&mut self) -> Result<()> {
+        self.send(Parcel::End)
+    }
+
+    /// Waits until the outlet has finished.
+    pub fn finish(mut self) -> Result<()> {
+        self.close()?;
+        self.wait_until(|relay| relay.on_the_way == 0)
+    }
+
+    fn send(&mut self, parcel: Parcel) -> Result<()> {
+        self.wait_until(|relay| relay.on_the_way < MAX_PARCELS)?;
+        self.on_the_way += 1;
+        if self.parcels.as_ref().is_some_and(|parcels| parcels.send(parcel).is_ok()) {
+            return Ok(());
+        }
+        // The outlet has failed, and its last receipt says why.
+        self.wait_until(|_| false)
+    }
+
+    fn wait_until(&mut self, holds: impl Fn(&Self) -> bool) -> Result<()> {
+        while !holds(self) {
+            interrupt::check()?;
+            self.take_receipt(GLANCE)?;
+        }
+        Ok(())
+    }
+
+    fn take_receipt(&mut self, patience: Duration) -> Result<bool> {
+        match self.receipts.recv_timeout(patience) {
+            Ok(receipt) => self.spare.extend(receipt.inspect_err(|_| self.failed = true)?),
+            Err(RecvTimeoutError::Timeout) => return Ok(false),
+            Err(RecvTimeoutError::Disconnected) => return Err(anyhow!("the output has failed")),
+        }
+        self.on_the_way -= 1;
+        Ok(true)
+    }
+}
+
+impl Drop for Relay {
+    fn drop(&mut self) {
+        self.parcels = None;
+        let start = Instant::now();
+        while self.receipts.recv_timeout(CLEARING_UP.saturating_sub(start.elapsed())).is_ok() {}
+    }
+}
+
+fn deliver(
+    mut outlet: impl Outlet,
+    parcels: Receiver<Parcel>,
+    receipts: &Sender<Result<Option<Vec<u8>>>>,
+) -> Result<()> {
+    let mut last = Vec::new();
+    loop {
+        let receipt = |freed| receipts.send(Ok(freed)).ok().context("nobody is waiting");
+        match parcels.recv()? {
+            Parcel::Picture(picture) => {
+                receipt(Some(mem::replace(&mut last, picture)))?;
+                outlet.picture(&last)?;
+            }
+            Parcel::SamePicture => receipt(None).and_then(|()| outlet.picture(&last))?,
+            Parcel::Samples(samples) => receipt(None).and_then(|()| outlet.samples(&samples))?,
+            Parcel::End => return outlet.finish(),
+        }
+    }
+}
+
+impl<W: Write + Send + 'static> Outlet for StreamWriter<W> {
+    fn picture(&mut self, bytes: &[u8]) -> Result<()> {
+        Ok(self.picture(bytes)?)
+    }
+
+    fn samples(&mut self, samples: &[f32]) -> Result<()> {
+        Ok(self.samples(samples)?)
+    }
+
+    fn finish(self) -> Result<()> {
+        self.finish()?;
+        Ok(())
+    }
+}

@@ -3,6 +3,7 @@
 use crate::ffmpeg::{Ffmpeg, GLANCE};
 use crate::inputs::{Input, Piece, Source};
 use crate::join::{can_copy, join};
+use crate::preset::Container;
 use crate::recipe::plan;
 use crate::{Encoder, Options, Report};
 use anyhow::{Context, Result, ensure};
@@ -38,14 +39,23 @@ pub fn mux(
         Source::Video(video) => Some(video),
         _ => None,
     });
+    let mut options = options.clone();
     if let Some(videos) = videos.collect::<Option<Vec<_>>>()
-        && can_copy(&videos, output, options)?
+        && options.preset.is_none()
     {
-        return join(&videos, &header, output, options, &progress);
+        let container = Container::of(output)?;
+        let own_preset = videos[0].coding.preset();
+        options.preset = own_preset.filter(|preset| preset.containers().contains(&container));
+        if options.preset.is_some()
+            && options.ffmpeg_args.is_empty()
+            && can_copy(&videos, container)
+        {
+            return join(&videos, &header, output, &options, &progress);
+        }
     }
 
     let encoder =
-        SharedEncoder(Arc::new(Mutex::new(Some(Encoder::new(output, &header, options)?))));
+        SharedEncoder(Arc::new(Mutex::new(Some(Encoder::new(output, &header, &options)?))));
     let poured = until_interrupted({
         let encoder = encoder.clone();
         move || {

@@ -18,15 +18,11 @@ use std::io::Write as _;
 use std::path::Path;
 use std::{fs, path};
 
-/// Whether the pictures of these videos can go into the output as they are.
-pub fn can_copy(videos: &[&Video], output: &Path, options: &Options) -> Result<bool> {
-    let container = Container::of(output)?;
-    let coding = &videos[0].coding;
-    Ok(options.preset.is_none()
-        && options.ffmpeg_args.is_empty()
-        && coding.preset().is_some_and(|preset| preset.containers().contains(&container))
-        && (videos[0].header.rate.denominator() == 1 || !needs_exact_times(videos[0], container))
-        && videos.iter().all(|video| video.coding == *coding && listed(&video.path).is_some()))
+/// Whether the pictures of these videos can be joined as they are.
+pub fn can_copy(videos: &[&Video], output: Container) -> bool {
+    let first = videos[0];
+    (first.header.rate.denominator() == 1 || !needs_exact_times(first, output))
+        && videos.iter().all(|video| video.coding == first.coding && listed(&video.path).is_some())
 }
 
 /// Joins videos that [`can_copy`] accepts. `header` describes them all together.

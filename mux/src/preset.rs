@@ -102,7 +102,10 @@ impl Container {
     /// encoder's delay, so the others get a codec that has none.
     pub fn options(self, ffmpeg: &Ffmpeg) -> impl Iterator<Item = &'static str> + use<> {
         words(match self {
-            Self::Mp4 => "-f mp4 -movflags +faststart+write_colr -c:a aac -b:a 256k",
+            // The default coder can put a loud burst after a sharp start, and is slower.
+            Self::Mp4 => {
+                "-f mp4 -movflags +faststart+write_colr -c:a aac -b:a 256k -aac_coder fast"
+            }
             Self::Mov => "-f mov -movflags +write_colr -c:a pcm_s24le",
             Self::Mkv => "-f matroska -c:a flac -sample_fmt s32",
             // Players take Opus's delay off its times, which ffmpeg adds only from version 6.

@@ -13,9 +13,9 @@ use std::time::{Duration, Instant};
 /// One being filled, one waiting, and one being written, which is kept in case it is repeated.
 const BUFFERS: usize = 3;
 const MAX_PARCELS: usize = 16;
-/// How long a relay that is given up waits for its outlet to clear up. Only a pipe that nobody
-/// reads takes longer, and that leaves nothing behind.
-const CLEARING_UP: Duration = Duration::from_secs(2);
+/// How long an outlet is waited for after Ctrl-C or a failure. Only a pipe that nobody reads takes
+/// longer, and that leaves nothing behind.
+const GRACE: Duration = Duration::from_secs(2);
 
 /// Where pictures and sound end up. Dropped unfinished, it leaves nothing that looks whole.
 pub trait Outlet: Send + 'static {
@@ -31,8 +31,8 @@ pub trait Outlet: Send + 'static {
     fn finish(self) -> Result<()>;
 }
 
-/// Hands pictures and sound to an [`Outlet`]. A slow outlet slows the caller, but never keeps it
-/// from noticing Ctrl-C.
+/// Hands pictures and sound to an [`Outlet`]. A slow outlet slows the caller, but a stuck one
+/// does not outlast Ctrl-C.
 #[derive(Debug)]
 pub struct Relay {
     parcels: Option<Sender<Parcel>>,
@@ -112,8 +112,11 @@ impl Relay {
 
     fn wait_until(&mut self, holds: impl Fn(&Self) -> bool) -> Result<()> {
         while !holds(self) {
-            interrupt::check()?;
-            self.take_receipt(GLANCE)?;
+            // While the outlet moves, Ctrl-C is the caller's business: it ends a capture well.
+            let is_last_try = interrupt::requested();
+            if !self.take_receipt(if is_last_try { GRACE } else { GLANCE })? && is_last_try {
+                interrupt::check()?;
+            }
         }
         Ok(())
     }
@@ -133,7 +136,7 @@ impl Drop for Relay {
     fn drop(&mut self) {
         self.parcels = None;
         let start = Instant::now();
-        while self.receipts.recv_timeout(CLEARING_UP.saturating_sub(start.elapsed())).is_ok() {}
+        while self.receipts.recv_timeout(GRACE.saturating_sub(start.elapsed())).is_ok() {}
     }
 }
 

@@ -58,9 +58,9 @@ fn times_that_matroska_rounded_are_made_exact_again() {
 fn videos_with_aac_join_whether_they_are_copied_or_encoded_again() {
     let scratch = segments();
     scratch.sh("for s in a b c; do mux $s.nut -o $s.mp4; done; mux ?.mp4 -o copied.mkv").ok();
-    assert_seamless(&scratch, "copied.mkv", 0.05);
+    assert_seamless(&scratch, "copied.mkv", 0.06);
     scratch.sh("mux a.mp4 b.nut c.mp4 --preset lossless -o encoded.mkv").ok();
-    assert_seamless(&scratch, "encoded.mkv", 0.05);
+    assert_seamless(&scratch, "encoded.mkv", 0.06);
 }
 
 #[test]

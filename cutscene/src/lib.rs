@@ -44,6 +44,8 @@ mod playback;
 mod scene;
 mod stage;
 mod step;
+#[cfg(test)]
+mod tests;
 mod track;
 mod world;
 mod xml;

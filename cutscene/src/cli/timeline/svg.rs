@@ -136,7 +136,7 @@ fn write_step(
             r##"<rect x="{x:.1}" y="{y}" width="{width:.1}" height="{height}" rx="3" fill="{color}" stroke="#181b24" stroke-width=".5"/>"##
         )?;
         if width > 5.0 * LETTER_WIDTH {
-            let label = fit(&format!("{}{}", step.kind(), details(step.step())), width - 8.0);
+            let label = fit(&format!("{}{}", step.kind(), details(step.step())), width - 12.0);
             write!(output, r#"<text class="on" x="{:.1}" y="{baseline}">{label}</text>"#, x + 7.0)?;
         }
     }

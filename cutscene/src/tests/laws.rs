@@ -17,7 +17,8 @@ struct Tree {
 /// A step's opening tag and its target.
 fn step() -> impl Strategy<Value = String> {
     let placed = || select(&["<entity ID='1'/>", "<entity ID='2'/>", "<camera/>"][..]);
-    let switched = select(&["<entity ID='1'/>", "<music ID='1'/>", "<music ID='2'/>", "<fx ID='1'/>"][..]);
+    let switched =
+        select(&["<entity ID='1'/>", "<music ID='1'/>", "<music ID='2'/>", "<fx ID='1'/>"][..]);
     let kind = prop_oneof![
         (select(&["move", "move_to"][..]), placed()),
         (select(&["fade", "zoom", "turn"][..]), placed()),

@@ -39,7 +39,8 @@ fn a_faulty_scene_is_refused_with_the_place_and_the_cause() {
 
 #[test]
 fn a_file_cut_at_any_byte_is_refused() {
-    let xml = "\u{feff}<cutscene>\r\n\t<!-- é --><step type=\"marker\" name=\"日本\"/>\r\n</cutscene>";
+    let xml =
+        "\u{feff}<cutscene>\r\n\t<!-- é --><step type=\"marker\" name=\"日本\"/>\r\n</cutscene>";
     Scene::parse("a.xml", xml, &[]).unwrap();
     for (end, _) in xml.char_indices() {
         let error = Scene::parse("a.xml", &xml[..end], &[]).unwrap_err().to_string();

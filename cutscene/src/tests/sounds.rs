@@ -26,7 +26,13 @@ fn music_replaces_music_and_deactivating_any_stops_it() {
     let stop = r#"<step type="wait" duration="3000"><step type="deactivate"><music ID="0"/></step></step>"#;
     assert_eq!(
         heard(playback(&format!("{CONCERT}{stop}"), "10")),
-        ["0: play music 1 at 1", "10: play fx 1 at 1", "20: stop music 1", "20: play music 2 at 0.5", "30: stop music 2"]
+        [
+            "0: play music 1 at 1",
+            "10: play fx 1 at 1",
+            "20: stop music 1",
+            "20: play music 2 at 0.5",
+            "30: stop music 2"
+        ]
     );
 }
 
@@ -42,7 +48,8 @@ fn music_that_fades_in_starts_silent_whichever_step_is_written_first() {
 
 #[test]
 fn skipping_starts_only_the_music_that_remains() {
-    let skipped = |mut playback: Playback| playback.skip().iter().filter_map(describe).collect::<Vec<_>>();
+    let skipped =
+        |mut playback: Playback| playback.skip().iter().filter_map(describe).collect::<Vec<_>>();
     let mut playback = playback(CONCERT, "10");
     assert_eq!(skipped(playback.clone()), ["play music 2 at 0.5"]);
     playback.step_to(Frame(3));
@@ -51,7 +58,9 @@ fn skipping_starts_only_the_music_that_remains() {
 
 #[test]
 fn music_that_the_stage_has_active_plays_from_the_start() {
-    let stage = Stage::parse("stage.xml", r#"<stage><music ID="1" active="true"/></stage>"#).unwrap();
-    let playback = Playback::new(scene(r#"<step type="wait" duration="0"/>"#), stage.world(), Rate::default());
+    let stage =
+        Stage::parse("stage.xml", r#"<stage><music ID="1" active="true"/></stage>"#).unwrap();
+    let playback =
+        Playback::new(scene(r#"<step type="wait" duration="0"/>"#), stage.world(), Rate::default());
     assert_eq!(heard(playback), ["0: play music 1 at 1"]);
 }

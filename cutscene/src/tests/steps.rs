@@ -15,13 +15,19 @@ const MARK: &str = r#"<step type="marker" name="here">"#;
 
 #[test]
 fn a_wait_of_two_seconds_is_exactly_120_frames() {
-    assert_eq!(start_frames(&chain(&[r#"<step type="wait" duration="2000">"#, MARK]), "60"), [0, 120]);
+    assert_eq!(
+        start_frames(&chain(&[r#"<step type="wait" duration="2000">"#, MARK]), "60"),
+        [0, 120]
+    );
 }
 
 #[test]
 fn times_add_up_unrounded() {
     let wait = r#"<step type="wait" duration="10">"#;
-    assert_eq!(start_frames(&chain(&[wait, wait, wait, wait, wait, MARK]), "60"), [0, 1, 2, 2, 3, 3]);
+    assert_eq!(
+        start_frames(&chain(&[wait, wait, wait, wait, wait, MARK]), "60"),
+        [0, 1, 2, 2, 3, 3]
+    );
     // Each takes two thirds of a second, which no decimal is.
     let walk = r#"<step type="move" x="100"><entity ID="1"/>"#;
     assert_eq!(start_frames(&chain(&[walk, walk, walk, MARK]), "60"), [0, 40, 80, 120]);
@@ -92,7 +98,10 @@ fn between_two_frames_a_corner_is_followed_and_a_jump_is_not_smeared() {
         let actor = playback.world().actor(&Element::entity(id), blend);
         (actor.x, actor.y)
     };
-    assert_eq!([0.0, 0.25, 0.75].map(|blend| at("1", blend)), [(100.0, 50.0), (120.0, 50.0), (140.0, 70.0)]);
+    assert_eq!(
+        [0.0, 0.25, 0.75].map(|blend| at("1", blend)),
+        [(100.0, 50.0), (120.0, 50.0), (140.0, 70.0)]
+    );
     assert_eq!(at("2", 0.25), (7.0, 0.0));
 }
 
@@ -124,7 +133,10 @@ fn the_game_reads_and_finishes_the_steps_that_wait_for_it() {
 
 #[test]
 fn skipping_goes_through_the_steps_that_wait_for_the_game() {
-    let steps = chain(&[r#"<step type="talk" duration="-1">"#, r#"<step type="move" x="5"><entity ID="1"/>"#]);
+    let steps = chain(&[
+        r#"<step type="talk" duration="-1">"#,
+        r#"<step type="move" x="5"><entity ID="1"/>"#,
+    ]);
     let mut playback = playback(&steps, "60");
     let ended = playback.skip().into_iter().filter_map(|cue| match cue {
         Cue::Ended(step) => Some(step.kind().to_owned()),

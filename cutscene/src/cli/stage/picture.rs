@@ -15,6 +15,9 @@ use tiny_skia::{Rect, Transform};
 const MAX_SIDE: u32 = 8192;
 /// One pixel, in the fixed point of positions.
 const ONE: f64 = (1_u64 << 32) as f64;
+/// From a place in a picture to the bordered pixel above and left of it, and half a step more, so
+/// that weights round to the nearest.
+const TO_CORNER: f64 = 0.5 + 1.0 / 512.0;
 /// Every other byte of a pixel that is spread over a `u64`, so that one product weighs all four.
 const LANES: u64 = 0x00ff_00ff_00ff_00ff;
 
@@ -106,7 +109,7 @@ impl Level {
             let (across, down) = (inside(u, du, width), inside(v, dv, height));
             let columns = across.start.max(down.start)..across.end.min(down.end).min(row.len());
             let fixed = |at: f64, step: f64| {
-                (((at + step * columns.start as f64 + 0.5) * ONE) as i64, (step * ONE) as i64)
+                (((at + step * columns.start as f64 + TO_CORNER) * ONE) as i64, (step * ONE) as i64)
             };
             let (u, v) = (fixed(u, du), fixed(v, dv));
             self.draw_row(row.get_mut(columns).unwrap_or_default(), u, v, opacity);

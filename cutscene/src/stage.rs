@@ -192,7 +192,7 @@ fn read_actor(tag: &mut Tag, role: Role, default: Actor) -> Actor {
         zoom: tag.number("zoom", ZOOMS).unwrap_or(default.zoom),
         turn: tag.number("turn", COORDINATES).unwrap_or(default.turn),
         level: tag.number(level, LEVELS).unwrap_or(default.level),
-        text: tag.lines("text").unwrap_or_default().into(),
+        text: tag.lines().unwrap_or_default().into(),
         ..default
     }
 }
@@ -204,7 +204,7 @@ fn read_look(tag: &mut Tag) -> Look {
         parallax: number("parallax", 0.0..=10.0).unwrap_or(default.parallax),
         width: number("width", 1.0..=f64::from(Size::MAX_SIDE)),
         font_size: number("font_size", 1.0..=1000.0).unwrap_or(default.font_size),
-        is_text: tag.text("text").is_some(),
+        is_text: tag.lines().is_some(),
         align: tag.choice("align", &ALIGNMENTS).unwrap_or(default.align),
         color: read_color(tag, "color").unwrap_or(default.color),
         box_color: read_color(tag, "box").unwrap_or(default.box_color),

@@ -141,7 +141,7 @@ impl Step {
             Kind::Text => {
                 // An empty text is how a box is cleared.
                 let text =
-                    tag.lines("text").or_else(|| tag.require("text", "Hello").map(Into::into));
+                    tag.lines().or_else(|| tag.require("text", "Hello").map(Into::into));
                 self.text = text.unwrap_or_default().into();
             }
             Kind::Marker => self.text = tag.require("name", "finale").unwrap_or_default().into(),

@@ -134,9 +134,16 @@ impl<'a> Tag<'a> {
         word
     }
 
-    /// Text to show, in which `\n` breaks the line.
-    pub fn lines(&self, name: &str) -> Option<String> {
-        self.text(name).map(|text| text.replace("\\n", "\n").replace("\r\n", "\n"))
+    /// The text to show: the attribute `text`, in which `\n` breaks the line, or else what stands
+    /// between the tags, without its indentation.
+    pub fn lines(&self) -> Option<String> {
+        if let Some(text) = self.text("text") {
+            return Some(text.replace("\\n", "\n").replace("\r\n", "\n"));
+        }
+        let pieces = self.node.children().filter(Node::is_text).filter_map(|node| node.text());
+        let content: String = pieces.collect();
+        let lines: Vec<_> = content.trim().lines().map(str::trim).collect();
+        (!lines.is_empty()).then(|| lines.join("\n"))
     }
 
     /// An attribute as `read` reads it. What that refuses "is not `expected`".

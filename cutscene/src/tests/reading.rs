@@ -72,6 +72,14 @@ fn a_faulty_stage_is_refused() {
 }
 
 #[test]
+fn lines_of_text_can_be_written_three_ways() {
+    for rest in [r#" text="a\nb"/>"#, r#" text="a&#10;b"/>"#, ">\r\n  a\r\n  b\r\n</UI_element>"] {
+        let stage = Stage::parse("a.xml", &format!("<stage><UI_element ID='1'{rest}</stage>"));
+        assert_eq!(&*stage.unwrap().world().actor(&Element::ui("1"), 1.0).text, "a\nb");
+    }
+}
+
+#[test]
 fn a_windows_path_names_the_same_file() {
     let stage = Stage::parse("a.xml", r#"<stage><entity ID="1" image="art\a.png"/></stage>"#);
     assert_eq!(stage.unwrap().file(&Element::entity("1")), Some("art/a.png"));

@@ -91,7 +91,9 @@ impl Kernel {
                 }
             }
         }
-        sums.map(|[a, b, c, d, e, f, g, h]| ((a + e) + (c + g)) + ((b + f) + (d + h)))
+        // Seeing what follows, the compiler would vectorise the loop only two wide.
+        std::hint::black_box(sums)
+            .map(|[a, b, c, d, e, f, g, h]| ((a + e) + (c + g)) + ((b + f) + (d + h)))
     }
 }
 

@@ -9,10 +9,10 @@ mod take;
 
 pub use sound_args::SoundArgs;
 
-use crate::{Bits, Speed};
+use crate::{Bits, Options, Slice, Speed};
 use anyhow::{Result, ensure};
 use outputs::Outputs;
-use retake_format::{Frame, Moment, Rate};
+use retake_format::{Frame, Moment, Rate, Sample};
 use retake_shell::{Outcome, Progress, interrupt, note};
 use score::Score;
 use std::path::PathBuf;
@@ -105,19 +105,28 @@ pub fn run(args: Args) -> Result<Outcome> {
     let mut inputs = vec![args.input];
     inputs.extend(score.sounds.iter().flat_map(|used| sounds.files_for(&used.sound)));
     let stems = args.stems.as_deref();
-    let mut outputs = Outputs::create(&args.output, stems, &inputs, &options, args.bits, length)?;
-    let frames_in = |samples: u64| {
-        let seconds = samples as f64 / f64::from(options.sample_rate.0);
-        (seconds * options.speed.ratio() * options.rate.fps()).round() as u64
-    };
-    let (progress, mut written) = (Progress::new("mixing", Some(frames_in(length.0))), 0);
-    score.play(&options, &sounds, |slice| {
-        interrupt::check()?;
-        let samples = slice.samples().len() as u64 / 2;
-        progress.advance(frames_in(written + samples) - frames_in(written));
-        written += samples;
-        outputs.write(slice)
+    let outputs = Outputs::create(&args.output, stems, &inputs, &options, args.bits, length)?;
+    let mut count = progress(&options, length);
+    outputs.fill(|write| {
+        let sink = |slice: &Slice| {
+            interrupt::check()?;
+            count(slice);
+            write(slice)
+        };
+        score.play(&options, &sounds, sink).map(drop)
     })?;
-    outputs.finish()?;
     Ok(Outcome::Done)
+}
+
+/// A bar that counts the frames of the take in each slice.
+fn progress(options: &Options, length: Sample) -> impl FnMut(&Slice) + use<> {
+    let frames_per_sample =
+        options.speed.ratio() * options.rate.fps() / f64::from(options.sample_rate.0);
+    let frames_in = move |samples: u64| (samples as f64 * frames_per_sample).round() as u64;
+    let (bar, mut done) = (Progress::new("mixing", Some(frames_in(length.0))), 0);
+    move |slice| {
+        let before = frames_in(done);
+        done += slice.samples().len() as u64 / 2;
+        bar.advance(frames_in(done) - before);
+    }
 }

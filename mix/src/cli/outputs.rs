@@ -6,9 +6,16 @@ use retake_format::Sample;
 use retake_shell::{Output, interrupt, is_standard_stream, keep_inputs};
 use std::fmt::Write;
 use std::path::{self, Path, PathBuf};
-use std::{fs, iter};
+use std::sync::mpsc;
+use std::{fs, iter, mem, panic, thread};
 
 const MAX_STEMS: usize = 128;
+const BATCH_SAMPLES: usize = 1 << 17;
+const BATCHES_AHEAD: usize = 4;
+
+/// Samples for each of the writers.
+type Batch = Vec<Vec<f32>>;
+type Sink<'a> = dyn FnMut(&Slice) -> Result<()> + 'a;
 
 pub(super) struct Outputs {
     /// The mix, and then the stems.
@@ -68,13 +75,43 @@ impl Outputs {
         Ok(Self { writers: writers.collect::<Result<_>>()?, _new_folder: new_folder })
     }
 
-    pub fn write(&mut self, slice: &Slice) -> Result<()> {
-        let lanes = iter::once(slice.samples()).chain(slice.stems());
-        Ok(self.writers.iter_mut().zip(lanes).try_for_each(|(wav, samples)| wav.write(samples))?)
-    }
-
-    /// Publishes nothing until all is written.
-    pub fn finish(self) -> Result<()> {
+    /// Writes all that `mix` gives to its sink, and only then publishes. Encoding and the disk take
+    /// about as long as mixing, so they have a thread of their own.
+    pub fn fill(mut self, mix: impl FnOnce(&mut Sink) -> Result<()>) -> Result<()> {
+        let lanes = self.writers.len();
+        let (full, to_write) = mpsc::sync_channel::<Batch>(BATCHES_AHEAD);
+        let (spent, to_reuse) = mpsc::channel::<Batch>();
+        let writers = &mut self.writers;
+        let write = move || {
+            for mut batch in to_write {
+                for (wav, samples) in writers.iter_mut().zip(&mut batch) {
+                    wav.write(samples)?;
+                    samples.clear();
+                }
+                spent.send(batch).ok();
+            }
+            anyhow::Ok(())
+        };
+        thread::scope(|scope| {
+            let writing = thread::Builder::new().spawn_scoped(scope, write)?;
+            let mut batch = vec![Vec::new(); lanes];
+            let mixed = mix(&mut |slice| {
+                for (lane, samples) in
+                    batch.iter_mut().zip(iter::once(slice.samples()).chain(slice.stems()))
+                {
+                    lane.extend_from_slice(samples);
+                }
+                if batch[0].len() * lanes >= BATCH_SAMPLES {
+                    let empty = to_reuse.try_recv().unwrap_or_else(|_| vec![Vec::new(); lanes]);
+                    full.send(mem::replace(&mut batch, empty))?;
+                }
+                Ok(())
+            });
+            full.send(batch).ok();
+            drop(full);
+            // If writing failed, that is why mixing did.
+            writing.join().unwrap_or_else(|cause| panic::resume_unwind(cause)).and(mixed)
+        })?;
         let written: Result<Vec<_>, _> = self.writers.into_iter().map(WavWriter::finish).collect();
         written?.into_iter().try_for_each(Output::finish)
     }

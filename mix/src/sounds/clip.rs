@@ -5,6 +5,7 @@ use super::decode::Decoded;
 use crate::sinc::{FRACTION_BITS, ONE, REACH};
 use anyhow::Result;
 use retake_format::SampleRate;
+use std::{panic, thread};
 
 pub(crate) struct Clip {
     /// Mono, or left and right. Each has [`REACH`] more samples at either end, so that a kernel
@@ -23,11 +24,20 @@ impl Clip {
         let period = if repeats { exact } else { (exact + ONE / 2) / ONE * ONE }.max(ONE);
         let length = period.div_ceil(ONE) as usize + 2 * REACH;
 
-        let mut channels = decoded.channels;
-        channels.resize(channels.len().max(1), Vec::new());
-        for channel in &mut channels {
-            *channel = convert(Source { samples: channel, repeats }, from, to, REACH, length)?;
-        }
+        let converted = |samples: Vec<f32>| {
+            convert(Source { samples: &samples, repeats }, from, to, REACH, length)
+        };
+        let mut sides = decoded.channels.into_iter();
+        let (left, right) = (sides.next().unwrap_or_default(), sides.next());
+        // One stereo track of music is most of the wait, so its sides get a core each.
+        let channels = thread::scope(|scope| {
+            let spawn = |right| thread::Builder::new().spawn_scoped(scope, || converted(right));
+            let right = right.map(spawn).transpose()?;
+            let left = converted(left);
+            let right =
+                right.map(|it| it.join().unwrap_or_else(|cause| panic::resume_unwind(cause)));
+            [left].into_iter().chain(right).collect::<Result<_>>()
+        })?;
         Ok(Self { channels, period })
     }
 

@@ -1,6 +1,6 @@
 //! From a file's bytes to one or two channels of samples.
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use retake_format::SampleRate;
 use std::f32::consts::FRAC_1_SQRT_2;
 use std::io::{Cursor, ErrorKind};
@@ -17,14 +17,14 @@ const SAMPLE_RATES: RangeInclusive<u32> = 1000..=768_000;
 const MAX_SAMPLES: u64 = 1 << 28;
 /// Far over full scale, and far under where a sum could overflow.
 const MAX_LEVEL: f32 = 65_536.0;
-const UNKNOWN_FORMAT: &str = "it is not WAV, Ogg Vorbis, FLAC or MP3: convert it to one of those";
+const UNKNOWN_FORMAT: &str = "it is not WAV, Ogg Vorbis, FLAC or MP3, or its start is damaged";
 
 pub(super) struct Decoded {
     pub sample_rate: SampleRate,
     /// Mono, or left and right.
     pub channels: Vec<Vec<f32>>,
-    /// What was wrong with a file that could be used all the same.
-    pub damage: Option<String>,
+    /// Whether the file ends before it says it does.
+    pub is_cut_short: bool,
 }
 
 pub(super) fn decode(file: Vec<u8>, output_rate: SampleRate) -> Result<Decoded> {
@@ -39,12 +39,14 @@ fn decode_packets(file: Vec<u8>, output_rate: SampleRate) -> Result<Decoded> {
     let source = MediaSourceStream::new(Box::new(Cursor::new(file)), Default::default());
     let mut reader = symphonia::default::get_probe()
         .probe(&Hint::new(), source, Default::default(), Default::default())
+        .ok()
         .context(UNKNOWN_FORMAT)?;
     let track = reader.default_track(TrackType::Audio).context(UNKNOWN_FORMAT)?;
     let (track_id, declared) = (track.id, track.num_frames.filter(|_| !is_streamed));
     let codec = track.codec_params.as_ref().and_then(|it| it.audio()).context(UNKNOWN_FORMAT)?;
     let mut decoder = symphonia::default::get_codecs()
         .make_audio_decoder(codec, &Default::default())
+        .ok()
         .context(UNKNOWN_FORMAT)?;
     let hertz = codec.sample_rate.filter(|hertz| SAMPLE_RATES.contains(hertz));
     let hertz = hertz.context("its sample rate is not from 1,000 to 768,000 Hz")?;
@@ -56,24 +58,26 @@ fn decode_packets(file: Vec<u8>, output_rate: SampleRate) -> Result<Decoded> {
     };
     check_length(declared.unwrap_or(0))?;
 
-    let mut decoded = Decoded { sample_rate: SampleRate(hertz), channels: vec![], damage: None };
+    let mut decoded =
+        Decoded { sample_rate: SampleRate(hertz), channels: vec![], is_cut_short: false };
     let mut planes = Vec::new();
-    loop {
-        let seconds = decoded.length() as f64 / f64::from(hertz);
+    let is_cut_short = loop {
+        let seconds = decoded.seconds();
         let packet = match reader.next_packet() {
             Ok(Some(packet)) if packet.track_id != track_id => continue,
             Ok(Some(packet)) => packet,
-            Ok(None) => return Ok(decoded),
+            // An MP3 with no tag declares only an estimate.
+            Ok(None) => break (decoded.length() as u64) < declared.unwrap_or(0) * 9 / 10,
             Err(Error::IoError(error)) if error.kind() == ErrorKind::UnexpectedEof => {
-                if !is_streamed {
-                    decoded.damage = Some(format!("is cut short, after {seconds:.3} s"));
-                }
-                return Ok(decoded);
+                break !is_streamed;
             }
-            Err(error) => return Err(error).context(format!("it is damaged at {seconds:.3} s")),
+            Err(Error::ResetRequired) => {
+                bail!("it is several streams end to end: convert it to one")
+            }
+            Err(error) => bail!("it is damaged at {seconds:.3} s ({error})"),
         };
-        let damaged = || format!("it is damaged at {seconds:.3} s");
-        let audio = decoder.decode(&packet).with_context(damaged)?;
+        let audio = decoder.decode(&packet);
+        let audio = audio.map_err(|error| anyhow!("it is damaged at {seconds:.3} s ({error})"))?;
         ensure!(audio.spec().rate() == hertz, "its sample rate changes at {seconds:.3} s");
         check_length((decoded.length() + audio.frames()) as u64)?;
         audio.copy_to_vecs_planar(&mut planes);
@@ -81,12 +85,17 @@ fn decode_packets(file: Vec<u8>, output_rate: SampleRate) -> Result<Decoded> {
             planes = fold_to_stereo(&planes, audio.spec().channels());
         }
         decoded.append(&planes)?;
-    }
+    };
+    Ok(Decoded { is_cut_short, ..decoded })
 }
 
 impl Decoded {
     pub fn length(&self) -> usize {
         self.channels.first().map_or(0, Vec::len)
+    }
+
+    pub fn seconds(&self) -> f64 {
+        self.length() as f64 / f64::from(self.sample_rate.0)
     }
 
     fn append(&mut self, planes: &[Vec<f32>]) -> Result<()> {

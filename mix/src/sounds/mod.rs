@@ -138,8 +138,8 @@ impl Sounds {
         }
         let cannot = || format!("cannot use the sound {}", found.name);
         let decoded = decode::decode(found.bytes, sample_rate).with_context(cannot)?;
-        if let Some(damage) = &decoded.damage {
-            self.note(format!("{} {damage}", found.name));
+        if decoded.is_cut_short {
+            self.note(format!("{} is cut short, after {:.3} s", found.name, decoded.seconds()));
         }
         Clip::new(decoded, sample_rate, sound.repeats).with_context(cannot)
     }

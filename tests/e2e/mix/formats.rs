@@ -14,6 +14,7 @@ fn every_format_starts_on_its_sample_and_has_its_length() {
         ("sound.flac", "", 2),
         ("sound.ogg", "-q:a 8", 1500),
         ("sound.mp3", "-b:a 192k", 1500),
+        // The cover is more than the megabyte that a search for the first frame would skip.
         ("cover.mp3", "-map 1 -c:v png -b:a 192k", 1500),
     ];
     // A sweep, in which a shift of one sample shows.
@@ -22,7 +23,7 @@ fn every_format_starts_on_its_sample_and_has_its_length() {
     scratch
         .sh(&format!(
             "ffmpeg -v error -f lavfi -i 'aevalsrc=sin(2*PI*t*(300+4000*t))/2:s=44100:d=0.5' \
-             -f lavfi -i 'nullsrc=s=640x640:d=0.04,format=rgb24,noise=alls=100:allf=u' \
+             -f lavfi -i 'nullsrc=s=800x800:d=0.04,format=rgb24,noise=alls=100:allf=u' \
              {outputs} -map 0 -f wav - | cat >piped.wav"
         ))
         .ok();

@@ -1,3 +1,5 @@
+mod workbooks;
+
 use super::*;
 use retake_format::Value;
 

@@ -2,6 +2,7 @@
 
 mod cache;
 mod check;
+mod hash;
 mod held;
 #[cfg(feature = "text")]
 pub mod jsonl;
@@ -13,13 +14,9 @@ mod take;
 #[doc(hidden)]
 pub use cache::{cache, cached_sound};
 pub use check::{Desync, Difference, Digester, Verifier};
+pub use hash::{content_hash, file_hash};
 pub use held::Held;
 pub use retake_events::*;
 pub use take::{
     Ending, Exit, Game, Header, Summary, TakeError, TakeReader, TakeWriter, is_take, repack,
 };
-
-/// The hash by which a take knows a file.
-pub fn content_hash(bytes: &[u8]) -> ContentHash {
-    ContentHash(xxhash_rust::xxh64::xxh64(bytes, 0))
-}

@@ -30,6 +30,7 @@ pub trait Game {
     }
 
     /// Plays, changes or stops a sound on the speakers. These are the sound events of the steps
-    /// that the player should hear, and the stops and restarts around a pause or a seek.
+    /// that the player should hear, and the stops and restarts around a pause or a seek. A restart's
+    /// offset may be past the sound's end: a loop then wraps around, and any other is over.
     fn hear(&mut self, _event: &Event) {}
 }

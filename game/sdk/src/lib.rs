@@ -71,6 +71,7 @@ pub mod internal {
     pub use crate::replay::{Bookmark, Replay, guard};
     pub use crate::run::Run;
     pub use crate::session::Log;
+    pub use crate::setup::{controls, read_sound};
     pub use crate::shot::{Camera, Film};
     pub use retake_wire::Report;
 }

@@ -53,3 +53,23 @@ impl Random {
         range.start + (range.end - range.start) * self.unit()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// These come from a separate program that follows the steps in `docs/determinism.md`.
+    #[test]
+    fn the_numbers_are_those_of_the_specification() {
+        for (frame, purpose, numbers) in [
+            (0, Purpose::Simulation, [0x1282_2089, 0x2e76_c18d, 0xf65a_ccb4]),
+            (60, Purpose::Simulation, [0x6171_e053, 0x92f8_f990, 0x4384_a695]),
+            (60, Purpose::Cosmetic, [0xf815_c695, 0x8762_a37b, 0x7dbf_ca52]),
+        ] {
+            let mut random = Random::for_frame(1, Frame(frame), purpose);
+            assert_eq!([(); 3].map(|()| random.bits()), numbers);
+        }
+        let mut random = Random::new(1);
+        assert_eq!((random.below(100), random.unit()), (6, 11_489_606.0 / 16_777_216.0));
+    }
+}

@@ -50,6 +50,9 @@ impl Replay {
             return Err(Error::OtherGame(take.game().chars().take(64).collect()));
         } else if take.version() != &*setup.version {
             return Err(Error::OtherVersion(take.version().chars().take(64).collect()));
+        } else if take.rate().fps() < setup.rate.fps().min(1.0) {
+            // Such a step could ask for gigabytes of samples.
+            return Err(Error::Unreadable("its steps are over a second long".into()));
         }
         let mut bookmark = Bookmark(Vec::new());
         game.save(&mut bookmark.0);

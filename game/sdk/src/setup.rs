@@ -1,7 +1,7 @@
 //! What a game declares before it starts.
 
 use crate::{Error, Event, Name, NamedValue, Rate, Result, ToValue};
-use retake_format::{ContentHash, content_hash};
+use retake_format::{ContentHash, content_hash, file_hash};
 use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -94,7 +94,7 @@ impl Setup {
     /// If the file cannot be read.
     pub fn sound_file(self, name: &str, path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        let hash = content_hash(&fs::read(path).map_err(Error::in_file(path))?);
+        let hash = file_hash(path).map_err(Error::in_file(path))?;
         let absolute = std::path::absolute(path).map_err(Error::in_file(path))?;
         Ok(self.with_sound(name, hash, SoundSource::File(absolute)))
     }
@@ -115,21 +115,6 @@ impl Setup {
     pub fn seed(mut self, seed: u64) -> Self {
         self.seed = Some(seed);
         self
-    }
-
-    /// The declared buttons and axes.
-    #[doc(hidden)]
-    pub fn controls(&self) -> (&[Name], &[Name]) {
-        (&self.buttons, &self.axes)
-    }
-
-    /// The bytes of a declared sound.
-    #[doc(hidden)]
-    pub fn read_sound(&self, name: &str) -> Result<Arc<[u8]>> {
-        match &self.sounds.get(name).ok_or_else(|| Error::undeclared("sound", name))?.1 {
-            SoundSource::Memory(file) => Ok(file.clone()),
-            SoundSource::File(path) => fs::read(path).map(Arc::from).map_err(Error::in_file(path)),
-        }
     }
 
     fn with_sound(mut self, name: &str, hash: ContentHash, source: SoundSource) -> Self {
@@ -200,6 +185,19 @@ impl Setup {
             Some(name) => refuse(format!("{name:?} cannot name a sound: use a relative path")),
             None => Ok(()),
         }
+    }
+}
+
+/// The declared buttons and axes.
+pub fn controls(setup: &Setup) -> (&[Name], &[Name]) {
+    (&setup.buttons, &setup.axes)
+}
+
+/// The bytes of a declared sound.
+pub fn read_sound(setup: &Setup, name: &str) -> Result<Arc<[u8]>> {
+    match &setup.sounds.get(name).ok_or_else(|| Error::undeclared("sound", name))?.1 {
+        SoundSource::Memory(file) => Ok(file.clone()),
+        SoundSource::File(path) => fs::read(path).map(Arc::from).map_err(Error::in_file(path)),
     }
 }
 

@@ -1,5 +1,6 @@
 //! One step: the door through which everything enters and leaves the simulation.
 
+use crate::cue::NO_VOICE;
 use crate::random::Purpose;
 use crate::run::{Run, Slot};
 use crate::{Action, Cue, Error, Event, FromValue, Millis, Random, Rate, SampleRate};
@@ -135,6 +136,12 @@ impl Step<'_> {
     /// Starts a sound.
     pub fn play<'c>(&mut self, cue: impl Into<Cue<'c>>) {
         let Cue { sound, bus, voice, gain, pan, pitch, looped, offset, fade_in } = cue.into();
+        if looped && voice == NO_VOICE {
+            let reason =
+                format!("the loop {sound:?} could never be stopped: give it a voice from 1");
+            self.fault.get_or_init(|| Error::Misuse(reason));
+            return;
+        }
         let Some((name, hash)) = self.or_fault(self.run.setup.find_sound(sound)) else { return };
         let bus = self.run.labels.slot(bus).name.clone();
         let plays = u32::from(!looped);

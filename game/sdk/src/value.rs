@@ -39,6 +39,12 @@ impl ToValue for &str {
     }
 }
 
+impl ToValue for &String {
+    fn to_value(self, last: Option<&Value>) -> Value {
+        self.as_str().to_value(last)
+    }
+}
+
 macro_rules! from_value {
     ($($target:ty: $pattern:pat => $converted:expr),*) => {$(
         impl FromValue for $target {

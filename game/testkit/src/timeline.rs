@@ -62,7 +62,7 @@ impl Timeline {
 /// axes, often to their ends. They shrink to fewer and earlier presses in fewer frames.
 pub fn timelines(setup: &Setup, frames: u32) -> impl Strategy<Value = Timeline> + use<> {
     let frames = frames.max(1);
-    let (buttons, axes) = setup.controls();
+    let (buttons, axes) = retake_sdk::internal::controls(setup);
     let controls = buttons.iter().map(button).chain(axes.iter().map(axis)).collect::<Vec<_>>();
     let presses = if controls.is_empty() {
         Just(Vec::new()).boxed()

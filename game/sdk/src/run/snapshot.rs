@@ -71,8 +71,10 @@ impl Run {
         self.input.buttons_before = bits.fold(0, |all, bit| all | bit);
         self.voices.clear();
         for start in sounds {
-            // The game hears only of sounds that it has, whatever a take says.
-            if let Ok((name, hash)) = self.setup.find_sound(&start.name) {
+            // Whatever a take says, the game hears only of sounds that it has and can play.
+            if let Ok((name, hash)) = self.setup.find_sound(&start.name)
+                && (start.gain + start.pan + start.pitch).is_finite()
+            {
                 self.voices.start(&SoundStart { name, hash, ..start });
             }
         }

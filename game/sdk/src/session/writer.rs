@@ -2,7 +2,7 @@
 
 use super::log::Log;
 use crate::{Error, Result, Setup};
-use retake_format::{ContentHash, Header, cached_sound, content_hash, repack};
+use retake_format::{ContentHash, Header, cached_sound, file_hash, repack};
 use retake_wire::{Report, read_message, write_message};
 use std::fs::{self, File};
 use std::io::{self, BufReader, Write};
@@ -117,9 +117,9 @@ fn lock(queue: &Mutex<Queue>) -> MutexGuard<'_, Queue> {
 
 /// The hash of the running executable, if it can be read.
 fn build() -> ContentHash {
-    static BUILD: LazyLock<Option<ContentHash>> =
-        LazyLock::new(|| Some(content_hash(&fs::read(env::current_exe().ok()?).ok()?)));
-    BUILD.unwrap_or_default()
+    static BUILD: LazyLock<ContentHash> =
+        LazyLock::new(|| env::current_exe().and_then(file_hash).unwrap_or_default());
+    *BUILD
 }
 
 fn write_take(

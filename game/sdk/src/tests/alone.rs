@@ -61,12 +61,13 @@ fn cosmetic_randomness_leaves_the_simulation_alone() {
 #[test]
 fn a_wrong_name_or_type_is_an_error_that_gives_the_name() {
     type Extra = fn(&mut walker::State, &mut Step<'_>);
-    let mistakes: [(Extra, &str); 6] = [
+    let mistakes: [(Extra, &str); 7] = [
         (|_, step| assert!(!step.button("jmup")), "button \"jmup\""),
         (|_, step| assert_eq!(step.axis("jump"), 0.0), "axis \"jump\""),
         (|_, step| assert_eq!(step.tweak::<i32>("sped"), 0), "tweak \"sped\""),
         (|_, step| assert!(!step.tweak::<bool>("speed")), "\"speed\" is not read as the type"),
         (|_, step| step.play("bang.wav"), "sound \"bang.wav\""),
+        (|_, step| step.play(Cue::new("hum.wav").looped(Voice(0))), "a voice from 1"),
         (|_, step| assert!(step.samples(SampleRate(0)).is_empty()), "not 0 Hz"),
     ];
     let Fixture { mut session, mut walker, .. } = Fixture::new();

@@ -35,9 +35,10 @@ fn start_of(forgery: &mut Forgery) -> &mut Vec<u8> {
 #[test]
 fn a_take_that_the_game_cannot_show_is_refused_with_a_reason_and_changes_nothing() {
     type Change = fn(&mut Forgery);
-    let forgeries: [(Change, &str); 6] = [
+    let forgeries: [(Change, &str); 7] = [
         (|it| it.header.game.name = "chess".into(), "another game, \"chess\""),
         (|it| it.header.game.version = "2".into(), "another version of the game, \"2\""),
+        (|it| it.header.rate = Rate::new(1, 1000).unwrap(), "over a second long"),
         (|it| drop(it.events.remove(0)), "no saved state"),
         (|it| start_of(it).truncate(10), "it is too short"),
         (|it| start_of(it)[0] = 9, "this release of Retake did not save it"),

@@ -1,1 +1,206 @@
-//! Exports a take as a video from inside a game.
+//! Exports a take as a video from inside a game, a slice at a time, so that the game can draw its
+//! own progress bar and offer to cancel.
+//!
+//! ```no_run
+//! # use retake_sdk::{Game, Session, Size, Take};
+//! # use std::time::Duration;
+//! # fn run(session: &Session, game: &mut dyn Game, take: &Take) -> retake_sdk::Result<()> {
+//! use retake_export::{Export, Options};
+//!
+//! let options = Options::new(Size::new(1280, 720));
+//! let mut export = Export::start(game, session.setup(), take, "lap.mp4", &options)?;
+//! while export.advance(game, Duration::from_millis(15))? {
+//!     println!("{:.0}%", export.progress() * 100.0);
+//! }
+//! # Ok(())
+//! # }
+//! ```
+
+mod options;
+mod os;
+mod soundtrack;
+
+pub use options::Options;
+
+use retake_format::stream::StreamHeader;
+use retake_format::{Layout, Picture};
+use retake_mux::{Closing, Encoder};
+use retake_sdk::internal::{Bookmark, Camera, Film, Replay, guard};
+use retake_sdk::{Error, Frame, Game, Result, Setup, Take};
+use soundtrack::Soundtrack;
+use std::fmt::Display;
+use std::path::Path;
+use std::time::{Duration, Instant};
+use std::{mem, thread};
+
+/// How long to leave ffmpeg alone when it is behind.
+const NAP: Duration = Duration::from_millis(1);
+
+/// A video that is being made. The file appears when it is whole; until then an old one stays.
+///
+/// The game acts out the take meanwhile, so it should not call
+/// [`Session::frame`](retake_sdk::Session::frame). It is put back as it was when the export ends,
+/// fails or is [cancelled](Export::cancel). Dropping the export cancels it without that.
+pub struct Export {
+    replay: Replay,
+    bookmark: Bookmark,
+    camera: Camera,
+    stage: Stage,
+}
+
+enum Stage {
+    Shooting(Box<Reel>),
+    /// ffmpeg has every frame, and is finishing the file.
+    Closing(Box<Closing>),
+    Done,
+    Failed,
+}
+
+struct Reel {
+    encoder: Encoder,
+    soundtrack: Soundtrack,
+    pixels: Vec<u8>,
+}
+
+impl Export {
+    /// Begins a video, whose kind follows from the extension of `path`, such as `.mp4`. On Unix
+    /// the process ignores `SIGPIPE` from then on, unless it has a handler.
+    ///
+    /// # Errors
+    ///
+    /// If the take cannot be watched in this game, there is no ffmpeg, or the file cannot be made.
+    pub fn start(
+        game: &mut dyn Game,
+        setup: &Setup,
+        take: &Take,
+        path: impl AsRef<Path>,
+        options: &Options,
+    ) -> Result<Self> {
+        let camera = Camera::new(setup, Some(options.size), options.choices.iter().cloned())?;
+        let (replay, bookmark) = Replay::start(game, setup, take)?;
+        match Reel::new(take, path.as_ref(), options) {
+            Ok(reel) => Ok(Self { replay, bookmark, camera, stage: Stage::Shooting(reel.into()) }),
+            Err(error) => bookmark.return_to(game).and(Err(error)),
+        }
+    }
+
+    /// Works for about `budget`, and for at least a frame if ffmpeg can take one. Returns `false`
+    /// once the video is finished.
+    ///
+    /// # Errors
+    ///
+    /// If the replay goes out of step or ffmpeg fails. That ends the export.
+    pub fn advance(&mut self, game: &mut dyn Game, budget: Duration) -> Result<bool> {
+        match self.stage {
+            Stage::Done => return Ok(false),
+            Stage::Failed => return Err(failure("the export has failed already")),
+            Stage::Shooting(_) | Stage::Closing(_) => {}
+        }
+        let began = Instant::now();
+        loop {
+            let worked = guard(self.replay.position(), || self.work(game));
+            if matches!(self.stage, Stage::Done | Stage::Failed) {
+                return self.bookmark.return_to(game).and(worked).map(|()| false);
+            } else if began.elapsed() >= budget {
+                return Ok(true);
+            }
+        }
+    }
+
+    /// How much is done, from 0 to 1. It is 1 only when the video is finished.
+    pub fn progress(&self) -> f32 {
+        if matches!(self.stage, Stage::Done) {
+            return 1.0;
+        }
+        // The last hundredth stands for the frames that ffmpeg still holds.
+        0.99 * self.replay.position().0 as f32 / self.replay.take().frames().0 as f32
+    }
+
+    /// Stops ffmpeg, removes what it wrote, and puts the game back as it was.
+    ///
+    /// # Errors
+    ///
+    /// If the game would not restore what it saved itself.
+    pub fn cancel(self, game: &mut dyn Game) -> Result<()> {
+        match self.stage {
+            Stage::Shooting(_) | Stage::Closing(_) => self.bookmark.return_to(game),
+            Stage::Done | Stage::Failed => Ok(()),
+        }
+    }
+
+    /// Does the next small piece. An error or a panic drops the stage, which stops ffmpeg.
+    fn work(&mut self, game: &mut dyn Game) -> Result<()> {
+        self.stage = match mem::replace(&mut self.stage, Stage::Failed) {
+            Stage::Shooting(mut reel) => {
+                if !reel.encoder.is_ready() {
+                    thread::sleep(NAP);
+                } else if !self.shoot(game, &mut reel)? {
+                    self.stage = Stage::Closing(reel.close(self.replay.position())?.into());
+                    return Ok(());
+                }
+                Stage::Shooting(reel)
+            }
+            Stage::Closing(mut closing) => match closing.poll().map_err(failure)? {
+                Some(_) => Stage::Done,
+                None => {
+                    thread::sleep(NAP);
+                    Stage::Closing(closing)
+                }
+            },
+            over => over,
+        };
+        Ok(())
+    }
+
+    /// Adds the next frame, or returns `false` if there is none.
+    fn shoot(&mut self, game: &mut dyn Game, reel: &mut Reel) -> Result<bool> {
+        let frame = self.replay.position();
+        if !self.replay.step(game, false)? {
+            return self.camera.flush(game, reel).map(|()| false);
+        }
+        let samples = reel.soundtrack.add(frame, self.replay.run())?;
+        reel.encoder.samples(&samples).map_err(failure)?;
+        self.camera.shoot(game, reel, 1.0, false).map(|()| true)
+    }
+}
+
+impl Reel {
+    fn new(take: &Take, path: &Path, options: &Options) -> Result<Self> {
+        if !options.size.is_valid() {
+            return Err(failure(format_args!("{} is no size for a video", options.size)));
+        } else if take.frames() == Frame(0) {
+            return Err(failure("the replay has no frames"));
+        } else if let (Ok(output), Ok(input)) = (path.canonicalize(), take.path().canonicalize())
+            && output == input
+        {
+            return Err(failure("it would replace the replay itself"));
+        }
+        let soundtrack = Soundtrack::new(take.rate())?;
+        let mut header = StreamHeader::new(options.size, take.rate());
+        header.sound = Some(soundtrack.sample_rate());
+        header.frames = Some(take.frames().0);
+        let mut encoding = retake_mux::Options::default();
+        encoding.ffmpeg.clone_from(&options.ffmpeg);
+        os::survive_closed_pipes();
+        let encoder = Encoder::new(path, &header, &encoding).map_err(failure)?;
+        Ok(Self { encoder, soundtrack, pixels: Vec::new() })
+    }
+
+    fn close(mut self, frames: Frame) -> Result<Closing> {
+        self.encoder.samples(&self.soundtrack.finish(frames)?).map_err(failure)?;
+        self.encoder.close().map_err(failure)
+    }
+}
+
+impl Film for Reel {
+    fn picture(&mut self, layout: Layout, fill: &dyn Fn(&mut [u8])) -> Result<()> {
+        self.pixels.resize(layout.size.pixels() * 4, 0);
+        fill(&mut self.pixels);
+        self.encoder.picture(Picture { layout, bytes: &self.pixels }).map_err(failure)
+    }
+}
+
+/// The alternate form of an error has all of its causes.
+fn failure(cause: impl Display) -> Error {
+    Error::Export(format!("{cause:#}"))
+}

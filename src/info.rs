@@ -140,7 +140,7 @@ impl<'a> Info<'a> {
             Some(exit) => row("ending", &format!("the game {exit}"))?,
             None => row("ending", &"none: the take is incomplete")?,
         }
-        if let Some(speed) = self.speed.filter(|&speed| speed < 1.0) {
+        if let Some(speed) = self.speed.filter(|&speed| speed < 0.995) {
             row("speed", &format!("played at {speed:.2} times real speed"))?;
         }
         row("seed", &self.seed)?;

@@ -32,6 +32,7 @@ struct Watched {
     stream: Stream,
     process: Process,
     patience: Duration,
+    deadline: Option<Instant>,
     hung: bool,
 }
 
@@ -49,7 +50,7 @@ impl Connection {
         // A game that has gone is noticed by the reader.
         thread::spawn(move || batches.iter().try_for_each(|batch| writer.write_all(&batch)));
         let pictures = PictureSlots::new(process.folder());
-        let watched = Watched { stream, process, patience, hung: false };
+        let watched = Watched { stream, process, patience, deadline: game.deadline, hung: false };
         let reports = BufReader::with_capacity(256 << 10, watched);
         let mut connection = Self { reports, scratch: vec![], unsent: vec![], orders, pictures };
 
@@ -114,7 +115,9 @@ impl Read for Watched {
                 }
                 result => return result,
             }
-            self.hung = silence >= self.patience || (interrupt::requested() && silence >= GRACE);
+            let is_late = self.deadline.is_some_and(|deadline| Instant::now() > deadline);
+            self.hung =
+                is_late || silence >= self.patience || (interrupt::requested() && silence >= GRACE);
             // A child of a game that has crashed may still hold the socket.
             if self.hung || (silence >= GRACE && self.process.exit().is_some_and(Exit::is_failure))
             {

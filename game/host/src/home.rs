@@ -17,14 +17,17 @@ const MAX_PARTS: usize = 100_000;
 const PART_BYTES: u64 = 1 << 20;
 
 /// Variables that lead into the home, and where to.
-const INSIDE: [(&str, &str); 8] = [
+const INSIDE: &[(&str, &str)] = &[
     ("HOME", ""),
     ("XDG_CACHE_HOME", ".cache"),
     ("XDG_CONFIG_HOME", ".config"),
     ("XDG_DATA_HOME", ".local/share"),
     ("XDG_STATE_HOME", ".local/state"),
+    #[cfg(windows)]
     ("USERPROFILE", ""),
+    #[cfg(windows)]
     ("APPDATA", "AppData/Roaming"),
+    #[cfg(windows)]
     ("LOCALAPPDATA", "AppData/Local"),
 ];
 
@@ -121,8 +124,8 @@ impl Home {
         for part in &self.parts {
             append(home, part).with_context(|| format!("cannot unpack {:?}", part.path))?;
         }
-        let inside = INSIDE.into_iter().take(if cfg!(windows) { INSIDE.len() } else { 5 });
-        let inside = inside.map(|(name, path)| (name, home.join(path).components().collect()));
+        let inside =
+            INSIDE.iter().map(|&(name, path)| (name, home.join(path).components().collect()));
         let unset = OUTSIDE.into_iter().filter(|(name, _)| env::var_os(name).is_none());
         let outside = unset.filter_map(|(name, path)| Some((name, env::home_dir()?.join(path))));
         let variables = iter::chain(inside, outside.filter(|(_, path)| path.exists()));

@@ -7,6 +7,7 @@
 
 mod connection;
 mod home;
+mod identity;
 mod launch;
 mod record;
 mod replay;

@@ -8,7 +8,7 @@ pub use input::Input;
 
 use crate::run::Run;
 use crate::tweaks::TweakArgs;
-use crate::{GameArgs, Home, Viewer};
+use crate::{GameArgs, Home, Viewer, identity};
 use anyhow::{Result, ensure};
 use file::TakeFile;
 use retake_format::{Ending, Event, Frame, Header, Held, HookRules, Rate};
@@ -83,7 +83,7 @@ pub fn record(
     header.check_every = options.check_every.unwrap_or(rate.frames_in_a_second());
     let mut run = Run::start(game, &settings, &options.home, header.check_every, viewer)?;
     header.hook = (run.hello.door == Door::Hook).then_some(rules);
-    header.game = run.identity();
+    header.game = identity::of(&run.hello, game);
     header.game.command = options.command.clone().unwrap_or(header.game.command);
 
     let mut feed = input.feed(game, &run.hello, rate, options.frames)?;

@@ -8,9 +8,9 @@ pub use verdict::Verdict;
 
 use crate::record::Feed;
 use crate::run::Run;
-use crate::{GameArgs, Take, Viewer};
+use crate::{GameArgs, Take, Viewer, identity};
 use anyhow::{Result, bail, ensure};
-use retake_format::{ContentHash, Event, Frame, Game, Held, HookRules, NamedValue, Verifier};
+use retake_format::{Event, Frame, Held, HookRules, NamedValue, Verifier};
 use retake_shell::interrupt;
 use retake_wire::{Door, Hello, Settings};
 use std::collections::VecDeque;
@@ -33,7 +33,7 @@ pub fn replay(
     let mut run = Run::start(game, &settings, home, header.check_every, viewer)?;
     suits(take, options, &run.hello)?;
     let tweaks = options.tweaks.load(&run.hello.tweaks)?;
-    let change = change_of_build(&header.game, &run.identity());
+    let change = identity::change(&header.game, &identity::of(&run.hello, game));
 
     let to = options.to.map_or(take.frames(), |to| to.min(take.frames()));
     run.unseen_from = to;
@@ -124,20 +124,6 @@ fn suits(take: &Take, options: &ReplayOptions, hello: &Hello) -> Result<()> {
         bail!("the game has no option {:?}; it has {known}", unknown.name);
     }
     Ok(())
-}
-
-/// A note, if this is not the game that was recorded.
-fn change_of_build(recorded: &Game, now: &Game) -> Option<String> {
-    if !recorded.name.is_empty() && recorded.name != now.name {
-        Some(format!("the take is of {:?}, and this game is {:?}", recorded.name, now.name))
-    } else if !recorded.version.is_empty() && recorded.version != now.version {
-        let versions = format!("version {:?} to {:?}", recorded.version, now.version);
-        Some(format!("the game's build has changed since the take, from {versions}"))
-    } else {
-        let known = recorded.build != ContentHash::default();
-        (known && recorded.build != now.build)
-            .then(|| "the game's build has changed since the take".to_owned())
-    }
 }
 
 /// Where the check that covers the frames before `to` ends.

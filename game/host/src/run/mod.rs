@@ -1,23 +1,19 @@
 //! The loop that recording and replay share: frames are ordered ahead, and come back as events.
 
+mod lead;
+mod statistics;
+
 use crate::connection::Connection;
 use crate::sounds::Sounds;
 use crate::{GameArgs, Home, Viewer};
 use anyhow::{Result, bail, ensure};
-use retake_format::{ContentHash, Digester, Ending, Event, Exit, Frame, Game, Millis, Name};
-use retake_format::{NamedValue, SampleRate, Snapshot};
+use lead::Lead;
+use retake_format::{Digester, Ending, Event, Exit, Frame, Millis, Name, SampleRate, Snapshot};
 use retake_wire::{Hello, Order, Report, Settings};
-use std::collections::{HashMap, HashSet, VecDeque};
-use std::fs::File;
-use std::io::{BufRead, BufReader};
+use statistics::Statistics;
+use std::collections::{HashSet, VecDeque};
 use std::mem;
 use std::time::{Duration, Instant};
-use xxhash_rust::xxh64::Xxh64;
-
-/// How much of the game's time is ordered ahead: enough that it never waits for the host, and
-/// little enough that Ctrl-C and a changed tweak are felt at once.
-const LEAD: Duration = Duration::from_millis(250);
-const LEAD_FRAMES: std::ops::RangeInclusive<usize> = 4..=1024;
 
 /// The error of a run that passed its deadline.
 #[derive(Debug, thiserror::Error)]
@@ -55,11 +51,9 @@ pub struct Run<'a> {
     left_in_frame: bool,
     owed_pictures: usize,
     mixer_rate: Option<SampleRate>,
-    stats: Vec<NamedValue>,
-    stat_places: HashMap<Name, usize>,
+    statistics: Statistics,
     notices: HashSet<Name>,
-    /// When the count began, and how many frames began in the last `LEAD` and in this one.
-    pace: (Instant, usize, usize),
+    lead: Lead,
 }
 
 impl<'a> Run<'a> {
@@ -91,21 +85,10 @@ impl<'a> Run<'a> {
             left_in_frame: false,
             owed_pictures: 0,
             mixer_rate: None,
-            stats: Vec::new(),
-            stat_places: HashMap::new(),
+            statistics: Statistics::default(),
             notices: HashSet::new(),
-            pace: (Instant::now(), 0, 0),
+            lead: Lead::new(),
         })
-    }
-
-    /// Which game this is, and which build.
-    pub fn identity(&self) -> Game {
-        let mut game = Game::default();
-        game.name = self.hello.name.clone();
-        game.version = self.hello.version.clone();
-        game.build = hash_file(&self.hello.executable).unwrap_or_default();
-        game.command = self.game.command.iter().map(|it| it.to_string_lossy().into()).collect();
-        game
     }
 
     /// Before any frame is ordered, jumps to a snapshot.
@@ -122,16 +105,12 @@ impl<'a> Run<'a> {
         if is_seen && frame < self.unseen_from { self.viewer.event(frame, event) } else { Ok(()) }
     }
 
-    /// The frames to order now, up to `end`, where the game is told to stop. They go in batches.
+    /// The frames to order now, up to `end`, where the game is told to stop.
     pub fn due(&mut self, end: Frame) -> impl Iterator<Item = Frame> + use<> {
-        let lead = self.pace.1.max(self.pace.2).clamp(*LEAD_FRAMES.start(), *LEAD_FRAMES.end());
         if self.to_order >= end && !mem::replace(&mut self.stopped, true) {
             self.connection.order(&Order::Stop);
         }
-        let room = match self.ordered.len() {
-            ahead if ahead <= lead / 2 && !self.stopped => lead - ahead,
-            _ => 0,
-        };
+        let room = if self.stopped { 0 } else { self.lead.room(self.ordered.len()) };
         (self.to_order.0..end.0).take(room).map(Frame)
     }
 
@@ -189,7 +168,7 @@ impl<'a> Run<'a> {
     /// After the last frame: how the run ended, and a quiet game's last words.
     pub fn finish(&mut self) -> (Ending, String) {
         let mut ending = Ending::new(self.to_begin);
-        ending.stats = mem::take(&mut self.stats);
+        ending.stats = mem::take(&mut self.statistics.values);
         ending.slipped = Millis(self.slipped.as_millis().try_into().unwrap_or(u32::MAX));
         if !self.gone {
             return (ending, String::new());
@@ -239,13 +218,7 @@ impl<'a> Run<'a> {
                 self.collect_picture()?;
                 self.viewer.picture(None)?;
             }
-            Report::Statistic(stat) => match self.stat_places.get(&stat.name) {
-                Some(&place) => self.stats[place] = stat,
-                None => {
-                    self.stat_places.insert(stat.name.clone(), self.stats.len());
-                    self.stats.push(stat);
-                }
-            },
+            Report::Statistic(statistic) => self.statistics.set(statistic),
             Report::SoundFile(_, bytes) => self.sounds.keep(bytes),
             Report::Profile(row) => self.viewer.profile(frame, &row)?,
             Report::Slipped(micros) => self.slipped += Duration::from_micros(micros),
@@ -270,10 +243,7 @@ impl<'a> Run<'a> {
         if self.game.deadline.is_some_and(|deadline| Instant::now() > deadline) {
             bail!(TimedOut(frame));
         }
-        if self.pace.0.elapsed() > LEAD {
-            self.pace = (Instant::now(), self.pace.2, 0);
-        }
-        self.pace.2 += 1;
+        self.lead.count_frame();
         self.to_begin = frame.next();
         self.in_frame = true;
         self.owed_pictures += draws;
@@ -307,15 +277,4 @@ impl<'a> Run<'a> {
         self.owed_pictures -= 1;
         Ok(())
     }
-}
-
-fn hash_file(path: &str) -> Option<ContentHash> {
-    let mut file = BufReader::with_capacity(256 << 10, File::open(path).ok()?);
-    let mut hash = Xxh64::new(0);
-    while let bytes @ [_, ..] = file.fill_buf().ok()? {
-        hash.update(bytes);
-        let length = bytes.len();
-        file.consume(length);
-    }
-    Some(ContentHash(hash.digest()))
 }

@@ -1,0 +1,43 @@
+//! Telling one game, and one build of it, from another.
+
+use crate::GameArgs;
+use retake_format::{ContentHash, Game};
+use retake_wire::Hello;
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+use xxhash_rust::xxh64::Xxh64;
+
+/// The game that said hello.
+pub fn of(hello: &Hello, game: &GameArgs) -> Game {
+    let mut identity = Game::default();
+    identity.name = hello.name.clone();
+    identity.version = hello.version.clone();
+    identity.build = hash_file(&hello.executable).unwrap_or_default();
+    identity.command = game.command.iter().map(|it| it.to_string_lossy().into()).collect();
+    identity
+}
+
+/// A note, if this is not the game that was recorded.
+pub fn change(recorded: &Game, now: &Game) -> Option<String> {
+    if !recorded.name.is_empty() && recorded.name != now.name {
+        Some(format!("the take is of {:?}, and this game is {:?}", recorded.name, now.name))
+    } else if !recorded.version.is_empty() && recorded.version != now.version {
+        let versions = format!("version {:?} to {:?}", recorded.version, now.version);
+        Some(format!("the game's build has changed since the take, from {versions}"))
+    } else {
+        let known = recorded.build != ContentHash::default();
+        (known && recorded.build != now.build)
+            .then(|| "the game's build has changed since the take".to_owned())
+    }
+}
+
+fn hash_file(path: &str) -> Option<ContentHash> {
+    let mut file = BufReader::with_capacity(256 << 10, File::open(path).ok()?);
+    let mut hash = Xxh64::new(0);
+    while let bytes @ [_, ..] = file.fill_buf().ok()? {
+        hash.update(bytes);
+        let length = bytes.len();
+        file.consume(length);
+    }
+    Some(ContentHash(hash.digest()))
+}

@@ -19,7 +19,8 @@ fn commands(page: &str) -> String {
 
 #[test]
 fn the_commands_on_each_page_run() {
-    let mut scripts: Vec<_> = pages().into_iter().map(|(path, page)| (path, commands(&page))).collect();
+    let mut scripts: Vec<_> =
+        pages().into_iter().map(|(path, page)| (path, commands(&page))).collect();
     scripts.retain(|(_, script)| !script.is_empty());
     assert!(scripts.len() >= 3);
     // A thread's name tells which page failed, and one failure does not hide the next.

@@ -2,6 +2,7 @@
 
 mod support;
 
+mod fuzzed;
 mod help;
 mod mix;
 mod video;

@@ -1,0 +1,38 @@
+//! The fuzzer's seeds, and all that it has found.
+
+mod parsers;
+
+use crate::support::source;
+use std::fs;
+
+/// A file's name begins with `good` or `bad`. One that the fuzzer has just left fails until it is
+/// understood, and named for what is right.
+fn run_kept_inputs(name: &str, parser: fn(&[u8]) -> bool) {
+    let folder = fs::read_dir(source("tests/fuzzed").join(name)).unwrap();
+    let files: Vec<_> = folder.map(Result::unwrap).collect();
+    assert!(!files.is_empty());
+    for file in files {
+        let verdict = if parser(&fs::read(file.path()).unwrap()) { "good-" } else { "bad-" };
+        assert!(file.file_name().to_string_lossy().starts_with(verdict), "{file:?} is {verdict}");
+    }
+}
+
+#[test]
+fn takes() {
+    run_kept_inputs("take", parsers::take);
+}
+
+#[test]
+fn frame_streams() {
+    run_kept_inputs("stream", parsers::stream);
+}
+
+#[test]
+fn messages() {
+    run_kept_inputs("protocol", parsers::protocol);
+}
+
+#[test]
+fn scripts() {
+    run_kept_inputs("script", parsers::script);
+}

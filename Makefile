@@ -2,7 +2,7 @@
 
 RETAKE := target/release/retake
 
-.PHONY: build demo scene test lint bench
+.PHONY: build demo scene test lint bench fuzz dist check-install
 
 build:
 	cargo build --release --locked
@@ -30,3 +30,14 @@ lint:
 bench: build
 	scripts/setup
 	cargo bench --locked --bench speed -- $(ONLY)
+
+SECONDS := 60
+
+fuzz:
+	scripts/fuzz $(SECONDS) $(ONLY)
+
+dist: build
+	scripts/dist target/release dist tar.gz
+
+check-install: dist
+	scripts/check-install

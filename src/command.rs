@@ -9,6 +9,8 @@ use retake_shell::Outcome;
 #[command(name = "retake", version, after_help = EXAMPLE)]
 pub enum Command {
     Rec(retake_rec::cli::Args),
+    Play(retake_play::cli::Args),
+    Render(retake_play::render::Args),
     Cutscene(retake_cutscene::cli::Args),
     Mix(retake_mix::cli::Args),
     Verify(verify::Args),
@@ -35,6 +37,8 @@ impl Command {
     pub fn run(self) -> Result<Outcome> {
         match self {
             Self::Rec(args) => retake_rec::cli::run(args),
+            Self::Play(args) => retake_play::cli::run(args),
+            Self::Render(args) => retake_play::render::run(args),
             Self::Cutscene(args) => retake_cutscene::cli::run(args),
             Self::Mix(args) => retake_mix::cli::run(args),
             Self::Verify(args) => verify::run(args),

@@ -6,11 +6,12 @@ use retake_format::script::Script;
 use retake_format::{Frame, Moment, Rate, Size};
 use retake_host::tweaks::TweakArgs;
 use retake_host::{GameArgs, Home, Input, Nobody, RecordOptions, Recorded, ReplayOptions, Take};
-use retake_host::{record, replay};
+use retake_host::{Viewer, record, replay};
+use retake_play::Capture;
 use retake_shell::{Outcome, input_name, interrupt, is_standard_stream, keep_inputs, note};
 use std::env;
 use std::hash::{BuildHasher, RandomState};
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 
 const MAX_SCRIPT_BYTES: u64 = 64 << 20;
 
@@ -53,6 +54,10 @@ pub struct Args {
     #[arg(long, value_name = "DIR")]
     home: Option<PathBuf>,
 
+    /// Also write the frame stream, as `play` does. The game slows to its reader's pace
+    #[arg(long, value_name = "PATH", allow_hyphen_values = true)]
+    capture: Option<PathBuf>,
+
     /// The size of the display that a hooked game is told it has [default: 1280x720]
     #[arg(long, value_name = "WxH")]
     display: Option<Size>,
@@ -74,7 +79,13 @@ pub struct Args {
 
 /// Runs `rec`.
 pub fn run(args: Args) -> Result<Outcome> {
-    keep_inputs(&args.output, args.script.iter().chain(args.tweaks.files()))?;
+    for output in [&args.output].into_iter().chain(&args.capture) {
+        keep_inputs(output, args.script.iter().chain(args.tweaks.files()))?;
+    }
+    if let Some(capture) = &args.capture {
+        let differ = path::absolute(capture)? != path::absolute(&args.output)?;
+        ensure!(differ, "the take and the capture need different outputs");
+    }
     ensure!(
         !args.twice || !is_standard_stream(&args.output),
         "--twice reads the take back, so it needs a file"
@@ -83,9 +94,15 @@ pub fn run(args: Args) -> Result<Outcome> {
     let options = args.options(script.as_ref())?;
     let input = args.input(script);
 
+    let open = |path| Capture::new(path, options.rate);
+    let mut capture = args.capture.as_deref().map(open).transpose()?;
+
     interrupt::catch();
-    let recorded = record(&args.output, &args.game, &options, input, &mut Nobody)?;
+    let viewer: &mut dyn Viewer =
+        if let Some(capture) = &mut capture { capture } else { &mut Nobody };
+    let recorded = record(&args.output, &args.game, &options, input, viewer)?;
     let outcome = summary::report(&args.output, options.rate, &recorded);
+    capture.map(Capture::finish).transpose()?;
     if args.twice && !interrupt::requested() { run_again(&args, &recorded) } else { Ok(outcome) }
 }
 
@@ -100,6 +117,7 @@ impl Args {
             frames: self.frames.map(|frames| frames.frame(rate)),
             home: self.home.as_deref().map(Home::read).transpose()?.unwrap_or_default(),
             own_home: true,
+            draws: self.capture.is_some(),
             tweaks: self.tweaks.clone(),
             ..RecordOptions::default()
         };

@@ -8,7 +8,7 @@ mod print;
 mod timeline;
 mod words;
 
-pub use names::key_name;
+pub use names::held_name;
 pub use print::print;
 pub use timeline::Timeline;
 

@@ -1,6 +1,7 @@
 //! SDL's names for keys and buttons, in lower case and with `_` for a space.
 
 use super::words::Word;
+use crate::{Axis, Event};
 use std::borrow::Cow;
 
 /// Names by number: each run gives its first number, and the names from there on.
@@ -71,9 +72,16 @@ impl Names {
     }
 }
 
-/// What a script calls the key with this scancode.
-pub fn key_name(scancode: u16) -> Cow<'static, str> {
-    KEYS.name(scancode)
+/// What this event holds down or away from rest, in a script's words.
+pub fn held_name(event: &Event) -> Option<String> {
+    Some(match event {
+        Event::Key(key) => KEYS.name(key.scancode).into(),
+        Event::MouseButton(press) => format!("mouse_{}", MOUSE_BUTTONS.name(press.button)),
+        Event::PadButton(press) => format!("pad_{}", PAD_BUTTONS.name(press.button)),
+        Event::Button(press) => press.name.to_string(),
+        Event::Axis(axis) => format!("{} {:+.2}", axis.name, Axis::position(axis.value)),
+        _ => return None,
+    })
 }
 
 /// Whether a key has a character to type.

@@ -37,6 +37,9 @@ pub trait Viewer {
         Ok(())
     }
 
+    /// A sound file that the game has only in memory, before any event that plays it.
+    fn sound_file(&mut self, bytes: &[u8]) {}
+
     /// What a picture cost.
     fn profile(&mut self, frame: Frame, row: &ProfileRow) -> Result<()> {
         Ok(())
@@ -44,6 +47,11 @@ pub trait Viewer {
 
     /// The game has something to tell the user, who has been told unless the game runs quietly.
     fn notice(&mut self, notice: &Notice) {}
+
+    /// Whether the run is to end well, after the frames that have been ordered.
+    fn has_had_enough(&self) -> bool {
+        false
+    }
 
     /// A frame's events and samples are all in.
     fn end_frame(&mut self, frame: Frame) -> Result<()> {

@@ -15,7 +15,7 @@ pub struct Settings {
     /// Whether someone is playing: then the game shows a window, is heard, reads real devices and
     /// keeps to real time. Otherwise it does none of these.
     pub live: bool,
-    /// Whether the host is writing a take, and so wants the sounds that are only in memory.
+    /// Whether the host is writing a take or mixing sound, and so wants the sounds that are only in memory.
     pub recording: bool,
     /// The hook's virtual world.
     pub rules: HookRules,

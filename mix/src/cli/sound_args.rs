@@ -17,9 +17,9 @@ const MAX_DECIBELS: f64 = 80.0;
 /// How sound events are mixed.
 #[derive(Clone, Debug, clap::Args)]
 pub struct SoundArgs {
-    /// Samples a second
-    #[arg(long, value_name = "HZ", default_value_t = 48_000)]
-    rate: u32,
+    /// Samples a second [default: 48000]
+    #[arg(long, value_name = "HZ")]
+    pub rate: Option<u32>,
 
     /// Look for sounds here first, and use them even if they were replaced
     #[arg(long, value_name = "DIR")]
@@ -46,12 +46,19 @@ impl SoundArgs {
     /// The options for all of a take at this rate.
     pub fn options(&self, rate: Rate) -> Options {
         let muted = self.mute.iter().map(|bus| (bus.clone(), 0.0));
+        let usual = Options::new(rate);
         Options {
-            sample_rate: SampleRate(self.rate),
+            sample_rate: self.rate.map_or(usual.sample_rate, SampleRate),
             tail: self.tail,
             buses: self.gain.iter().cloned().chain(muted).collect(),
-            ..Options::new(rate)
+            ..usual
         }
+    }
+
+    /// Whether these ask for anything that a game's finished sound cannot give.
+    pub fn remixes(&self) -> bool {
+        let sets_buses = !self.mute.is_empty() || !self.gain.is_empty();
+        sets_buses || self.assets.is_some() || self.lufs.is_some() || self.tail
     }
 
     /// Where a take's sounds are looked for.

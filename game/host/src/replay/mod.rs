@@ -43,6 +43,9 @@ pub fn replay(
     let snapshot = take.snapshot_before(options.from).filter(|_| may_seek);
     let start = snapshot.unwrap_or_default();
     let mut opening = seek(start, &mut feed, &mut run)?;
+    if start > Frame(0) {
+        run.skipped = Some(Box::new(take.events()?));
+    }
 
     let mut verifier = Verifier::new(header, start).only(&options.checks.aspects());
     let mut verdict = Verdict::new(take, options, start..to, change);
@@ -80,6 +83,8 @@ pub fn replay(
         let count = run.sounds.extract(folder)?;
         game.note(format_args!("extracted {count} sounds to {}", folder.display()));
     }
+    // The viewer has had them, so a cache that cannot be written does no harm.
+    run.sounds.finish().ok();
     Ok(verdict)
 }
 
@@ -97,7 +102,7 @@ fn settings(take: &Take, options: &ReplayOptions) -> Result<Settings> {
         rate: header.rate,
         seed: header.seed,
         live: false,
-        recording: options.extract_sounds.is_some(),
+        recording: options.hears || options.extract_sounds.is_some(),
         rules,
         first_draw: options.draws.then_some(options.from),
         size: options.size,
@@ -139,9 +144,8 @@ fn next_check(take: &Take, to: Frame) -> Frame {
 fn seek(start: Frame, feed: &mut Feed, run: &mut Run) -> Result<Vec<Event>> {
     let Some(last) = start.0.checked_sub(1) else { return Ok(Vec::new()) };
     let mut held = Held::default();
-    while let Some((frame, event)) = feed.next_by(Frame(last))? {
+    while let Some((_, event)) = feed.next_by(Frame(last))? {
         held.apply(&event);
-        run.show(frame, &event)?;
     }
     let mut events: Vec<_> = held.events().cloned().collect();
     for event in feed.at(start)? {

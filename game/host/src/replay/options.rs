@@ -15,6 +15,8 @@ pub struct ReplayOptions {
     pub to: Option<Frame>,
     /// Whether the viewer will ask for pictures.
     pub draws: bool,
+    /// Whether the viewer wants the sounds that the game has only in memory.
+    pub hears: bool,
     /// The size at which an SDK game is to draw, if not its own.
     pub size: Option<Size>,
     /// An SDK game's drawing options.

@@ -34,6 +34,9 @@ pub struct Run<'a> {
     pub slipped: Duration,
     /// The viewer is not shown this frame, or any later one.
     pub unseen_from: Frame,
+    /// After a seek, the take from its start. What was skipped is shown when the first frame
+    /// begins, since by then the game has handed over its sounds.
+    pub skipped: Option<Box<dyn Iterator<Item = Result<(Frame, Event)>>>>,
     game: &'a GameArgs,
     viewer: &'a mut dyn Viewer,
     connection: Connection,
@@ -71,6 +74,7 @@ impl<'a> Run<'a> {
             sounds: Sounds::default(),
             slipped: Duration::ZERO,
             unseen_from: Frame(u64::MAX),
+            skipped: None,
             game,
             viewer,
             connection,
@@ -98,7 +102,7 @@ impl<'a> Run<'a> {
     }
 
     /// Tells the viewer of an event, if it is of a kind that viewers see.
-    pub fn show(&mut self, frame: Frame, event: &Event) -> Result<()> {
+    fn show(&mut self, frame: Frame, event: &Event) -> Result<()> {
         let is_seen = event.is_input()
             || event.is_sound()
             || matches!(event, Event::Marker(_) | Event::Value(_));
@@ -107,7 +111,8 @@ impl<'a> Run<'a> {
 
     /// The frames to order now, up to `end`, where the game is told to stop.
     pub fn due(&mut self, end: Frame) -> impl Iterator<Item = Frame> + use<> {
-        if self.to_order >= end && !mem::replace(&mut self.stopped, true) {
+        let is_over = self.to_order >= end || self.viewer.has_had_enough();
+        if is_over && !mem::replace(&mut self.stopped, true) {
             self.connection.order(&Order::Stop);
         }
         let room = if self.stopped { 0 } else { self.lead.room(self.ordered.len()) };
@@ -219,7 +224,10 @@ impl<'a> Run<'a> {
                 self.viewer.picture(None)?;
             }
             Report::Statistic(statistic) => self.statistics.set(statistic),
-            Report::SoundFile(_, bytes) => self.sounds.keep(bytes),
+            Report::SoundFile(_, bytes) => {
+                self.viewer.sound_file(&bytes);
+                self.sounds.keep(bytes);
+            }
             Report::Profile(row) => self.viewer.profile(frame, &row)?,
             Report::Slipped(micros) => self.slipped += Duration::from_micros(micros),
             Report::Notice(notice) => {
@@ -247,6 +255,12 @@ impl<'a> Run<'a> {
         self.to_begin = frame.next();
         self.in_frame = true;
         self.owed_pictures += draws;
+        for skipped in self.skipped.take().into_iter().flatten() {
+            match skipped? {
+                (earlier, event) if earlier < frame => self.show(earlier, &event)?,
+                _ => break,
+            }
+        }
         self.viewer.begin_frame(frame);
 
         // The game saved before any input, and took the ordered input before the player's.

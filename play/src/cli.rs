@@ -1,0 +1,111 @@
+//! The command line of `play`.
+
+use crate::outputs::{Destination, Format};
+use crate::profile::Profile;
+use crate::shot::Products;
+use crate::shot_args::ShotArgs;
+use crate::sound::{Sources, note_unheard_events, stream_rate};
+use anyhow::{Result, ensure};
+use retake_format::SampleRate;
+use retake_host::Take;
+use retake_shell::{Outcome, interrupt, keep_inputs, note};
+use std::path::{self, Path, PathBuf};
+
+const EXAMPLE: &str = "\
+Example:
+  play run.take -- ./game | mux -o run.mp4
+  play run.take --from boss --to 1:30 --size 3840x2160 --speed 0.25 -o frames/ -- ./game
+  play run.take --verify -- ./game";
+
+/// Replay a take into raw frames, and check it on the way
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLE)]
+pub struct Args {
+    /// The take, or - for stdin
+    take: PathBuf,
+    /// Where the frames go [default: stdout; nowhere with --profile or --extract-sounds]
+    #[arg(short, long, value_name = "PATH", allow_hyphen_values = true)]
+    output: Option<PathBuf>,
+    /// What to write [default: what the output's name suggests, or nut]
+    #[arg(long, ignore_case = true)]
+    format: Option<Format>,
+    /// Samples a second [default: 48000, or a game's own 44100]
+    #[arg(long, value_name = "HZ")]
+    rate: Option<u32>,
+    /// Write no frames, and only give the verdict: exit 1 on a desync or a crash
+    #[arg(long, conflicts_with_all = ["output", "format"])]
+    verify: bool,
+    /// Write what each frame cost an SDK game, as CSV for `scale`
+    #[arg(long, value_name = "FILE", allow_hyphen_values = true)]
+    #[arg(conflicts_with_all = ["fps", "speed", "blur"])]
+    profile: Option<PathBuf>,
+    /// Write the sounds that the game loads from memory or an archive into this folder
+    #[arg(long, value_name = "DIR")]
+    extract_sounds: Option<PathBuf>,
+    #[command(flatten)]
+    shot: ShotArgs,
+}
+
+pub fn run(args: Args) -> Result<Outcome> {
+    let frames = args.frames()?;
+    let outputs: Vec<_> =
+        frames.iter().map(|(path, _)| *path).chain(args.profile.as_deref()).collect();
+    for output in &outputs {
+        keep_inputs(output, args.shot.files().chain([args.take.clone()]))?;
+    }
+    if let [frames, profile] = outputs[..] {
+        let differ = path::absolute(frames)? != path::absolute(profile)?;
+        ensure!(differ, "the frames and the profile need different outputs");
+    }
+    let take = Take::open(&args.take)?;
+    let mut shot = args.shot.resolve(&take)?;
+    shot.replay.draws = frames.is_none() && args.shot.direct_the_game();
+    shot.replay.extract_sounds.clone_from(&args.extract_sounds);
+    shot.sound = frames.and_then(|(_, format)| args.sound(&take, format));
+
+    // A named pipe is opened before Ctrl-C is caught, since that waits for its reader.
+    let open = |(path, format)| Destination::open(path, format);
+    let frames = frames.map(open).transpose()?;
+    let profile = args.profile.as_deref().map(Profile::create).transpose()?;
+    interrupt::catch();
+    let progress = shot.progress("replaying");
+    let verdict = shot.run(Products { frames, profile, ..Products::default() }, &|| {
+        progress.advance(1);
+        Ok(())
+    })?;
+    drop(progress);
+    let outcome = verdict.report();
+    if args.verify && outcome == Outcome::Done && verdict.checked && verdict.is_faithful() {
+        note(format_args!("{} replays as it was recorded", take.name()));
+    }
+    Ok(outcome)
+}
+
+impl Args {
+    /// Where frames go and in which format, if any are wanted.
+    fn frames(&self) -> Result<Option<(&Path, Format)>> {
+        let has_other_use = self.verify || self.profile.is_some() || self.extract_sounds.is_some();
+        if has_other_use && self.output.is_none() && self.format.is_none() {
+            return Ok(None);
+        }
+        let path = self.output.as_deref().unwrap_or(Path::new("-"));
+        Ok(Some((path, self.format.map_or_else(|| Format::of(path), Ok)?)))
+    }
+
+    /// The sound of the game's own mixer, if the format has a place for it.
+    fn sound(&self, take: &Take, format: Format) -> Option<Sources> {
+        let mixer = take.mixer_rates().iter().copied().max();
+        // A hooked game's mixer has already played its events.
+        let is_heard = mixer.is_some() && take.header().hook.is_some();
+        if take.has_sound_events() && !is_heard {
+            note_unheard_events(take.name());
+        } else if format == Format::Wav && mixer.is_none() {
+            note(format_args!("the game of {} made no sound", take.name()));
+        }
+        let mut options = retake_mix::Options::new(take.header().rate);
+        options.sample_rate = self.rate.map_or(stream_rate(mixer), SampleRate);
+        options.speed = self.shot.speed();
+        let has_sound = format == Format::Wav || (format == Format::Nut && mixer.is_some());
+        has_sound.then_some(Sources { options, own_mixer: true, events: None })
+    }
+}

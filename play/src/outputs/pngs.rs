@@ -1,0 +1,78 @@
+//! A folder with a PNG for each frame. They appear together, in place of any earlier frames.
+
+use anyhow::{Context, Result, ensure};
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+use image::{ExtendedColorType, ImageEncoder};
+use retake_format::Size;
+use retake_mux::internal::Outlet;
+use retake_shell::is_standard_stream;
+use std::ffi::OsStr;
+use std::path::{self, Path, PathBuf};
+use std::{fs, io};
+use tempfile::TempDir;
+
+const PREFIX: &str = "frame-";
+const SUFFIX: &str = ".png";
+
+pub struct Pngs {
+    folder: PathBuf,
+    drafts: TempDir,
+    size: Size,
+    number: u64,
+    encoded: Vec<u8>,
+}
+
+impl Pngs {
+    pub fn create(folder: &Path) -> Result<Self> {
+        ensure!(!is_standard_stream(folder), "PNGs need a folder: name one with -o");
+        let cannot = || format!("cannot write frames in {}", folder.display());
+        ensure!(folder.is_dir() || !folder.exists(), "{}: it is not a folder", cannot());
+        let absolute = path::absolute(folder).with_context(cannot)?;
+        let nearest = absolute.ancestors().find(|it| it.exists()).with_context(cannot)?;
+        let drafts = TempDir::with_prefix_in(".retake-", nearest).with_context(cannot)?;
+        let size = Size::new(1, 1);
+        Ok(Self { folder: folder.to_owned(), drafts, size, number: 0, encoded: Vec::new() })
+    }
+
+    pub fn starting_at(self, number: u64, size: Size) -> Self {
+        Self { number, size, ..self }
+    }
+
+    fn publish(&self) -> io::Result<()> {
+        fs::create_dir_all(&self.folder)?;
+        for old in fs::read_dir(&self.folder)? {
+            let old = old?;
+            if is_frame(&old.file_name()) {
+                fs::remove_file(old.path())?;
+            }
+        }
+        fs::read_dir(&self.drafts)?.try_for_each(|draft| {
+            draft.and_then(|draft| fs::rename(draft.path(), self.folder.join(draft.file_name())))
+        })
+    }
+
+    fn cannot(&self) -> String {
+        format!("cannot write frames in {}", self.folder.display())
+    }
+}
+
+impl Outlet for Pngs {
+    fn picture(&mut self, rgba: &[u8]) -> Result<()> {
+        self.encoded.clear();
+        PngEncoder::new_with_quality(&mut self.encoded, CompressionType::Fast, FilterType::Up)
+            .write_image(rgba, self.size.width, self.size.height, ExtendedColorType::Rgba8)?;
+        let name = format!("{PREFIX}{:06}{SUFFIX}", self.number);
+        self.number += 1;
+        fs::write(self.drafts.path().join(name), &self.encoded).with_context(|| self.cannot())
+    }
+
+    fn finish(self) -> Result<()> {
+        self.publish().with_context(|| self.cannot())
+    }
+}
+
+/// Whether `play` would give a frame this name.
+fn is_frame(name: &OsStr) -> bool {
+    let number = name.to_str().and_then(|name| name.strip_prefix(PREFIX)?.strip_suffix(SUFFIX));
+    number.is_some_and(|number| number.len() >= 6 && number.bytes().all(|it| it.is_ascii_digit()))
+}

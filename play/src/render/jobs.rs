@@ -1,0 +1,127 @@
+//! Rendering ranges side by side, each with its own game and encoder, and joining them.
+
+use crate::outputs::Destination;
+use crate::reel::SharedSize;
+use crate::schedule::Schedule;
+use crate::shot::{Products, Shot};
+use anyhow::{Context, Result, ensure};
+use retake_host::Verdict;
+use retake_mux::internal::{mux, plan};
+use retake_mux::{Options, Preset};
+use retake_shell::{Progress, note};
+use std::path::{self, Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::{panic, thread};
+use tempfile::TempDir;
+
+/// The error of a part that stopped because another had failed.
+#[derive(Debug, thiserror::Error)]
+#[error("another job has failed")]
+struct Abandoned;
+
+/// What the parts of one render share.
+struct Crew {
+    options: Options,
+    size: SharedSize,
+    progress: Progress,
+    /// Parts from this one on are no longer needed.
+    abandoned_from: AtomicUsize,
+}
+
+pub fn render(
+    shot: &Shot,
+    jobs: u64,
+    output: &Path,
+    options: &Options,
+    progress: Progress,
+) -> Result<Verdict> {
+    let preset = plan(output, options)?;
+    // A palette and a user's filters have to see the whole, so those parts are encoded twice.
+    let copies = preset != Preset::Gif && options.ffmpeg_args.is_empty();
+    let (mut for_parts, mut for_join) = (Options::default(), options.clone());
+    for_parts.ffmpeg.clone_from(&options.ffmpeg);
+    for_parts.preset = Some(if copies { preset } else { Preset::Lossless });
+    for_join.preset = (!copies).then_some(preset);
+    // Both hold sound exactly. MOV has exact times too, but not every codec.
+    let is_mov = copies && !matches!(preset, Preset::Lossless | Preset::Webm);
+    let extension = if is_mov { "mov" } else { "mkv" };
+
+    let beside = path::absolute(output)?.with_file_name("");
+    let folder = TempDir::with_prefix_in(".retake-", beside)
+        .with_context(|| format!("cannot write {}", output.display()))?;
+    let parts = split(shot, jobs);
+    let files: Vec<_> = (1..=parts.len())
+        .map(|part| folder.path().join(format!("part-{part}.{extension}")))
+        .collect();
+    let abandoned_from = AtomicUsize::new(usize::MAX);
+    let crew = Crew { options: for_parts, size: SharedSize::default(), progress, abandoned_from };
+    let verdict = crew.render(&parts, &files)?;
+    if verdict.is_usable() {
+        mux(&files, None, output, &for_join)?.notes.iter().for_each(note);
+    }
+    Ok(verdict)
+}
+
+fn split<'a>(shot: &Shot<'a>, jobs: u64) -> Vec<Shot<'a>> {
+    let part = |schedule: Schedule| {
+        let [whole, own] = [&shot.schedule.frames, &schedule.frames].map(Clone::clone);
+        let mut part = Shot { schedule, ..shot.clone() };
+        // One game's chatter is enough.
+        part.game.quiet |= own.start != whole.start;
+        if let Some(sound) = &mut part.sound {
+            sound.options.tail &= own.end == whole.end;
+        }
+        part
+    };
+    shot.schedule.split(jobs).into_iter().map(part).collect()
+}
+
+impl Crew {
+    /// The verdict of the first part that has something against it, or else of the last.
+    fn render(self, parts: &[Shot], files: &[PathBuf]) -> Result<Verdict> {
+        let results: Vec<_> = thread::scope(|scope| {
+            let crew = &self;
+            let start = |(index, (part, file))| scope.spawn(move || crew.work(index, part, file));
+            let threads: Vec<_> = parts
+                .iter()
+                .zip(files.iter().map(PathBuf::as_path))
+                .enumerate()
+                .map(start)
+                .collect();
+            let join = |it: thread::ScopedJoinHandle<_>| {
+                it.join().unwrap_or_else(|it| panic::resume_unwind(it))
+            };
+            threads.into_iter().map(join).collect()
+        });
+        let is_own =
+            |result: &Result<Verdict>| !result.as_ref().is_err_and(|it| it.is::<Abandoned>());
+        let verdicts: Vec<_> = results.into_iter().filter(is_own).collect::<Result<_>>()?;
+        let unusable = verdicts.iter().find(|verdict| !verdict.is_usable());
+        let unfaithful = verdicts.iter().find(|verdict| !verdict.is_faithful());
+        unusable.or(unfaithful).or(verdicts.last()).cloned().context("there were no parts")
+    }
+
+    fn work(&self, index: usize, part: &Shot, file: &Path) -> Result<Verdict> {
+        let (path, options) = (file.to_owned(), self.options.clone());
+        let frames = Some(Destination::Video { path, options, is_quiet: index > 0 });
+        let size = SharedSize { decides: index == 0, ..self.size.clone() };
+        let result = part.run(Products { frames, size, profile: None }, &|| {
+            self.progress.advance(1);
+            ensure!(index < self.abandoned_from.load(Ordering::Relaxed), Abandoned);
+            Ok(())
+        });
+        let abandoned_from = match &result {
+            Ok(verdict) if verdict.is_usable() => usize::MAX,
+            // An earlier part may yet find an earlier desync, which is the one to report.
+            Ok(_) => index,
+            Err(error) if error.is::<Abandoned>() => usize::MAX,
+            Err(_) => 0,
+        };
+        self.abandoned_from.fetch_min(abandoned_from, Ordering::Relaxed);
+        if index == 0 {
+            // Nobody must be left waiting for a size.
+            self.size.settle(None);
+        }
+        result
+    }
+}

@@ -1,0 +1,124 @@
+//! `retake render`: play, mix and mux as one program, with no pipe between them.
+
+mod jobs;
+
+use crate::outputs::{Destination, Format};
+use crate::shot::{Products, Shot};
+use crate::shot_args::ShotArgs;
+use crate::sound::{Sources, stream_rate};
+use anyhow::{Result, ensure};
+use retake_host::Take;
+use retake_mix::cli::SoundArgs;
+use retake_mux::cli::VideoArgs;
+use retake_mux::internal::plan;
+use retake_shell::{Draft, Outcome, interrupt, is_standard_stream, keep_inputs, note};
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+const EXAMPLE: &str = "\
+Example:
+  retake render run.take -o run.mp4 -- ./game
+  retake render run.take --size 3840x2160 --blur 8 --mute music --jobs 4 -o shot.mov -- ./game
+  retake render run.take -o - -- ./game | ffplay -";
+
+/// Replay a take into a video, with its sound
+#[derive(Debug, clap::Args)]
+#[command(after_help = EXAMPLE)]
+pub struct Args {
+    /// The take, or - for stdin
+    take: PathBuf,
+    /// A .mp4, .mov, .mkv, .webm or .gif file; or a .nut file or - for the frame stream
+    #[arg(short, long, value_name = "FILE", allow_hyphen_values = true)]
+    output: PathBuf,
+    /// Render so many ranges side by side, and join them
+    #[arg(short, long, value_name = "N", default_value = "1")]
+    #[arg(value_parser = clap::value_parser!(u64).range(1..=256))]
+    jobs: u64,
+    #[command(flatten, next_help_heading = "Sound")]
+    sound: SoundArgs,
+    #[command(flatten)]
+    video: VideoArgs,
+    /// One more argument among ffmpeg's output options; may be repeated
+    #[arg(long = "ffmpeg-arg", value_name = "ARG", allow_hyphen_values = true)]
+    ffmpeg_args: Vec<OsString>,
+    #[command(flatten)]
+    shot: ShotArgs,
+}
+
+pub fn run(args: Args) -> Result<Outcome> {
+    let Args { output, .. } = &args;
+    keep_inputs(output, args.shot.files().chain(args.video.files().chain([&args.take]).cloned()))?;
+    let options = args.video.options(args.ffmpeg_args.clone());
+    let is_nut = output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("nut"));
+    let destination = if is_standard_stream(output) || is_nut {
+        let encodes = options.preset.is_some() || !options.ffmpeg_args.is_empty() || args.jobs > 1;
+        ensure!(
+            !encodes && args.video.files().next().is_none(),
+            "--preset, --audio, --music, --jobs and --ffmpeg-arg need a video as the output"
+        );
+        Destination::open(output, Format::Nut)?
+    } else {
+        plan(output, &options)?;
+        drop(Draft::beside(output)?);
+        Destination::Video { path: output.clone(), options: options.clone(), is_quiet: false }
+    };
+    let take = Take::open(&args.take)?;
+    let mut shot = args.shot.resolve(&take)?;
+    interrupt::catch();
+    if options.audio.is_none() && plan(output, &options).ok() != Some(retake_mux::Preset::Gif) {
+        shot.sound = args.sound(&shot)?;
+    }
+
+    let progress = shot.progress("rendering");
+    let verdict = if args.jobs > 1 && shot.schedule.frames.clone().nth(1).is_some() {
+        jobs::render(&shot, args.jobs, output, &options, progress)?
+    } else {
+        let products = Products { frames: Some(destination), ..Products::default() };
+        shot.run(products, &move || {
+            progress.advance(1);
+            Ok(())
+        })?
+    };
+    Ok(verdict.report())
+}
+
+impl Args {
+    /// What is to be heard, if anything.
+    fn sound(&self, shot: &Shot) -> Result<Option<Sources>> {
+        let take = shot.take;
+        let mixer = take.mixer_rates().iter().copied().max();
+        // A hooked game's mixer plays its events, so only one of the two may be heard.
+        let is_hooked = take.header().hook.is_some();
+        let wants_events = !is_hooked || self.sound.remixes() || mixer.is_none();
+        // With other numbers, a game may make sounds that the take does not have.
+        let events = wants_events && (take.has_sound_events() || shot.replay.tweaks.is_given());
+        let own_mixer = mixer.is_some() && !(is_hooked && events);
+        ensure!(
+            events || !own_mixer || !self.sound.remixes(),
+            "{} has only the game's finished sound, and no events to mix anew: leave out --mute, \
+             --gain, --lufs, --assets and --tail",
+            take.name()
+        );
+        if !events && !own_mixer {
+            return Ok(None);
+        } else if mixer.is_some() && !own_mixer {
+            note("the sound is mixed anew from its events, so it lacks what the game synthesises");
+        }
+
+        let mut options = self.sound.options(take.header().rate);
+        options.speed = self.shot.speed();
+        if self.sound.rate.is_none() && own_mixer {
+            options.sample_rate = stream_rate(mixer);
+        }
+        let events = events.then(|| self.sound.sounds(&self.take)).transpose()?;
+        let mut sources = Sources { options, own_mixer, events };
+        if let Some(sounds) = &sources.events {
+            let mut measured = sources.options_for(&shot.schedule);
+            let mut measure = || self.sound.normalise(take.path(), &mut measured, sounds);
+            // Where the take was not recorded, only the game has its sounds.
+            measure().or_else(|_| shot.fetch_sounds().and_then(|()| measure()))?;
+            sources.options.gain = measured.gain;
+        }
+        Ok(Some(sources))
+    }
+}

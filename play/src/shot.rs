@@ -1,0 +1,140 @@
+//! One replay of a take, with all that was asked of it.
+
+use crate::camera::Look;
+use crate::outputs::Destination;
+use crate::profile::Profile;
+use crate::reel::{Reel, SharedSize};
+use crate::schedule::{Instants, Schedule};
+use crate::sound::Sources;
+use anyhow::{Result, ensure};
+use retake_format::{Event, Frame, Picture, SampleRate};
+use retake_host::{GameArgs, Nobody, ProfileRow, ReplayOptions, Take, Verdict, Viewer, replay};
+use retake_mix::Sounds;
+use retake_shell::Progress;
+use std::ops::Range;
+
+#[derive(Clone)]
+pub struct Shot<'a> {
+    pub take: &'a Take,
+    pub game: GameArgs,
+    pub replay: ReplayOptions,
+    pub schedule: Schedule,
+    pub look: Look,
+    pub sound: Option<Sources>,
+}
+
+/// What comes of a shot, besides its verdict.
+#[derive(Default)]
+pub struct Products {
+    pub frames: Option<Destination>,
+    pub size: SharedSize,
+    pub profile: Option<Profile>,
+}
+
+/// Shows a replay to all who want it.
+struct Audience<'a> {
+    reel: Option<Reel>,
+    /// What the game draws for nobody, so that drawing can be measured or checked.
+    unseen: Option<Instants>,
+    sounds: Option<&'a Sounds>,
+    profile: Option<Profile>,
+    span: Range<Frame>,
+    advance: &'a dyn Fn() -> Result<()>,
+}
+
+impl Shot<'_> {
+    /// A bar for the frames of the take that pass.
+    pub fn progress(&self, label: &'static str) -> Progress {
+        let span = self.schedule.span();
+        Progress::new(label, Some(span.end.0 - span.start.0))
+    }
+
+    /// Runs the game unseen, so that the sounds in its memory reach the user's cache.
+    pub fn fetch_sounds(&self) -> Result<()> {
+        let game = GameArgs { quiet: true, ..self.game.clone() };
+        let to = Some(self.schedule.span().end);
+        let options = ReplayOptions { hears: true, to, ..self.replay.clone() };
+        replay(self.take, &game, &options, &mut Nobody).map(drop)
+    }
+
+    /// Replays, and finishes the products if the replay is usable. `advance` hears of each frame in
+    /// the range, and may end the run.
+    pub fn run(&self, products: Products, advance: &dyn Fn() -> Result<()>) -> Result<Verdict> {
+        let Products { frames, size, profile } = products;
+        let (take, schedule) = (self.take, &self.schedule);
+        ensure!(frames.is_none() || take.frames() > Frame(0), "{} has no frames", take.name());
+        let mut options = self.replay.clone();
+        options.profile = profile.is_some();
+        options.draws |= options.profile || frames.as_ref().is_some_and(Destination::has_pictures);
+        let sounds = self.sound.as_ref().and_then(|sound| sound.events.as_ref());
+        options.hears = sounds.is_some();
+        let span = schedule.span();
+        let heard = self.sound.as_ref().map_or(span.clone(), |it| it.frames_needed(schedule));
+        (options.from, options.to) = (heard.start, Some(heard.end.max(schedule.end_of_drawing())));
+
+        let reel = |to| Reel::new(schedule, self.look, self.sound.as_ref(), to, size);
+        let unseen = (frames.is_none() && options.draws).then(|| schedule.instants());
+        let mut audience = Audience {
+            reel: frames.map(reel).transpose()?,
+            unseen,
+            sounds,
+            profile,
+            span,
+            advance,
+        };
+        let verdict = replay(take, &self.game, &options, &mut audience)?;
+        if verdict.is_usable() {
+            audience.profile.map(Profile::finish).transpose()?;
+            audience.reel.map(|reel| reel.finish(take.frames())).transpose()?;
+        }
+        Ok(verdict)
+    }
+}
+
+impl Audience<'_> {
+    fn show(&mut self, show: impl FnOnce(&mut dyn Viewer) -> Result<()>) -> Result<()> {
+        match &mut self.reel {
+            Some(reel) => show(reel),
+            None => show(&mut Nobody),
+        }
+    }
+}
+
+impl Viewer for Audience<'_> {
+    fn plan(&mut self, frame: Frame, blends: &mut Vec<f32>) {
+        if let Some(reel) = &mut self.reel {
+            reel.plan(frame, blends);
+        } else if let Some(unseen) = &mut self.unseen {
+            unseen.plan(frame, blends);
+        }
+    }
+
+    fn picture(&mut self, picture: Option<Picture>) -> Result<()> {
+        self.show(|reel| reel.picture(picture))
+    }
+
+    fn samples(&mut self, frame: Frame, rate: SampleRate, samples: &[f32]) -> Result<()> {
+        self.show(|reel| reel.samples(frame, rate, samples))
+    }
+
+    fn event(&mut self, frame: Frame, event: &Event) -> Result<()> {
+        self.show(|reel| reel.event(frame, event))
+    }
+
+    fn sound_file(&mut self, bytes: &[u8]) {
+        if let Some(sounds) = self.sounds {
+            sounds.insert(bytes);
+        }
+    }
+
+    fn profile(&mut self, _frame: Frame, row: &ProfileRow) -> Result<()> {
+        self.profile.as_mut().map_or(Ok(()), |profile| profile.write(row))
+    }
+
+    fn end_frame(&mut self, frame: Frame) -> Result<()> {
+        if self.span.contains(&frame) {
+            (self.advance)()?;
+        }
+        self.show(|reel| reel.end_frame(frame))
+    }
+}

@@ -1,18 +1,15 @@
 //! Telling one game, and one build of it, from another.
 
 use crate::GameArgs;
-use retake_format::{ContentHash, Game};
+use retake_format::{ContentHash, Game, file_hash};
 use retake_wire::Hello;
-use std::fs::File;
-use std::io::{BufRead, BufReader};
-use xxhash_rust::xxh64::Xxh64;
 
 /// The game that said hello.
 pub fn of(hello: &Hello, game: &GameArgs) -> Game {
     let mut identity = Game::default();
     identity.name = hello.name.clone();
     identity.version = hello.version.clone();
-    identity.build = hash_file(&hello.executable).unwrap_or_default();
+    identity.build = file_hash(&*hello.executable).unwrap_or_default();
     identity.command = game.command.iter().map(|it| it.to_string_lossy().into()).collect();
     identity
 }
@@ -29,15 +26,4 @@ pub fn change(recorded: &Game, now: &Game) -> Option<String> {
         (known && recorded.build != now.build)
             .then(|| "the game's build has changed since the take".to_owned())
     }
-}
-
-fn hash_file(path: &str) -> Option<ContentHash> {
-    let mut file = BufReader::with_capacity(256 << 10, File::open(path).ok()?);
-    let mut hash = Xxh64::new(0);
-    while let bytes @ [_, ..] = file.fill_buf().ok()? {
-        hash.update(bytes);
-        let length = bytes.len();
-        file.consume(length);
-    }
-    Some(ContentHash(hash.digest()))
 }

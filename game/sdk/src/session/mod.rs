@@ -91,7 +91,7 @@ impl Session {
             },
             is_live,
             seed,
-            saving: Vec::new(),
+            saving: Vec::with_capacity(4),
             fault: None,
         })
     }

@@ -134,6 +134,24 @@ fn a_restored_snapshot_goes_on_as_the_game_did_with_a_button_held_across_it() {
     assert_eq!((sought.state, sought.work), (straight.state, 1));
 }
 
+#[test]
+fn slow_drawing_skips_draws_and_never_steps() {
+    struct Slow([u32; 2]);
+    impl Game for Slow {
+        fn step(&mut self, _: &mut Step<'_>) {
+            self.0[0] += 1;
+        }
+        fn draw(&mut self, _: &mut Shot<'_>) {
+            self.0[1] += 1;
+            thread::sleep(TICK / 4);
+        }
+    }
+    let settings = Settings { live: true, rate: Rate::new(1000, 1).unwrap(), ..settings() };
+    let mut game = Slow([0; 2]);
+    host(&settings, &vec![Order::Step; 100], |session| play(session, &mut game).unwrap());
+    assert!(matches!(game.0, [100, 1..50]), "{:?}", game.0);
+}
+
 /// Submits each picture two draws late.
 struct Gpu {
     drawn: u8,

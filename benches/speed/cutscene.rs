@@ -9,7 +9,8 @@ pub fn run(bench: &Bench) {
     for (shape, depth) in [("side by side", 1), ("1,000 deep", 1000), ("in one chain", STEPS)] {
         write_scene(bench, depth);
         for command in ["check", "timeline --json", "timeline --svg", "run"] {
-            let [cost] = bench.compare(3, [&format!("cutscene {command} scene.xml --stage stage.xml >out")]);
+            let [cost] =
+                bench.compare(3, [&format!("cutscene {command} scene.xml --stage stage.xml >out")]);
             let what = format!("{command}, 100,000 steps {shape}");
             bench.report(&what, cost.wall_seconds, "s", Target::AtMost(1.0));
             if command == "run" {

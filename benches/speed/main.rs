@@ -3,13 +3,14 @@
 //! `make bench` runs them all, and `make bench ONLY=mix` the ones whose names hold `mix`.
 
 mod bench;
+mod cutscene;
 mod mix;
 
 use bench::Bench;
 
 type Benchmark = (&'static str, fn(&Bench));
 
-const BENCHMARKS: &[Benchmark] = &[("mix", mix::run)];
+const BENCHMARKS: &[Benchmark] = &[("cutscene", cutscene::run), ("mix", mix::run)];
 
 fn main() {
     let only = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));

@@ -41,10 +41,10 @@ impl Director {
         if let Some((playing, _)) = self.current.as_ref().filter(|(_, it)| !it.is_over()) {
             return Err(Error::Busy(playing.clone()));
         }
-        if !self.loaded.contains_key(tag) || self.has_changed(tag) {
-            let path = self.path(tag);
-            // Stamped first, so that a save during the reading counts as a change.
-            let stamp = Stamp::of(&path);
+        let path = self.folder.join(format!("{}.xml", tag.strip_suffix(".xml").unwrap_or(tag)));
+        // Stamped first, so that a save during the reading counts as a change.
+        let stamp = Stamp::of(&path);
+        if self.loaded.get(tag).is_none_or(|(known, _)| *known != stamp) {
             let own_kinds: Vec<_> = self.own_kinds.iter().map(String::as_str).collect();
             self.loaded.insert(tag.to_owned(), (stamp, Scene::load(path, &own_kinds)?));
         }
@@ -60,14 +60,5 @@ impl Director {
     /// The same, to step, finish or skip.
     pub fn playback_mut(&mut self) -> Option<&mut Playback> {
         self.current.as_mut().map(|(_, playback)| playback)
-    }
-
-    /// Whether a scene's file has changed since it was read.
-    pub fn has_changed(&self, tag: &str) -> bool {
-        self.loaded.get(tag).is_some_and(|(stamp, _)| *stamp != Stamp::of(&self.path(tag)))
-    }
-
-    fn path(&self, tag: &str) -> PathBuf {
-        self.folder.join(format!("{}.xml", tag.strip_suffix(".xml").unwrap_or(tag)))
     }
 }

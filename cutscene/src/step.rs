@@ -140,8 +140,7 @@ impl Step {
             Kind::Turn => self.read_range(tag, COORDINATES),
             Kind::Text => {
                 // An empty text is how a box is cleared.
-                let text =
-                    tag.lines().or_else(|| tag.require("text", "Hello").map(Into::into));
+                let text = tag.lines().or_else(|| tag.require("text", "Hello").map(Into::into));
                 self.text = text.unwrap_or_default().into();
             }
             Kind::Marker => self.text = tag.require("name", "finale").unwrap_or_default().into(),

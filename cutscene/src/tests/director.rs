@@ -15,22 +15,21 @@ fn a_scene_is_loaded_once_and_again_when_its_file_changes() {
     };
     let mut director = Director::new(folder.path(), Rate::default(), &[]);
     let mut end_of_intro = || {
-        let changed = director.has_changed("intro");
         let playback = director.start("intro", World::default())?;
         playback.skip();
-        Ok::<_, Error>((changed, entity(playback, "1").x))
+        Ok::<_, Error>(entity(playback, "1").x)
     };
 
     assert!(matches!(end_of_intro(), Err(Error::Unreadable(it)) if it.contains("intro.xml")));
     save("1", 1);
-    assert_eq!(end_of_intro(), Ok((false, 1.0)));
+    assert_eq!(end_of_intro(), Ok(1.0));
     // With the same length and time it passes for the same file, which shows that it is not read.
     save("2", 1);
-    assert_eq!(end_of_intro(), Ok((false, 1.0)));
+    assert_eq!(end_of_intro(), Ok(1.0));
     save("?", 2);
     assert!(matches!(end_of_intro(), Err(Error::Faulty(_))));
     save("3", 3);
-    assert_eq!(end_of_intro(), Ok((true, 3.0)));
+    assert_eq!(end_of_intro(), Ok(3.0));
 }
 
 #[test]

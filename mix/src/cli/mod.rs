@@ -63,7 +63,7 @@ pub struct Args {
 
 const EXAMPLE: &str = "\
 Example:
-  mix lap.take --mute music --gain engine=-6 -o lap.wav
+  mix lap.take --mute music --gain engines=-6 -o lap.wav
   mix cues.csv --fps 29.97 --frames 900 --stems stems -o scene.wav";
 
 /// Runs `mix`.

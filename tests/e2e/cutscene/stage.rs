@@ -11,13 +11,17 @@ fn blue_production(steps: &str, cast: &str) -> Scratch {
     let scratch = production(steps, cast);
     write_square(&scratch, "red.png", RED);
     write_square(&scratch, "blue.png", BLUE);
-    scratch.write("stage.xml", scratch.text("stage.xml").replace("<stage", "<stage background='blue.png'"));
+    scratch.write(
+        "stage.xml",
+        scratch.text("stage.xml").replace("<stage", "<stage background='blue.png'"),
+    );
     scratch
 }
 
 fn frames(scratch: &Scratch, (width, height): (u32, u32), options: &str) -> Vec<RgbaImage> {
     let play = format!("play a.take --format rgba --size {width}x{height} {options}");
-    let script = format!("cutscene run {BOTH} --fps 10 -o a.take; {play} -- cutscene stage stage.xml");
+    let script =
+        format!("cutscene run {BOTH} --fps 10 -o a.take; {play} -- cutscene stage stage.xml");
     let bytes = scratch.sh(&script).ok().stdout;
     let frames = bytes.chunks((width * height * 4) as usize);
     frames.map(|frame| RgbaImage::from_vec(width, height, frame.to_vec()).unwrap()).collect()
@@ -52,7 +56,8 @@ fn the_camera_pans_zooms_and_fades_the_world_but_not_the_ui() {
     let steps = r#"<step type="move_to" x="60" y="50" duration="100"><camera/>
         <step type="zoom" to="2" duration="100"><camera/>
         <step type="fade" to="0" duration="200"><camera/></step></step></step>"#;
-    let scratch = blue_production(steps, &format!(r#"{HERO}<UI_element ID="1" x="150" image="green.png"/>"#));
+    let scratch =
+        blue_production(steps, &format!(r#"{HERO}<UI_element ID="1" x="150" image="green.png"/>"#));
     write_square(&scratch, "green.png", [0, 90, 0]);
     let frames = frames(&scratch, (200, 100), "");
     assert_eq!(extent(&frames[1], RED), [60, 40, 10, 10]);
@@ -66,7 +71,8 @@ fn the_camera_pans_zooms_and_fades_the_world_but_not_the_ui() {
 fn text_is_typed_into_a_box_that_grows_by_lines() {
     let steps = r#"<step type="wait" duration="100">
         <step type="text" text="HH\nHH HH HH" duration="200"><UI_element ID="1"/></step></step>"#;
-    let cast = r##"<UI_element ID="1" x="10" text="HH" width="100" font_size="20" box="#c80000"/>"##;
+    let cast =
+        r##"<UI_element ID="1" x="10" text="HH" width="100" font_size="20" box="#c80000"/>"##;
     let frames = frames(&blue_production(steps, cast), (200, 100), "");
     assert_eq!(extent(&frames[0], RED), [10, 0, 100, 46]);
     assert_eq!(extent(&frames[1], RED), [10, 0, 100, 98]);
@@ -81,7 +87,8 @@ fn missing_art_is_a_labelled_placeholder() {
     let frame = &frames(&scratch, (200, 100), "")[0];
     let label = frame.pixels().filter(|pixel| pixel.0[..3].iter().all(|&it| it < 90)).count();
     assert!(label > 100, "{label} dark pixels");
-    let [left, top, width, height] = extent(frame, frame.get_pixel(22, 12).0[..3].try_into().unwrap());
+    let [left, top, width, height] =
+        extent(frame, frame.get_pixel(22, 12).0[..3].try_into().unwrap());
     assert!((left, top) == (20, 10) && width > 80 && height > 50, "{width}x{height}");
     let run = scratch.sh("play a.take --format rgba -- cutscene stage stage.xml");
     run.ok().says("cannot draw gone.png: the file is missing");

@@ -12,7 +12,9 @@ const CAST: &str = r#"<entity ID="1" speed="300"/><UI_element ID="1" active="fal
 fn json_is_in_document_order_and_text_in_order_of_time() {
     let scratch = production(STEPS, CAST);
     let steps = scratch.sh(&format!("cutscene timeline {BOTH} --json --fps 25")).ok().json();
-    let row = |it: &serde_json::Value| json!([it["type"], it["start_ms"], it["end_ms"], it["start_frame"]]);
+    let row = |it: &serde_json::Value| {
+        json!([it["type"], it["start_ms"], it["end_ms"], it["start_frame"]])
+    };
     assert_eq!(
         steps.as_array().unwrap().iter().map(row).collect::<serde_json::Value>(),
         json!([
@@ -43,7 +45,11 @@ fn the_svg_has_a_lane_per_element_and_keeps_text_as_text() {
     let lanes: Vec<_> = svg.descendants().filter(is("lane")).collect();
     let summary = lanes.iter().map(|lane| {
         let name = lane.children().find(|it| it.has_tag_name("text")).unwrap().text().unwrap();
-        (name, lane.children().filter(is("step")).count(), lane.children().filter(is("active")).count())
+        (
+            name,
+            lane.children().filter(is("step")).count(),
+            lane.children().filter(is("active")).count(),
+        )
     });
     assert_eq!(
         summary.collect::<Vec<_>>(),
@@ -51,8 +57,10 @@ fn the_svg_has_a_lane_per_element_and_keeps_text_as_text() {
     );
     assert!(svg.descendants().any(|node| node.text() == Some("]]><script>")));
 
-    let bars = lanes[3].descendants().filter(|it| it.has_tag_name("rect") && it.has_attribute("rx"));
-    let bars: Vec<_> = bars.map(|bar| ["y", "width"].map(|it| bar.attribute(it).unwrap())).collect();
+    let bars =
+        lanes[3].descendants().filter(|it| it.has_tag_name("rect") && it.has_attribute("rx"));
+    let bars: Vec<_> =
+        bars.map(|bar| ["y", "width"].map(|it| bar.attribute(it).unwrap())).collect();
     assert_eq!(bars, [["5", "305.6"], ["25", "1100.0"]], "waits at once lie one below the other");
 }
 
@@ -60,7 +68,11 @@ fn the_svg_has_a_lane_per_element_and_keeps_text_as_text() {
 fn a_step_that_waits_for_the_game_needs_a_length() {
     let scratch = production(r#"<step type="wait" duration="-1"/>"#, "");
     for command in ["timeline", "run -o a.take"] {
-        scratch.sh(&format!("cutscene {command} {BOTH}")).exits(2).says("scene.xml:2:13").says("--wait");
+        scratch
+            .sh(&format!("cutscene {command} {BOTH}"))
+            .exits(2)
+            .says("scene.xml:2:13")
+            .says("--wait");
     }
     for length in ["1.5s", "90"] {
         let steps = scratch.sh(&format!("cutscene timeline {BOTH} --json --wait {length}")).ok();
@@ -81,7 +93,10 @@ fn files_as_windows_editors_save_them_read_the_same() {
     for encode in encodings {
         for (name, text) in &files {
             let text = text.replace('\n', "\r\n").replace("ID=", "id=").replace("UI_e", "ui_E");
-            scratch.write(name, encode(&format!("\u{feff}<?xml version='1.0' encoding='utf-16'?>{text}")));
+            scratch.write(
+                name,
+                encode(&format!("\u{feff}<?xml version='1.0' encoding='utf-16'?>{text}")),
+            );
         }
         assert_eq!(timeline(), clean);
     }
@@ -91,5 +106,8 @@ fn files_as_windows_editors_save_them_read_the_same() {
 fn an_empty_scene_has_an_empty_timeline() {
     let scratch = production("", "");
     assert_eq!(scratch.sh(&format!("cutscene timeline {BOTH} --json")).ok().json(), json!([]));
-    assert_eq!(scratch.sh(&format!("cutscene run {BOTH} --json -o a.take")).ok().json()["frames"], 1);
+    assert_eq!(
+        scratch.sh(&format!("cutscene run {BOTH} --json -o a.take")).ok().json()["frames"],
+        1
+    );
 }

@@ -3,7 +3,8 @@ use crate::support::{Display, wait_until};
 
 #[test]
 fn the_preview_starts_over_when_a_file_is_saved_and_outlives_a_fault() {
-    let steps = r#"<step type="wait" duration="-1"><step type="activate"><entity ID="1"/></step></step>"#;
+    let steps =
+        r#"<step type="wait" duration="-1"><step type="activate"><entity ID="1"/></step></step>"#;
     let scratch = production(steps, r#"<entity ID="1" image="a.png" width="200" active="false"/>"#);
     write_square(&scratch, "a.png", [200, 0, 0]);
     let display = Display::start(&scratch);
@@ -25,7 +26,8 @@ fn the_preview_starts_over_when_a_file_is_saved_and_outlives_a_fault() {
     shows([200, 0, 0]);
     scratch.write("scene.xml", "<cutscene><step type='wiat'/></cutscene>");
     on_window("has faults", "true");
-    scratch.write("scene.xml", "<cutscene><step type='activate'><entity ID='1'/></step></cutscene>");
+    scratch
+        .write("scene.xml", "<cutscene><step type='activate'><entity ID='1'/></step></cutscene>");
     shows([200, 0, 0]);
     write_square(&scratch, "a.png", [0, 90, 0]);
     shows([0, 90, 0]);

@@ -1,6 +1,6 @@
 //! Sheets on the web, and Google Sheets links as people copy them from the browser.
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, anyhow, ensure};
 use std::io::Read;
 use std::time::Duration;
 use ureq::{Agent, Error};
@@ -34,29 +34,40 @@ impl Link {
         &self.given
     }
 
-    pub fn open(&self) -> Result<impl Read> {
-        let name = self.name();
-        let body = match self.agent.get(&self.download).call() {
-            Ok(response) => response.into_body(),
-            Err(Error::StatusCode(status @ (401 | 403))) => {
-                bail!("{name} is private (HTTP {status}): {HOW_TO_SHARE}")
-            }
-            Err(Error::StatusCode(400)) if self.download.contains("gid=") => {
-                bail!("{name} has no tab with that gid (HTTP 400): open the tab and copy its link")
-            }
-            Err(Error::StatusCode(status @ (404 | 410))) => {
-                bail!("{name} does not exist (HTTP {status}): copy the link again")
-            }
-            Err(Error::Timeout(_)) => {
-                bail!("{name} timed out after {} s: check the network", TIME_OUT.as_secs())
-            }
-            Err(error) => bail!("cannot fetch {name}: {error}"),
-        };
+    /// The start of what it leads to, up to `max_bytes`.
+    pub fn fetch(&self, max_bytes: u64) -> Result<Vec<u8>> {
+        let response = self.agent.get(&self.download).call();
+        let body = response.map_err(|error| self.explain(error))?.into_body();
         ensure!(
             body.mime_type().is_none_or(|kind| !kind.eq_ignore_ascii_case("text/html")),
-            "{name} gave a web page and not a sheet, as a private one asks to sign in: {HOW_TO_SHARE}"
+            "{} gave a web page and not a sheet, as a private one asks to sign in: {HOW_TO_SHARE}",
+            self.name()
         );
-        Ok(body.into_reader())
+        let mut bytes = Vec::new();
+        let read = body.into_reader().take(max_bytes).read_to_end(&mut bytes);
+        read.map_err(|error| self.explain(error.into()))?;
+        Ok(bytes)
+    }
+
+    fn explain(&self, error: Error) -> anyhow::Error {
+        let name = self.name();
+        match error {
+            Error::StatusCode(status @ (401 | 403)) => {
+                anyhow!("{name} is private (HTTP {status}): {HOW_TO_SHARE}")
+            }
+            Error::StatusCode(400) if self.download.contains("gid=") => {
+                anyhow!(
+                    "{name} has no tab with that gid (HTTP 400): open the tab and copy its link"
+                )
+            }
+            Error::StatusCode(status @ (404 | 410)) => {
+                anyhow!("{name} does not exist (HTTP {status}): copy the link again")
+            }
+            Error::Timeout(_) => {
+                anyhow!("{name} timed out after {} s: check the network", TIME_OUT.as_secs())
+            }
+            error => anyhow!("cannot fetch {name}: {error}"),
+        }
     }
 }
 

@@ -37,7 +37,7 @@ impl Source {
     pub fn fetch(&self) -> Result<Document> {
         match self {
             Self::File(path) => Document::read(input_name(path), open_input(path)?),
-            Self::Link(link) => Document::read(link.name().to_owned(), link.open()?),
+            Self::Link(link) => Document::new(link.name().to_owned(), link.fetch(MAX_BYTES + 1)?),
             Self::Piped(document) => Ok(document.clone()),
         }
     }
@@ -47,8 +47,13 @@ impl Document {
     fn read(name: String, reader: impl Read) -> Result<Self> {
         let mut bytes = Vec::new();
         let read = reader.take(MAX_BYTES + 1).read_to_end(&mut bytes);
-        let size = read.with_context(|| format!("cannot read {name}"))?;
-        ensure!(size as u64 <= MAX_BYTES, "{name} is over the limit of {} MiB", MAX_BYTES >> 20);
+        read.with_context(|| format!("cannot read {name}"))?;
+        Self::new(name, bytes)
+    }
+
+    fn new(name: String, bytes: Vec<u8>) -> Result<Self> {
+        let fits = bytes.len() as u64 <= MAX_BYTES;
+        ensure!(fits, "{name} is over the limit of {} MiB", MAX_BYTES >> 20);
         Ok(Self { name, bytes: bytes.into() })
     }
 }

@@ -85,8 +85,13 @@ impl State {
         for fault in faults.iter().filter(|fault| !self.faults.contains(fault)) {
             note(format_args!("{fault} (the game keeps its last good values)"));
         }
-        // A row that is gone goes back to its default, unless it may only have been mistyped.
-        if faults.is_empty() {
+        if let Ok(documents) = documents
+            && faults.is_empty()
+        {
+            if !self.faults.is_empty() {
+                note(format_args!("{} has no faults now", documents.sheet.name));
+            }
+            // A row that is gone goes back to its default, unless it may only have been mistyped.
             let is_gone = |tweak: &&NamedValue| {
                 self.given.contains_key(&tweak.name)
                     && wanted.iter().all(|it| it.name != tweak.name)

@@ -44,8 +44,6 @@ mod playback;
 mod scene;
 mod stage;
 mod step;
-#[cfg(test)]
-mod tests;
 mod track;
 mod world;
 mod xml;

@@ -44,7 +44,7 @@ pub struct Playback {
 
 impl ActiveStep {
     /// Its place among all the steps of the file, from 0.
-    pub(crate) fn index(&self) -> usize {
+    pub fn index(&self) -> usize {
         self.index
     }
 

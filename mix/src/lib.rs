@@ -44,9 +44,6 @@ mod speed;
 mod voice;
 mod wav;
 
-#[cfg(test)]
-mod tests;
-
 pub use desk::Slice;
 pub use mixer::Mixer;
 pub use options::Options;

@@ -58,18 +58,3 @@ impl FromStr for Speed {
             .with_context(|| format!("{text:?} is not a speed from 0.01 to 100, such as 2 or 1/3"))
     }
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn speeds_are_exact_fractions_within_limits() {
-        for (typed, exact) in [("0.25", "1/4"), ("2x", "2"), ("2/6", "1/3"), ("0,01", "1/100")] {
-            assert_eq!(typed.parse::<Speed>().unwrap().to_string(), exact);
-        }
-        for typed in ["", "0", "-1", "101", "0.009", "nan", "1/0"] {
-            assert!(typed.parse::<Speed>().is_err(), "{typed}");
-        }
-    }
-}

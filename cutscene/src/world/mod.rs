@@ -56,7 +56,7 @@ impl World {
     }
 
     /// The music that is playing.
-    pub(crate) fn music(&self) -> Option<&Element> {
+    pub fn music(&self) -> Option<&Element> {
         self.music.as_ref()
     }
 

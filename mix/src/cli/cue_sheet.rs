@@ -5,7 +5,7 @@ use crate::sounds::SoundName;
 use anyhow::Result;
 use retake_format::{Frame, Moment};
 use retake_shell::note;
-use retake_shell::sheet::{Column, Header, Numbers, Row, Sheet, yes_or_no};
+use retake_shell::sheet::{Column, Header, Numbers, Row, Sheet, is_comment, yes_or_no};
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
@@ -64,7 +64,7 @@ impl Columns {
     fn is_comment(&self, row: Row) -> bool {
         let [frame, time, ..] = self.known;
         let has_digit = |column| row.text(column).starts_with(|c: char| c.is_ascii_digit());
-        row.text(Column(0)).starts_with('#') && !has_digit(frame) && !has_digit(time)
+        is_comment(row.text(Column(0))) && !has_digit(frame) && !has_digit(time)
     }
 
     fn cue(&self, row: Row) -> Result<Cue> {

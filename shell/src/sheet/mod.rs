@@ -13,7 +13,7 @@ mod tests;
 
 pub use header::{Column, Header};
 pub use numbers::{NumberError, Numbers};
-pub use row::{Row, text_cell, yes_or_no};
+pub use row::{Row, is_comment, text_cell, yes_or_no};
 
 use crate::{input_name, open_input};
 use anyhow::{Context, Result, bail, ensure};

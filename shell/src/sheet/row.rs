@@ -131,3 +131,11 @@ pub fn yes_or_no(cell: &str) -> Option<bool> {
         _ => None,
     }
 }
+
+/// Whether a cell starts a comment. A formula's error, such as `#REF!`, `#N/A` or in German `#NV`,
+/// does not: it stands where a value is missing.
+pub fn is_comment(cell: &str) -> bool {
+    let Some(rest) = cell.strip_prefix('#') else { return false };
+    let is_one_upper_case_word = !rest.contains(|c: char| c.is_lowercase() || c.is_whitespace());
+    !(is_one_upper_case_word && (rest.contains(['!', '?', '/']) || rest == "NV"))
+}

@@ -82,6 +82,37 @@ fn text_is_typed_into_a_box_that_grows_by_lines() {
 }
 
 #[test]
+fn a_word_that_is_wider_than_its_box_is_broken() {
+    let cast = r##"<UI_element ID="1" text="ÉÉÉÉÉÉÉÉ" width="100" font_size="20" box="#c80000"/>"##;
+    let frame = &frames(&blue_production("", cast), (200, 100), "")[0];
+    assert_eq!(extent(frame, RED), [0, 0, 100, 72]);
+}
+
+#[test]
+fn a_picture_is_copied_cut_enlarged_turned_and_faded_exactly() {
+    const GREEN: [u8; 3] = [0, 80, 0];
+    let rows: [(&str, &[[u8; 3]]); 6] = [
+        ("x='1'", &[BLUE, RED, GREEN, BLUE]),
+        ("x='-1'", &[GREEN, BLUE]),
+        ("width='4'", &[RED, [150, 20, 0], [50, 60, 0], GREEN, BLUE]),
+        ("turn='180'", &[GREEN, RED, BLUE]),
+        ("opacity='0.5'", &[[100, 0, 50], [0, 40, 50]]),
+        ("zoom='0'", &[BLUE, BLUE]),
+    ];
+    let entity =
+        |(row, (how, _))| format!("<entity ID='{row}' y='{}' image='a.png' {how}/>", row * 9);
+    let scratch = blue_production("", &(0..).zip(rows).map(entity).collect::<String>());
+    let picture = image::RgbImage::from_vec(2, 1, [RED, GREEN].concat()).unwrap();
+    picture.save(scratch.path("a.png")).unwrap();
+    let frame = &frames(&scratch, (200, 100), "")[0];
+    for (row, (how, expected)) in (0..).zip(rows) {
+        for (x, color) in (0..).zip(expected) {
+            assert_eq!(&frame.get_pixel(x, row * 9).0[..3], color, "{how}, pixel {x}");
+        }
+    }
+}
+
+#[test]
 fn missing_art_is_a_labelled_placeholder() {
     let scratch = blue_production("", r#"<entity ID="1" x="20" y="10" image="gone.png"/>"#);
     let frame = &frames(&scratch, (200, 100), "")[0];

@@ -17,6 +17,8 @@ fn a_bad_sheet_is_refused_with_its_line() {
         ("frame,file\n0,text.wav", "\"text.wav\": it is not WAV, Ogg Vorbis, FLAC or MP3"),
         ("frame,file\n2.5,low.wav", "line 2, column frame: \"2.5\" is not a frame"),
         ("frame,file\n,low.wav", "line 2: there is no frame or time"),
+        ("frame,file\n#REF!,low.wav", "line 2, column frame: \"#REF!\" is not a frame"),
+        ("time,file\n#N/A,low.wav", "line 2, column time: \"#N/A\" is not a number"),
         ("frame,file\n1,", "line 2: there is no file"),
         ("time,file\n-1,low.wav", "line 2: -1 is no time"),
         ("time,file\n1e15,low.wav", "line 2: this is over the limit of a year"),

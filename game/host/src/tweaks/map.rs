@@ -4,6 +4,7 @@ use super::book::{Address, Book, Cell};
 use super::rows::NAME_TITLES;
 use super::values::Values;
 use anyhow::{Context, Result, ensure};
+use retake_shell::sheet::is_comment;
 
 /// A row of the map is a cell and then any number of names. Under a header the columns may come in
 /// any order, and those with other titles are notes.
@@ -16,7 +17,7 @@ pub(super) fn pick(book: &Book, map: &Book, values: &mut Values) -> Result<()> {
             cell.address.column == first.address.column && cell.address >= first.address
         })
     });
-    for reference in rows.skip(header.iter().count()).filter(|it| !it.text().starts_with('#')) {
+    for reference in rows.skip(header.iter().count()).filter(|it| !is_comment(it.text())) {
         let is_name = |cell: &Cell| {
             let title = header.map(|header| header.in_column(cell.address.column));
             cell.address != reference.address

@@ -3,6 +3,7 @@
 use super::book::{Book, Cell, Tab};
 use super::values::Values;
 use anyhow::{Result, bail};
+use retake_shell::sheet::is_comment;
 
 /// What people call the column of names.
 pub(super) const NAME_TITLES: &[&str] =
@@ -67,7 +68,7 @@ impl<'a> Layout<'a> {
                 name.address < first && !is_number(value) && !values.knows(name.text())
             };
             let is_heading = value.content().is_none() && !values.knows(name.text());
-            if is_title || is_heading || name.text().starts_with('#') {
+            if is_title || is_heading || is_comment(name.text()) {
                 continue;
             }
             if self.is_split_number(value) {

@@ -61,6 +61,7 @@ fn rows_read_the_same_however_they_are_laid_out() {
 fn a_faulty_row_is_named_and_the_others_still_count() {
     for (row, fault) in [
         ("gripp,2", "sheet, cell A1: the game has no tweak \"gripp\"; the nearest is \"grip\""),
+        ("#REF!,2", "sheet, cell A1: the game has no tweak \"#REF!\""),
         ("grip,fast", "sheet, cell B1, for grip: \"fast\" is not a number"),
         ("grip,NaN", "sheet, cell B1, for grip: \"NaN\" is not a number"),
         ("grip,", "sheet, cell B1, for grip: the cell is empty"),

@@ -3,11 +3,12 @@
 mod events;
 mod fidelity;
 mod ranges;
+mod wav;
 
-use crate::{Mixer, Options, Sounds};
 use retake_format::{
     Event, Frame, Millis, Rate, SampleRate, SoundChange, SoundStart, SoundStop, Voice,
 };
+use retake_mix::{Mixer, Options, Sounds};
 use std::f64::consts::TAU;
 use std::io::Cursor;
 

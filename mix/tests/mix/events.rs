@@ -24,7 +24,8 @@ fn an_hour_in_a_click_is_on_its_exact_sample_at_any_rate() {
         for sample_rate in [22_050, 44_100, 44_101, 48_000, 96_000] {
             let sounds = Sounds::new();
             let click = sound(&sounds, sample_rate, 1, [0.9, 0.0, 0.0, 0.0]);
-            let options = Options { from: Frame(frame - 1), ..Options::new(rate.parse().unwrap()) };
+            let mut options = Options::new(rate.parse().unwrap());
+            options.from = Frame(frame - 1);
             let output = mix(&options, &sounds, &[start(frame, click)], frame + 1);
             assert_eq!(output.iter().position(|pair| pair[0] != 0.0), Some(expected));
             assert!(output.iter().all(|pair| pair[0] <= output[expected][0]), "{sample_rate}");
@@ -84,7 +85,8 @@ fn a_number_used_again_means_the_newer_sound_even_if_that_is_muted() {
     let newer = SoundStart { gain: 0.5, bus: "Music".into(), ..older.clone() };
     let events = [start(0, older), start(1, newer), stop(2, 0)];
     for (gain, together) in [(1.0, 0.75), (0.5, 0.625), (0.0, 0.5)] {
-        let options = Options { buses: vec![("music".into(), gain)], ..options() };
+        let mut options = options();
+        options.buses.push(("music".into(), gain));
         let output = mix(&options, &sounds, &events, 4);
         assert_eq!([output[FRAME][0], output[3 * FRAME][0]], [together, 0.5]);
     }
@@ -98,7 +100,8 @@ fn with_a_tail_the_last_sound_rings_out_and_loops_end_with_it() {
         [start(0, endless), start(9, level(&sounds, 5000)), start(12, level(&sounds, 9000))];
     assert_eq!(mix(&options(), &sounds, &events[..2], 10).len(), 10 * FRAME);
 
-    let options = Options { tail: true, to: Some(Frame(10)), ..options() };
+    let mut options = options();
+    (options.tail, options.to) = (true, Some(Frame(10)));
     let output = mix(&options, &sounds, &events, 20);
     assert_eq!(output.len(), 9 * FRAME + 5000);
     assert_eq!(output[output.len() - DECLICK], [0.75; 2]);

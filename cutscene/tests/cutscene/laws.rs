@@ -1,10 +1,10 @@
 //! What holds for every scene, those with moves that fight over an element included.
 
 use super::{cast, play, playback};
-use crate::{Cue, Frame};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
+use retake_cutscene::{Cue, Frame};
 use std::collections::HashMap;
 
 /// A scene's steps as XML, and each one's parent.
@@ -84,7 +84,7 @@ proptest! {
                         prop_assert!(step.start() <= end && end <= playback.time());
                         prop_assert!(ended.insert(step.index(), (frame, end)).is_none());
                     }
-                    Cue::Sound(_) => {}
+                    _ => {}
                 }
             }
             let first = playback.active().next().cloned();
@@ -126,7 +126,7 @@ proptest! {
         let (mut stepped, mut jumped) = (playback(&tree.xml, fps), playback(&tree.xml, fps));
         (0..=frame).for_each(|_| drop(stepped.step()));
         jumped.step_to(Frame(frame));
-        let halfway = |it: &crate::Playback| Vec::from_iter(it.world().actors(0.5).map(|(_, it)| it));
+        let halfway = |it: &retake_cutscene::Playback| Vec::from_iter(it.world().actors(0.5).map(|(_, it)| it));
         prop_assert_eq!(halfway(&stepped), halfway(&jumped));
         prop_assert_eq!(cast(&stepped), cast(&jumped));
     }

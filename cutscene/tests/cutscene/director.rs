@@ -1,5 +1,5 @@
 use super::entity;
-use crate::{Director, Error, Rate, World};
+use retake_cutscene::{Director, Error, Rate, World};
 use std::fs::{self, File};
 use std::time::{Duration, SystemTime};
 

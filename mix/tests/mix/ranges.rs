@@ -1,9 +1,9 @@
 //! Any range, sliced in any way, equals the same samples of a straight run.
 
 use super::*;
-use crate::Resampler;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
+use retake_mix::{Resampler, Speed};
 
 const FRAMES: u64 = 24;
 
@@ -12,12 +12,11 @@ fn any_options() -> impl Strategy<Value = Options> {
     let speeds = prop::sample::select(&["1", "1", "1/3", "2.5", "40"]);
     let sample_rates = prop::sample::select(&[48_000, 44_100, 8000]);
     (rates, speeds, sample_rates, 0..FRAMES, 1..FRAMES).prop_map(
-        |(rate, speed, hertz, from, length)| Options {
-            speed: speed.parse().unwrap(),
-            sample_rate: SampleRate(hertz),
-            from: Frame(from),
-            to: Some(Frame(FRAMES.min(from + length))),
-            ..Options::new(rate.parse().unwrap())
+        |(rate, speed, hertz, from, length)| {
+            let mut options = Options::new(rate.parse().unwrap());
+            (options.speed, options.sample_rate) = (speed.parse().unwrap(), SampleRate(hertz));
+            (options.from, options.to) = (Frame(from), Some(Frame(FRAMES.min(from + length))));
+            options
         },
     )
 }
@@ -46,11 +45,14 @@ fn any_events(sounds: &Sounds) -> impl Strategy<Value = Vec<(u64, Event)>> + use
 }
 
 fn whole(options: &Options) -> Options {
-    Options { from: Frame(0), to: None, ..options.clone() }
+    let mut whole = options.clone();
+    (whole.from, whole.to) = (Frame(0), None);
+    whole
 }
 
 fn cut<'a, T>(straight: &'a [T], options: &Options) -> &'a [T] {
-    &straight[options.range().start as usize..options.range().end as usize]
+    let [from, to] = [options.from, options.to.unwrap()].map(|it| options.sample_of(it).0 as usize);
+    &straight[from..to]
 }
 
 fn runner() -> proptest::test_runner::TestRunner {
@@ -105,4 +107,14 @@ fn of_a_games_own_samples() {
         Ok(())
     });
     outcome.unwrap();
+}
+
+#[test]
+fn speeds_are_exact_fractions_within_limits() {
+    for (typed, exact) in [("0.25", "1/4"), ("2x", "2"), ("2/6", "1/3"), ("0,01", "1/100")] {
+        assert_eq!(typed.parse::<Speed>().unwrap().to_string(), exact);
+    }
+    for typed in ["", "0", "-1", "101", "0.009", "nan", "1/0"] {
+        assert!(typed.parse::<Speed>().is_err(), "{typed}");
+    }
 }

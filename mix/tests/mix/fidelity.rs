@@ -1,7 +1,7 @@
 //! Resampling, against sines worked out in double precision.
 
 use super::*;
-use crate::Resampler;
+use retake_mix::Resampler;
 
 /// Away from the ends, which a filter rounds off.
 fn signal_to_noise(output: &[[f32; 2]], hertz: f64) -> f64 {
@@ -9,6 +9,10 @@ fn signal_to_noise(output: &[[f32; 2]], hertz: f64) -> f64 {
     let error = |index: usize| f64::from(output[index][0]) - sine(hertz, 48_000, index as f64);
     let noise = middle.clone().map(|index| error(index).powi(2)).sum::<f64>();
     10.0 * (0.125 * middle.len() as f64 / noise).log10()
+}
+
+fn speed_of(options: &Options) -> f64 {
+    f64::from(options.speed.numerator()) / f64::from(options.speed.denominator())
 }
 
 #[test]
@@ -33,11 +37,11 @@ fn pitch_and_speed_keep_120_db() {
         (18_000.0, 1.0, "1/4"),
         (1000.0, 1.0, "16"),
     ] {
-        let (sounds, options) =
-            (Sounds::new(), Options { speed: speed.parse().unwrap(), ..options() });
-        let frames = (8.0 * options.speed.ratio()) as u64;
+        let (sounds, mut options) = (Sounds::new(), options());
+        options.speed = speed.parse().unwrap();
+        let frames = (8.0 * speed_of(&options)) as u64;
         let sound = SoundStart { pitch, plays: 0, ..tone(&sounds, hertz, 44_100, 441) };
-        let heard = hertz * f64::from(pitch) * options.speed.ratio();
+        let heard = hertz * f64::from(pitch) * speed_of(&options);
         let decibels = signal_to_noise(&mix(&options, &sounds, &[start(0, sound)], frames), heard);
         assert!(decibels > 120.0, "{hertz} Hz at {pitch} and {speed}: {decibels} dB");
     }
@@ -72,7 +76,7 @@ fn a_games_own_sound_keeps_its_pitch_with_no_click_between_frames() {
         }
         resampler.finish(Frame(12), &mut output);
         assert_eq!(output.len() as u64, 2 * options.sample_of(Frame(12)).0);
-        let decibels = signal_to_noise(output.as_chunks().0, 7000.0 * options.speed.ratio());
+        let decibels = signal_to_noise(output.as_chunks().0, 7000.0 * speed_of(&options));
         assert!(decibels > 120.0, "{sample_rate} at {speed}: {decibels} dB");
     }
 }

@@ -1,5 +1,5 @@
 use super::{entity, playback};
-use crate::{Element, Scene, Stage};
+use retake_cutscene::{Element, Scene, Stage};
 
 #[test]
 fn names_are_read_in_any_case_and_numbers_as_people_type_them() {

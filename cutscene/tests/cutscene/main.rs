@@ -1,12 +1,13 @@
 //! The library, as a game uses it.
 
+mod curves;
 mod director;
 mod laws;
 mod reading;
 mod sounds;
 mod steps;
 
-use crate::{Actor, Cue, Element, Playback, Scene, Stage};
+use retake_cutscene::{Actor, Cue, Element, Playback, Scene, Stage};
 
 const STAGE: &str = r#"<stage width="200" height="100">
   <entity ID="1" x="100" y="50"/>

@@ -1,5 +1,5 @@
 use super::{play, playback, scene};
-use crate::{Cue, Frame, Playback, Rate, Sound, Stage};
+use retake_cutscene::{Cue, Frame, Playback, Rate, Sound, Stage};
 
 fn describe(cue: &Cue) -> Option<String> {
     let Cue::Sound(sound) = cue else { return None };
@@ -7,6 +7,7 @@ fn describe(cue: &Cue) -> Option<String> {
         Sound::Play { element, volume } => format!("play {element} at {volume}"),
         Sound::Fade { element, volume, over } => format!("fade {element} to {volume} in {over:?}"),
         Sound::Stop { element } => format!("stop {element}"),
+        other => panic!("{other:?}"),
     })
 }
 

@@ -1,5 +1,5 @@
 use super::{cast, entity, play, playback};
-use crate::{Cue, Element, Frame, Playback, Rate};
+use retake_cutscene::{Cue, Element, Frame, Playback, Rate};
 
 fn start_frames(steps: &str, fps: &str) -> Vec<u64> {
     let cues = play(&mut playback(steps, fps)).into_iter();

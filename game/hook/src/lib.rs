@@ -11,6 +11,15 @@ use std::path::Path;
 /// The shared library. It is empty where there is no hook: anywhere but Linux on x86-64.
 pub const LIBRARY: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/libretake_hook.so"));
 
+/// No display, no sound server, and no OpenGL just to show a surface.
+const HEADLESS: [(&str, &str); 5] = [
+    ("SDL_VIDEODRIVER", "offscreen"),
+    ("SDL_VIDEO_DRIVER", "offscreen"),
+    ("SDL_AUDIODRIVER", "dummy"),
+    ("SDL_AUDIO_DRIVER", "dummy"),
+    ("SDL_FRAMEBUFFER_ACCELERATION", "0"),
+];
+
 /// The variables that load the hook into a game, once [`LIBRARY`] has been written to `library`.
 ///
 /// The loader splits its list at spaces and colons, and SDL at commas, so the path may hold none.
@@ -26,12 +35,13 @@ pub fn environment(library: &Path, settings: &Settings) -> Vec<(OsString, OsStri
         ("LD_PRELOAD", preload),
         ("SDL_DYNAMIC_API", library.into()),
         ("SDL3_DYNAMIC_API", library.into()),
+        // Ctrl-C is the host's to handle.
+        ("SDL_NO_SIGNAL_HANDLERS", "1".into()),
         // OpenAL is mixed by the hook, and must not look for a sound server.
         ("ALSOFT_DRIVERS", "null".into()),
     ];
     if !settings.live {
-        variables.push(("SDL_VIDEODRIVER", "offscreen".into()));
-        variables.push(("SDL_AUDIODRIVER", "dummy".into()));
+        variables.extend(HEADLESS.map(|(name, value)| (name, value.into())));
     }
     variables.into_iter().map(|(name, value)| (name.into(), value)).collect()
 }

@@ -2,6 +2,7 @@
 #![allow(dead_code, unused_imports)]
 
 mod display;
+mod games;
 mod run;
 mod scratch;
 

@@ -1,0 +1,128 @@
+//! Surfaces and textures: tracing the pixels that a game puts in them, and keeping a surface as the
+//! picture.
+
+use super::{Status, is_sdl3};
+use crate::os::Handle;
+use crate::{Shared, picture, trace};
+use retake_events::Size;
+use retake_wire::{Channels, Layout};
+use std::ffi::c_int;
+
+/// Blue first in memory, with the fourth byte unused.
+pub const XRGB8888: u32 = 0x1616_1804;
+
+/// Textures that the game is writing to.
+static LOCKED: Shared<Vec<(Handle, Surface)>> = Shared::new(Vec::new());
+
+/// Pixels in the game's memory.
+#[derive(Clone, Copy)]
+pub struct Surface {
+    format: u32,
+    width: c_int,
+    height: c_int,
+    pitch: c_int,
+    pixels: *const u8,
+}
+
+/// What `SDL_Surface` has after its format.
+#[repr(C)]
+struct Plane {
+    width: c_int,
+    height: c_int,
+    pitch: c_int,
+    pixels: *const u8,
+}
+
+impl Surface {
+    /// From an `SDL_Surface`, or null.
+    pub fn new(surface: Handle) -> Option<Self> {
+        if surface.is_null() {
+            return None;
+        }
+        // SAFETY: these are the public fields of each version's surface. SDL2's format is a
+        // pointer to a struct that begins with it.
+        let (format, Plane { width, height, pitch, pixels }) = unsafe {
+            if is_sdl3() {
+                (
+                    surface.byte_add(4).cast::<u32>().read(),
+                    surface.byte_add(8).cast::<Plane>().read(),
+                )
+            } else {
+                (
+                    **surface.byte_add(8).cast::<*const u32>(),
+                    surface.byte_add(16).cast::<Plane>().read(),
+                )
+            }
+        };
+        Some(Self { format, width, height, pitch, pixels })
+    }
+
+    /// Pixels for a rectangle of a texture, or for all of it.
+    fn for_texture(
+        texture: Handle,
+        area: Option<&[c_int; 4]>,
+        pixels: *const u8,
+        pitch: c_int,
+    ) -> Self {
+        let mut facts = [0; 3];
+        if !is_sdl3() {
+            let [format, width, height] = facts.each_mut().map(std::ptr::from_mut);
+            sdl!(SDL_QueryTexture(texture, format, Handle::default(), width, height) -> Status);
+        } else if !texture.is_null() {
+            // SAFETY: SDL3's texture begins with its format, width and height.
+            facts = unsafe { texture.cast::<[c_int; 3]>().read() };
+        }
+        let [width, height] = area
+            .map_or([facts[1], facts[2]], |area| [area[2].min(facts[1]), area[3].min(facts[2])]);
+        Self { format: facts[0] as u32, width, height, pitch, pixels }
+    }
+
+    pub fn trace(self) {
+        // A packed format ends in its bytes a pixel; of a planar one this takes the first plane.
+        let bytes = if self.format >> 28 == 1 { self.format as u8 } else { 1 };
+        let row = (self.width * c_int::from(bytes)).min(self.pitch);
+        // SAFETY: the game or SDL gave these as the pixels' layout.
+        unsafe { trace::image(self.pixels, row, self.height, self.pitch) };
+    }
+
+    pub fn keep(self) {
+        let Self { format, width, height, pitch, pixels } = self;
+        let layout = Layout::packed(Size::new(width as u32, height as u32), Channels::Bgra);
+        picture::keep(layout, |out| {
+            let out = out.as_mut_ptr();
+            sdl!(SDL_ConvertPixels(width, height, format, pixels, pitch, XRGB8888, out, layout.stride) -> Status);
+        });
+    }
+}
+
+patches! {
+    real;
+
+    fn SDL_CreateTextureFromSurface(renderer: Handle, surface: Handle) -> Handle {
+        Surface::new(surface).into_iter().for_each(Surface::trace);
+        real()
+    }
+
+    fn SDL_UpdateTexture | SDL_UpdateYUVTexture(texture: Handle, area: *const [c_int; 4], pixels: *const u8, pitch: c_int, u: Handle, u_pitch: c_int, v: Handle, v_pitch: c_int) -> Status {
+        Surface::for_texture(texture, area.as_ref(), pixels, pitch).trace();
+        real()
+    }
+
+    fn SDL_LockTexture(texture: Handle, area: *const [c_int; 4], pixels: *const *const u8, pitch: *const c_int) -> Status {
+        let status = real();
+        if status.is_ok() {
+            LOCKED.lock().push((texture, Surface::for_texture(texture, area.as_ref(), *pixels, *pitch)));
+        }
+        status
+    }
+
+    fn SDL_UnlockTexture(texture: Handle) {
+        LOCKED.lock().extract_if(.., |locked| locked.0 == texture).for_each(|locked| locked.1.trace());
+        real();
+    }
+
+    fn SDL_DestroyTexture(texture: Handle) {
+        LOCKED.lock().retain(|locked| locked.0 != texture);
+        real();
+    }
+}

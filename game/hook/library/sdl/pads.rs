@@ -1,0 +1,161 @@
+//! SDL's joysticks and gamepads, answered from the take. One handle serves as both.
+
+use super::{Flag, Status, is_sdl3};
+use crate::input::INPUT;
+use crate::input::pads::{AXES, BUTTONS, Pad};
+use crate::os::{Handle, Text, give};
+use crate::session;
+use std::ffi::{CStr, c_int};
+use std::ptr;
+
+const NAME: &CStr = c"Retake gamepad";
+const GUID: [u64; 2] = [0xff, u64::from_le_bytes(*b"Retake\0\0")];
+
+/// What the handles point into. To SDL's own functions it looks like a joystick that is not valid,
+/// so those that have no stand-in, such as rumble, fail cleanly.
+static BLANK: [u64; 4096] = [0; 4096];
+const HANDLES: usize = 2048;
+
+fn handle(pad: &Pad) -> Handle {
+    (&raw const BLANK[pad.id as usize % HANDLES]).cast_mut().cast()
+}
+
+fn ask<T: Default>(of: Handle, question: impl FnOnce(&mut Pad) -> T) -> T {
+    let pads = &mut INPUT.lock().pads;
+    pads.connected.iter_mut().find(|pad| handle(pad) == of).map(question).unwrap_or_default()
+}
+
+/// SDL2 names a pad that is not open by its place in the list, and SDL3 by its id.
+fn ask_listed<T: Default>(which: c_int, question: impl FnOnce(&mut Pad) -> T) -> T {
+    let pads = &mut INPUT.lock().pads;
+    let pad = if is_sdl3() { pads.with_id(which) } else { pads.connected.get_mut(which as usize) };
+    pad.map(question).unwrap_or_default()
+}
+
+/// Pads that are there from the start come with frame 0.
+fn ids() -> Vec<i32> {
+    session::join();
+    INPUT.lock().pads.connected.iter().map(|pad| pad.id).collect()
+}
+
+patches! {
+    real;
+
+    fn SDL_NumJoysticks() -> c_int {
+        ids().len() as c_int
+    }
+
+    fn SDL_HasJoystick | SDL_HasGamepad() -> Flag {
+        (!ids().is_empty()).into()
+    }
+
+    fn SDL_GetJoysticks | SDL_GetGamepads(count: *mut c_int) -> *mut i32 {
+        let ids = ids();
+        give(count, ids.len() as c_int);
+        let list = sdl!(SDL_calloc(ids.len() + 1, size_of::<i32>()) -> *mut i32);
+        list.copy_from(ids.as_ptr(), ids.len());
+        list
+    }
+
+    fn SDL_IsGameController | SDL_IsGamepad(which: c_int) -> Flag {
+        ask_listed(which, |_| true).into()
+    }
+
+    fn SDL_JoystickGetDeviceInstanceID(which: c_int) -> i32 {
+        ask_listed(which, |pad| Some(pad.id)).unwrap_or(-1)
+    }
+
+    fn SDL_JoystickOpen | SDL_OpenJoystick(which: c_int) -> Handle {
+        ask_listed(which, |pad| {
+            pad.open = true;
+            handle(pad)
+        })
+    }
+
+    fn SDL_GameControllerOpen | SDL_OpenGamepad(which: c_int) -> Handle {
+        ask_listed(which, |pad| {
+            (pad.open, pad.mapped) = (true, true);
+            handle(pad)
+        })
+    }
+
+    fn SDL_JoystickClose | SDL_CloseJoystick | SDL_GameControllerClose | SDL_CloseGamepad() {}
+
+    fn SDL_JoystickFromInstanceID | SDL_GetJoystickFromID | SDL_GameControllerFromInstanceID | SDL_GetGamepadFromID(id: i32) -> Handle {
+        INPUT.lock().pads.with_id(id).filter(|pad| pad.open).map_or(ptr::null_mut(), |pad| handle(pad))
+    }
+
+    fn SDL_GameControllerGetJoystick | SDL_GetGamepadJoystick(pad: Handle) -> Handle {
+        pad
+    }
+
+    fn SDL_JoystickInstanceID | SDL_GetJoystickID | SDL_GetGamepadID(pad: Handle) -> i32 {
+        // A game asks this of a pad that has just been pulled out, too.
+        let index = pad.addr().wrapping_sub(BLANK.as_ptr().addr()) / size_of::<u64>();
+        if index < HANDLES { index as i32 } else { Status::of(false).0 }
+    }
+
+    fn SDL_JoystickGetAttached | SDL_JoystickConnected | SDL_GameControllerGetAttached | SDL_GamepadConnected
+        | SDL_GameControllerHasAxis | SDL_GamepadHasAxis | SDL_GameControllerHasButton | SDL_GamepadHasButton(pad: Handle) -> Flag {
+        ask(pad, |_| true).into()
+    }
+
+    fn SDL_JoystickName | SDL_JoystickNameForIndex | SDL_GameControllerName | SDL_GameControllerNameForIndex
+        | SDL_GetJoystickName | SDL_GetJoystickNameForID | SDL_GetGamepadName | SDL_GetGamepadNameForID() -> Text {
+        NAME.as_ptr()
+    }
+
+    fn SDL_JoystickGetGUID | SDL_JoystickGetDeviceGUID | SDL_GetJoystickGUID | SDL_GetJoystickGUIDForID() -> Guid {
+        Guid(GUID)
+    }
+
+    fn SDL_JoystickNumAxes | SDL_GetNumJoystickAxes() -> c_int {
+        AXES as c_int
+    }
+
+    fn SDL_JoystickNumButtons | SDL_GetNumJoystickButtons() -> c_int {
+        BUTTONS as c_int
+    }
+
+    fn SDL_JoystickNumHats | SDL_GetNumJoystickHats() -> c_int {
+        1
+    }
+
+    fn SDL_JoystickNumBalls | SDL_GetNumJoystickBalls | SDL_NumHaptics | SDL_JoystickIsHaptic() -> c_int {
+        0
+    }
+
+    fn SDL_JoystickGetAxis | SDL_GetJoystickAxis | SDL_GameControllerGetAxis | SDL_GetGamepadAxis(pad: Handle, axis: u32) -> i16 {
+        ask(pad, |pad| pad.axes.get(axis as usize).copied().unwrap_or(0))
+    }
+
+    fn SDL_JoystickGetButton | SDL_GetJoystickButton | SDL_GameControllerGetButton | SDL_GetGamepadButton(pad: Handle, button: u32) -> bool {
+        ask(pad, |pad| pad.buttons.get(button as usize) == Some(&true))
+    }
+
+    fn SDL_JoystickGetHat | SDL_GetJoystickHat(pad: Handle, hat: c_int) -> u8 {
+        ask(pad, |pad| if hat == 0 { pad.hat() } else { 0 })
+    }
+}
+
+#[repr(C)]
+struct Guid([u64; 2]);
+
+/// The type and fields of a pad's event, which the two versions number alike.
+pub fn encode(
+    id: i32,
+    mapped: bool,
+    change: crate::input::pads::Change,
+) -> super::events::RawEvent {
+    use crate::input::pads::Change::{Added, Axis, Button, Hat, Removed};
+    let kind = |joystick, gamepad| if mapped { gamepad } else { joystick };
+    let (id, event) = (id as u32, super::events::RawEvent::new);
+    match change {
+        Axis(axis, value) => event(kind(0x600, 0x650), &[id, axis.into(), (value as u16).into()]),
+        Hat(value) => event(0x602, &[id, u32::from(value) << 8]),
+        Button(button, true) => event(kind(0x603, 0x651), &[id, u32::from(button) | 1 << 8]),
+        Button(button, false) => event(kind(0x604, 0x652), &[id, button.into()]),
+        Added(index) => event(kind(0x605, 0x653), &[if is_sdl3() { id } else { index as u32 }]),
+        Removed => event(kind(0x606, 0x654), &[id]),
+    }
+}

@@ -1,0 +1,10 @@
+//! What only SDL3 has, or has in another shape than SDL2.
+
+mod audio;
+mod events;
+mod video;
+
+pub use audio::open_speaker;
+pub use events::{decode, encode, seed_generator};
+
+pub const PATCHES: [super::Patches; 3] = [audio::STAND_INS, events::STAND_INS, video::STAND_INS];

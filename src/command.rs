@@ -24,6 +24,7 @@ pub enum Command {
     #[command(after_help = "Example:\n  retake script run.take -o keys.txt")]
     Script(text::PrintArgs),
     Mux(retake_mux::cli::Args),
+    Scale(retake_scale::cli::Args),
     #[command(hide = true)]
     Manuals(manuals::Args),
 }
@@ -48,6 +49,7 @@ impl Command {
             Self::Load(args) => text::load(args),
             Self::Script(args) => text::script(args),
             Self::Mux(args) => retake_mux::cli::run(args),
+            Self::Scale(args) => retake_scale::cli::run(args),
             Self::Manuals(args) => manuals::run(args),
         }
     }

@@ -17,6 +17,27 @@
 //! A game that would rather not read a file can compile in the Rust or C source that `scale bake`
 //! writes, which needs no library.
 
+#[cfg(feature = "cli")]
+mod bake;
+#[cfg(feature = "cli")]
+mod budget;
+#[cfg(feature = "cli")]
+mod capture;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+#[cfg(feature = "cli")]
+mod columns;
+#[cfg(feature = "cli")]
+mod eval;
+#[cfg(feature = "cli")]
+mod report;
+#[cfg(feature = "cli")]
+mod statistic;
+#[cfg(feature = "cli")]
+mod stats;
 mod table;
+#[cfg(feature = "cli")]
+mod write;
 
 pub use table::{Piece, Status, Table, Track, Unit, scaled};

@@ -5,4 +5,5 @@ mod support;
 mod fuzzed;
 mod help;
 mod mix;
+mod scale;
 mod video;

@@ -2,12 +2,17 @@
 
 mod read;
 
+#[cfg(feature = "cli")]
+pub(crate) use read::{name, whole};
+
 use std::fmt;
 
 /// The most pieces in a table, over all its tracks.
 pub(crate) const MAX_PIECES: usize = 1_000_000;
 /// The highest percentage. Those over 100 draw more pixels than the screen has.
 pub(crate) const MAX_PERCENT: u8 = 200;
+/// The longest name of a track or a scenario, which every row of a table repeats.
+pub(crate) const MAX_NAME_BYTES: usize = 256;
 pub(crate) const DEFAULT_PIECE_METRES: f32 = 150.0;
 
 /// A percentage for every piece of every track, in every scenario.
@@ -81,6 +86,13 @@ impl Table {
     pub fn track(&self, name: &str, scenario: &str) -> Option<&Track> {
         let find = |scenario| self.tracks.iter().find(|t| t.name == name && t.scenario == scenario);
         find(scenario).or_else(|| find(""))
+    }
+
+    /// The pieces with a status, each as its track and its number.
+    #[cfg(feature = "cli")]
+    pub(crate) fn pieces_that_are(&self, status: Status) -> impl Iterator<Item = (&Track, usize)> {
+        let all = self.tracks.iter().flat_map(|t| (0..t.pieces.len()).map(move |index| (t, index)));
+        all.filter(move |&(track, index)| track.pieces[index].status == status)
     }
 }
 

@@ -1,7 +1,8 @@
 //! Reads a table from CSV, as baked or as edited by hand.
 
 use super::{
-    DEFAULT_PIECE_METRES, MAX_PERCENT, MAX_PIECES, Piece, Status, Table, Track, Unit, label,
+    DEFAULT_PIECE_METRES, MAX_NAME_BYTES, MAX_PERCENT, MAX_PIECES, Piece, Status, Table, Track,
+    Unit, label,
 };
 use anyhow::{Result, bail, ensure};
 use retake_shell::sheet::{Column, Header, Row, Sheet};
@@ -107,8 +108,8 @@ impl Columns {
             return Err(row.error("piece_length must be more than 0"));
         }
         Ok(Track {
-            name: row.text(self.track).to_owned(),
-            scenario: row.text(self.scenario).to_owned(),
+            name: name(row, self.track)?.to_owned(),
+            scenario: name(row, self.scenario)?.to_owned(),
             piece_length,
             unit: keyword(row, self.unit, &Unit::ALL, Unit::symbol)?.unwrap_or(Unit::Metres),
             pieces: Vec::new(),
@@ -116,7 +117,9 @@ impl Columns {
     }
 
     fn piece(&self, row: &Row) -> Result<Piece> {
-        let percent = |column| whole(row, column, MAX_PERCENT.into());
+        let percent = |column: Option<Column>| {
+            whole_number(row, column, row.percentage(column)?, MAX_PERCENT.into())
+        };
         let millis = |column| row.number(column).map(|ms| ms.map(|ms| ms as f32));
         let status = keyword(row, self.status, &Status::ALL, Status::keyword)?;
         // The percentage is what people edit, so it overrules the status.
@@ -139,15 +142,35 @@ impl Columns {
     }
 }
 
+/// A cell as the name of a track or a scenario.
+pub(crate) fn name<'a>(row: &Row<'a>, column: impl Into<Option<Column>>) -> Result<&'a str> {
+    let Some(column) = column.into() else { return Ok("") };
+    match row.text(column) {
+        name if name.len() <= MAX_NAME_BYTES => Ok(name),
+        _ => Err(row.error_in(column, format_args!("a name has at most {MAX_NAME_BYTES} bytes"))),
+    }
+}
+
 /// A cell as a whole number from 0 to `max`, unless it is empty.
 pub(crate) fn whole(row: &Row, column: impl Into<Option<Column>>, max: u64) -> Result<Option<u64>> {
-    let Some(column) = column.into() else { return Ok(None) };
-    match row.number(column)? {
-        Some(number) if number.fract() != 0.0 || !(0.0..=max as f64).contains(&number) => {
+    let column = column.into();
+    whole_number(row, column, row.number(column)?, max)
+}
+
+fn whole_number(
+    row: &Row,
+    column: Option<Column>,
+    number: Option<f64>,
+    max: u64,
+) -> Result<Option<u64>> {
+    match column.zip(number) {
+        Some((column, number))
+            if number.fract() != 0.0 || !(0.0..=max as f64).contains(&number) =>
+        {
             let cause = format!("{} is not a whole number from 0 to {max}", row.text(column));
             Err(row.error_in(column, cause))
         }
-        number => Ok(number.map(|number| number as u64)),
+        _ => Ok(number.map(|number| number as u64)),
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::numbers::Numbers;
 use super::records::Records;
+use super::{Header, MAX_ROWS_ABOVE_HEADER};
 use std::collections::HashMap;
 
 /// The last wins a tie: commas also turn up in numbers and prose, tabs hardly ever.
@@ -23,8 +24,24 @@ impl Dialect {
             _ => None,
         };
         let separator = declared.unwrap_or_else(|| likeliest_separator(head));
-        let cells = rows(head, separator).flatten();
-        Self { separator, numbers: Numbers::of(cells, separator), is_declared: declared.is_some() }
+        Self { is_declared: declared.is_some(), ..Self::with_separator(head, separator) }
+    }
+
+    /// The dialect in which a header shows: better evidence than the shape of the rows.
+    pub fn with_header(head: &[u8], is_header: impl Fn(&Header) -> bool) -> Option<Self> {
+        let shows_header = |&separator: &u8| {
+            let mut rows = rows(head, separator).take(MAX_ROWS_ABOVE_HEADER + 1);
+            rows.any(|titles| {
+                titles.len() > 1 && is_header(&Header { titles, ..Header::default() })
+            })
+        };
+        let separator = SEPARATORS.into_iter().find(shows_header)?;
+        Some(Self::with_separator(head, separator))
+    }
+
+    fn with_separator(head: &[u8], separator: u8) -> Self {
+        let numbers = Numbers::of(rows(head, separator).flatten(), separator);
+        Self { separator, numbers, is_declared: false }
     }
 }
 

@@ -22,7 +22,12 @@ impl Header {
 
     /// Whether a column has this title.
     pub fn has(&self, title: &str) -> bool {
-        self.matches(title).next().is_some()
+        self.first(title).is_some()
+    }
+
+    /// The first column with this title, for files that programs write.
+    pub fn first(&self, title: &str) -> Option<Column> {
+        self.matches(title).next()
     }
 
     /// The column with this title, if there is one. Two are an error.

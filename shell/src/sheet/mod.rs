@@ -33,6 +33,8 @@ const MAX_GRID_BYTES: usize = 64 << 20;
 pub struct Sheet {
     name: String,
     records: Records<Box<dyn BufRead + Send>>,
+    /// The start of the text.
+    head: Vec<u8>,
     numbers: Numbers,
     header: Header,
     /// How many cells a row may fill.
@@ -56,10 +58,12 @@ impl Sheet {
         ensure!(!head.contains(&0), "{name} is not UTF-8 text: save it as CSV in UTF-8");
 
         let dialect = Dialect::of(&head);
-        let text = BufReader::with_capacity(HEAD_BYTES as usize, Cursor::new(head).chain(text));
+        let text = Cursor::new(head.clone()).chain(text);
+        let text = BufReader::with_capacity(HEAD_BYTES as usize, text);
         let mut sheet = Self {
             name,
             records: Records::new(Box::new(text), dialect.separator),
+            head,
             numbers: dialect.numbers,
             header: Header::default(),
             width: usize::MAX,
@@ -90,6 +94,10 @@ impl Sheet {
         expected: &str,
         is_header: impl Fn(&Header) -> bool,
     ) -> Result<Header> {
+        if let Some(dialect) = Dialect::with_header(&self.head, &is_header) {
+            self.records.separate_by(dialect.separator);
+            self.numbers = dialect.numbers;
+        }
         for _ in 0..=MAX_ROWS_ABOVE_HEADER {
             let Some(row) = self.next_row()? else { break };
             let header = row.to_header();

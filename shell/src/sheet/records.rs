@@ -38,6 +38,10 @@ impl<R: BufRead> Records<R> {
         }
     }
 
+    pub fn separate_by(&mut self, separator: u8) {
+        self.parser = ReaderBuilder::new().delimiter(separator).build();
+    }
+
     /// Moves to the next record, if there is one. An empty line is a record with no cells.
     pub fn advance(&mut self) -> Result<bool> {
         self.line = self.next_line;

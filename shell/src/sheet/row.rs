@@ -64,6 +64,12 @@ impl<'a> Row<'a> {
         self.convert(column.into(), |cell| self.sheet.numbers.parse(cell))
     }
 
+    /// Like [`Row::number`], with or without a percent sign: `80%` is 80.
+    pub fn percentage(&self, column: impl Into<Option<Column>>) -> Result<Option<f64>> {
+        let parse = |cell: &str| self.sheet.numbers.parse(cell.trim_end_matches('%').trim_end());
+        self.convert(column.into(), parse)
+    }
+
     /// A cell as any type that parses, unless it is empty.
     pub fn parse<T>(&self, column: impl Into<Option<Column>>) -> Result<Option<T>>
     where

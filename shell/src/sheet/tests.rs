@@ -26,7 +26,7 @@ fn every_way_of_saving_gives_the_same_cells_on_the_right_lines() {
     let utf16 = |bytes: fn(u16) -> [u8; 2]| {
         format!("\u{feff}{}", clean.replace(',', "\t")).encode_utf16().flat_map(bytes).collect()
     };
-    let saved: [(Vec<u8>, [u64; 2]); 11] = [
+    let saved: [(Vec<u8>, [u64; 2]); 12] = [
         (clean.into(), [2, 3]),
         (format!("\u{feff}{clean}").into(), [2, 3]),
         (utf16(u16::to_le_bytes), [2, 3]),
@@ -35,6 +35,7 @@ fn every_way_of_saving_gives_the_same_cells_on_the_right_lines() {
         (clean.replace('\n', "\t\n").into(), [2, 3]),
         (clean.replace('\n', "\r\n\r\n").into(), [3, 5]),
         ("Cues, act 1\n;\nFILE;Gain (dB)\né.wav;1,5\n ; \nb.wav".into(), [4, 6]),
+        ("a, b\nc, d\ne, f\nfile;gain_db\né.wav;1,5\nb.wav".into(), [5, 6]),
         ("sep=|\r\nfile|gain_db\r\né.wav|1.5\r\nb.wav|".into(), [3, 4]),
         ("gain_db, file,\n\"1,5\", \"é.wav\",\n, b.wav ,".into(), [2, 3]),
         ("file,gain_db,note\r\né.wav,1.5,\"a;\r\nb\"\r\nb.wav\r\n".into(), [2, 4]),

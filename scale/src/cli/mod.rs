@@ -1,0 +1,62 @@
+//! The `scale` command.
+
+mod bake;
+mod eval;
+mod options;
+mod report;
+mod stats;
+
+use anyhow::Result;
+use retake_shell::{Outcome, Output, interrupt};
+use std::io;
+use std::path::Path;
+
+/// Bake resolution tables from profiled laps
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLE, subcommand_required = true, arg_required_else_help = true)]
+pub struct Args {
+    #[command(subcommand)]
+    command: Command,
+}
+
+const EXAMPLE: &str = "\
+Example:
+  retake play lap.take --profile lap.csv -- retake racer
+  retake scale bake lap.csv --stat p95 -o table.csv
+  retake scale report table.csv -o table.svg";
+
+#[derive(clap::Subcommand)]
+enum Command {
+    Stats(stats::Args),
+    Bake(bake::Args),
+    Report(report::Args),
+    Eval(eval::Args),
+}
+
+/// Runs `scale`.
+pub fn run(args: Args) -> Result<Outcome> {
+    match args.command {
+        Command::Stats(args) => stats::run(&args),
+        Command::Bake(args) => bake::run(&args),
+        Command::Report(args) => report::run(&args),
+        Command::Eval(args) => eval::run(&args),
+    }?;
+    Ok(Outcome::Done)
+}
+
+/// Writes an output, but for the last step that makes a file appear.
+fn draft(path: &Path, write: impl FnOnce(&mut Output) -> io::Result<()>) -> Result<Output> {
+    let mut output = Output::text(path)?;
+    // Until there is a draft to remove, Ctrl-C may end the program at once.
+    if output.is_file() {
+        interrupt::catch();
+    }
+    write(&mut output)?;
+    io::Write::flush(&mut output)?;
+    interrupt::check()?;
+    Ok(output)
+}
+
+fn print(write: impl FnOnce(&mut Output) -> io::Result<()>) -> Result<()> {
+    draft(Path::new("-"), write)?.finish()
+}

@@ -1,0 +1,121 @@
+//! Laps that were measured at every level, lined up so that any frame can be had at any level.
+
+use crate::budget::Budget;
+use crate::capture::{Ruler, Run, Sample};
+use crate::table::label;
+use crate::{Table, Track};
+use anyhow::{Context, Result, bail, ensure};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+/// The percentages that were measured, from the lowest up. A level is a place in this.
+pub type Levels = Vec<u8>;
+
+/// The laps of one track in one scenario.
+pub struct Laps {
+    pub label: String,
+    /// For each level, every frame.
+    pub timings: Vec<Vec<Timing>>,
+    /// For each frame, the level that the table gives.
+    pub table_levels: Vec<usize>,
+}
+
+/// What a frame cost at one level.
+#[derive(Clone, Copy)]
+pub struct Timing {
+    /// What an online scaler reacts to.
+    pub gpu_ms: f32,
+    pub is_missed: bool,
+}
+
+/// A frame, and where it lies in the table's terms.
+struct Placed {
+    piece: usize,
+    timing: Timing,
+}
+
+pub fn line_up(runs: &[Run], table: &Table, budget: Budget) -> Result<(Levels, Vec<Laps>)> {
+    let mut measured = BTreeMap::<(&str, &str), (&Track, BTreeMap<u8, Vec<Placed>>)>::new();
+    for run in runs {
+        let name = label(&run.track, &run.scenario);
+        let track = table.track(&run.track, &run.scenario);
+        let track = track.with_context(|| format!("the table has no track {name}"))?;
+        ensure!(track.unit == run.unit(), "only one of the table and the laps cuts {name} by time");
+        let (_, by_percent) =
+            measured.entry((&run.track, &run.scenario)).or_insert((track, BTreeMap::new()));
+        for sample in &run.samples {
+            let piece = run.piece_of(sample, track.piece_length);
+            let is_off_the_end = piece >= track.pieces.len();
+            ensure!(!is_off_the_end || run.ruler != Ruler::Pieces, "{name} has no piece {piece}");
+            let piece = piece.min(track.pieces.len() - 1);
+            let placed = Timing::of(sample, budget).map(|timing| Placed { piece, timing });
+            by_percent.entry(sample.whole_percent()).or_default().extend(placed);
+        }
+    }
+    let percents = measured.values().flat_map(|(_, by_percent)| by_percent.keys().copied());
+    let levels: Levels = percents.collect::<BTreeSet<_>>().into_iter().collect();
+    ensure!(levels.len() > 1, "the laps are all at {}%: measure them at every level", levels[0]);
+    let laps = measured.into_iter().map(|((name, scenario), (track, by_percent))| {
+        Laps::new(label(name, scenario), track, &levels, &by_percent)
+    });
+    let laps = laps.collect::<Result<_>>()?;
+    Ok((levels, laps))
+}
+
+impl Laps {
+    fn new(
+        label: String,
+        track: &Track,
+        levels: &[u8],
+        by_percent: &BTreeMap<u8, Vec<Placed>>,
+    ) -> Result<Self> {
+        let unmeasured = |percent| format!("{label} has no lap at {percent}%: measure every level");
+        let frames_at = |percent: &u8| {
+            let frames = by_percent.get(percent).filter(|frames| !frames.is_empty());
+            frames.with_context(|| unmeasured(*percent))
+        };
+        let route = frames_at(levels.last().expect("there are levels"))?;
+        let timings = levels.iter().map(|percent| {
+            along(route, frames_at(percent)?).with_context(|| format!("{label} at {percent}%"))
+        });
+        let table_levels = route.iter().map(|frame| {
+            let percent = track.pieces[frame.piece].percent;
+            levels.binary_search(&percent).ok().with_context(|| unmeasured(percent))
+        });
+        let timings = timings.collect::<Result<_>>()?;
+        let table_levels = table_levels.collect::<Result<_>>()?;
+        Ok(Self { label, timings, table_levels })
+    }
+
+    pub fn frames(&self) -> usize {
+        self.table_levels.len()
+    }
+}
+
+/// For each frame of a route, the frame of another lap that is as far through the same piece.
+/// Replays of one take match frame for frame.
+fn along(route: &[Placed], lap: &[Placed]) -> Result<Vec<Timing>> {
+    let by_piece = |frames: &[Placed]| {
+        let mut pieces = HashMap::<usize, Vec<Timing>>::new();
+        frames.iter().for_each(|frame| pieces.entry(frame.piece).or_default().push(frame.timing));
+        pieces
+    };
+    let (wanted, measured) = (by_piece(route), by_piece(lap));
+    let mut passed = HashMap::<usize, usize>::new();
+    let matching = |frame: &Placed| {
+        let Some(timings) = measured.get(&frame.piece) else {
+            bail!("no frame was measured in piece {}", frame.piece);
+        };
+        let passed = passed.entry(frame.piece).or_default();
+        *passed += 1;
+        Ok(timings[(*passed - 1) * timings.len() / wanted[&frame.piece].len()])
+    };
+    route.iter().map(matching).collect()
+}
+
+impl Timing {
+    fn of(sample: &Sample, budget: Budget) -> Option<Self> {
+        let is_missed = sample.frame_ms.is_some_and(|ms| budget.is_exceeded_by_frame(ms))
+            || [sample.gpu_ms, sample.cpu_ms].iter().flatten().any(|&ms| budget.is_exceeded_by(ms));
+        Some(Self { gpu_ms: sample.drawing_ms()?, is_missed })
+    }
+}

@@ -1,0 +1,104 @@
+//! Tables as C and Rust, compiled and looked up; and names that stay text in every format.
+
+use super::{PROFILE, with_file};
+use crate::support::Scratch;
+
+const NAMES: [&str; 6] = [
+    "=SUM(A1), \"x\"",
+    "\"}; */ #error \\",
+    "??/ %s {name} \u{202e}",
+    "</text><b a='&amp;'>]]>",
+    "é1 山道",
+    "two\nlines\u{1b}[2J",
+];
+
+/// Each track has the pieces 100, 80, 60 and a CPU-bound one that falls back to 70. The first
+/// also has the scenario `rain`, which is all 50.
+fn tables() -> Scratch {
+    let mut profile = format!("{PROFILE},scenario\n");
+    for (nth, name) in NAMES.iter().enumerate() {
+        let name = name.replace('"', "\"\"");
+        for (piece, times) in ["2,10", "2,22", "2,35", "30,28"].iter().enumerate() {
+            profile += &format!("\"{name}\",{piece},100,{times}\n");
+            profile.extend((nth == 0).then(|| format!("\"{name}\",{piece},100,2,45,rain\n")));
+        }
+    }
+    let scratch = with_file("in.csv", profile);
+    scratch.sh("scale bake in.csv -o table.csv -o table.json -o table.h -o table.rs").ok();
+    scratch
+}
+
+/// The program prints what it finds for a name and a scenario at -1, NaN, 149.9, 150, 300, 450
+/// and infinity.
+#[track_caller]
+fn assert_looks_up(scratch: &Scratch) {
+    let look_up = |name, scenario| {
+        let mut program = scratch.command(scratch.path("look-up").to_str().unwrap());
+        String::from_utf8(program.args([name, scenario]).output().unwrap().stdout).unwrap()
+    };
+    for name in NAMES {
+        assert_eq!(look_up(name, "sun"), "100 100 100 80 60 70 70 ", "{name}");
+    }
+    assert_eq!(look_up(NAMES[0], "rain"), "50 ".repeat(7));
+    assert_eq!(look_up("nowhere", "rain"), "none");
+}
+
+#[test]
+fn the_c_header_compiles_and_looks_up() {
+    let scratch = tables();
+    let program = r#"
+        #include "table.h"
+        #include "table.h"
+        #include <math.h>
+        #include <stdio.h>
+        int main(int count, char **words) {
+            const float places[] = {-1, NAN, 149.9f, 150, 300, 450, INFINITY};
+            const retake_scale_track *track = retake_scale_find(words[1], words[count - 1]);
+            if (!track) printf("none");
+            for (int i = 0; track && i < 7; i++) printf("%d ", retake_scale_percent_at(track, places[i]));
+            return 0;
+        }
+"#;
+    scratch.write("main.c", program);
+    scratch.sh("gcc -std=c99 -pedantic -Wall -Wextra -Wconversion -Werror main.c -o look-up").ok();
+    assert_looks_up(&scratch);
+}
+
+#[test]
+fn the_rust_source_compiles_and_looks_up() {
+    let scratch = tables();
+    let program = r#"
+        mod table { include!("table.rs"); }
+        fn main() {
+            let words: Vec<_> = std::env::args().collect();
+            let Some(track) = table::track(&words[1], &words[2]) else { return print!("none") };
+            for place in [-1.0, f32::NAN, 149.9, 150.0, 300.0, 450.0, f32::INFINITY] {
+                print!("{} ", track.percent_at(place));
+            }
+        }"#;
+    scratch.write("main.rs", program);
+    // With no `alloc` to link, it cannot allocate.
+    scratch.write("bare.rs", "#![no_std]\npub mod table;");
+    scratch.sh("rustc --edition 2024 -D warnings --crate-type lib --emit metadata bare.rs").ok();
+    scratch.sh("rustc --edition 2021 -D warnings main.rs -o look-up").ok();
+    assert_looks_up(&scratch);
+}
+
+#[test]
+fn names_stay_text_in_csv_json_svg_and_the_terminal() {
+    let scratch = tables();
+    assert!(scratch.text("table.csv").contains("\n\"'=SUM(A1), \"\"x\"\"\",0,100,"));
+    let csv = retake_scale::Table::read(&scratch.path("table.csv")).unwrap();
+    let json = scratch.sh("cat table.json").json();
+    let terminal = scratch.sh("scale report table.csv -o map.svg").ok().text();
+    assert!(!terminal.contains('\u{1b}'));
+    let svg = scratch.text("map.svg");
+    let svg = roxmltree::Document::parse(&svg).unwrap();
+    for name in NAMES {
+        assert_eq!(csv.track(name, "").unwrap().percent_at(150.0), 80);
+        assert!(json["tracks"].as_array().unwrap().iter().any(|track| track["track"] == name));
+        let shown = name.replace(char::is_control, " ");
+        assert!(svg.descendants().any(|node| node.text() == Some(&shown)), "{name}");
+        assert!(terminal.contains(&shown), "{name}");
+    }
+}

@@ -13,16 +13,22 @@ impl Statistic {
     pub const MEDIAN: Self = Self::Percentile(50.0);
     pub const MAX: Self = Self::Percentile(100.0);
 
-    /// The figure, if there are any times.
+    /// The figure, if there are any times, as precise as one of them.
     pub fn of(self, times: impl IntoIterator<Item = f32>) -> Option<f32> {
+        self.precisely_of(times).map(|ms| ms as f32)
+    }
+
+    /// The figure for printing, where rounding twice could change its last digit.
+    pub fn precisely_of(self, times: impl IntoIterator<Item = f32>) -> Option<f64> {
         let mut times: Vec<f32> = times.into_iter().collect();
         let last = times.len().checked_sub(1)?;
         let count = times.len() as f64;
         Some(match self {
-            Self::Mean => (times.into_iter().map(f64::from).sum::<f64>() / count) as f32,
+            Self::Mean => times.into_iter().map(f64::from).sum::<f64>() / count,
             Self::Percentile(percent) => {
                 let rank = (percent * count / 100.0).ceil() as usize;
-                *times.select_nth_unstable_by(rank.saturating_sub(1).min(last), f32::total_cmp).1
+                let place = rank.saturating_sub(1).min(last);
+                f64::from(*times.select_nth_unstable_by(place, f32::total_cmp).1)
             }
         })
     }

@@ -63,17 +63,18 @@ pub fn to_json(capture: &Capture) -> Value {
         "tracks": capture.runs.iter().map(track).collect::<Vec<_>>(),
     });
     for (name, time) in TIMES {
-        let named = |((name, _), ms): (&(&str, _), f32)| (name.to_string(), json!(rounded(ms)));
-        let by_name = |all: [f32; 5]| STATISTICS.iter().zip(all).map(named).collect::<Map<_, _>>();
+        let named = |((name, _), ms): (&(&str, _), f64)| (name.to_string(), json!(rounded(ms)));
+        let by_name = |all: [f64; 5]| STATISTICS.iter().zip(all).map(named).collect::<Map<_, _>>();
         summary[name] = json!(figures(capture, time).map(by_name));
     }
     summary
 }
 
 /// The statistics of a time, if the capture has it.
-fn figures(capture: &Capture, time: Time) -> Option<[f32; 5]> {
-    let figures =
-        STATISTICS.iter().map(|(_, figure)| figure.of(capture.samples().filter_map(time)));
+fn figures(capture: &Capture, time: Time) -> Option<[f64; 5]> {
+    let figures = STATISTICS
+        .iter()
+        .map(|(_, figure)| figure.precisely_of(capture.samples().filter_map(time)));
     figures.collect::<Option<Vec<_>>>()?.try_into().ok()
 }
 

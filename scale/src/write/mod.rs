@@ -42,8 +42,8 @@ fn marked_percent(piece: &Piece) -> (u8, Option<u8>) {
 }
 
 /// A time as JSON has it: to a tenth of a microsecond, without the noise of a widened float.
-pub fn rounded(ms: f32) -> f64 {
-    (f64::from(ms) * 1e4).round() / 1e4
+pub fn rounded(ms: impl Into<f64>) -> f64 {
+    (ms.into() * 1e4).round() / 1e4
 }
 
 fn csv(table: &Table, out: &mut impl Write) -> io::Result<()> {

@@ -24,6 +24,12 @@ fn stats_summarise_a_profile() {
 }
 
 #[test]
+fn a_mean_is_rounded_once() {
+    let capture = format!("frame_ms\n{}{}", "11.2504\n".repeat(130), "11.2503\n".repeat(128));
+    assert_eq!(means(&capture, ""), json!([258, 11.2504, null, null]));
+}
+
+#[test]
 fn presentmon_gives_the_busiest_swap_chain_of_one_process() {
     let capture = "\u{feff}Application,ProcessID,SwapChainAddress,MsBetweenPresents,MsCPUBusy,MsGPUTime,MsGPUBusy
 dwm.exe,4,0x1,16,1,1,1

@@ -6,6 +6,8 @@ use retake_format::{Frame, SampleRate, Size};
 use std::ops::Range;
 
 pub const HERTZ: usize = 48_000;
+pub const RED: usize = 0;
+pub const BLUE: usize = 2;
 
 /// A stream to be made up.
 pub struct Footage {
@@ -91,6 +93,11 @@ impl Decoded {
             .unwrap()
     }
 
+    /// One channel of each frame's first pixel.
+    pub fn levels(&self, channel: usize) -> Vec<u8> {
+        self.pictures.iter().map(|picture| picture[channel]).collect()
+    }
+
     /// The numbers of [`Footage::numbered`] frames, which start again after 15.
     pub fn numbers(&self) -> Vec<u64> {
         self.pictures.iter().map(|picture| (u64::from(picture[1]) + 8) / 16).collect()
@@ -102,6 +109,21 @@ impl Decoded {
 pub fn probe(scratch: &Scratch, file: &str, entries: &str) -> Vec<String> {
     let run = scratch.sh(&format!("ffprobe -v error {entries} -of default=nw=1:nk=1 '{file}'"));
     run.ok().text().lines().map(str::to_owned).collect()
+}
+
+/// How many seconds after its first white frame a video has its loudest sample, as a player has it.
+#[track_caller]
+pub fn lateness_of_click(scratch: &Scratch, file: &str) -> f64 {
+    let video = Decoded::video(scratch, file);
+    let times = probe(scratch, file, "-show_entries frame=media_type,pts_time");
+    let time = |kind: &str, index| -> f64 {
+        times.chunks(2).filter(|frame| frame[0] == kind).nth(index).unwrap()[1].parse().unwrap()
+    };
+    let flash = video.pictures.iter().position(|picture| picture[0] > 128).unwrap();
+    let loudest = peak(&video.sound);
+    let click = video.sound.iter().position(|sample| sample.abs() == loudest).unwrap();
+    let hertz = f64::from(video.header.sound.unwrap().0);
+    time("audio", 0) + click as f64 / hertz - time("video", flash)
 }
 
 pub fn peak(samples: &[f32]) -> f32 {

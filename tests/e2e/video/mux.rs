@@ -1,6 +1,6 @@
 //! What `mux` makes of good input.
 
-use super::media::{Decoded, Footage, HERTZ, assert_near, peak, probe, tone};
+use super::media::{Decoded, Footage, HERTZ, assert_near, lateness_of_click, peak, probe, tone};
 use crate::support::Scratch;
 use retake_format::Size;
 
@@ -64,15 +64,7 @@ fn a_flash_and_a_click_agree_within_a_millisecond() {
     );
     for file in ["out.mp4", "out.mov", "out.mkv", "out.webm"] {
         scratch.sh(&format!("mux in.nut -o {file}")).ok();
-        let video = Decoded::video(&scratch, file);
-        let times = probe(&scratch, file, "-show_entries frame=media_type,pts_time");
-        let time = |kind: &str, index| -> f64 {
-            times.chunks(2).filter(|frame| frame[0] == kind).nth(index).unwrap()[1].parse().unwrap()
-        };
-        let flash = video.pictures.iter().position(|picture| picture[0] > 128).unwrap();
-        let loudest = peak(&video.sound);
-        let click = video.sound.iter().position(|sample| sample.abs() == loudest).unwrap();
-        let late = time("audio", 0) + click as f64 / HERTZ as f64 - time("video", flash);
+        let late = lateness_of_click(&scratch, file);
         assert!(late.abs() <= 0.001, "the sound of {file} is {late} s late");
     }
 }

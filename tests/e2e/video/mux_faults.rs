@@ -1,10 +1,10 @@
 //! When `mux` fails it says why, and leaves the old file and nothing else.
 
 use super::media::Footage;
-use crate::support::{Background, Run, Scratch, wait_until};
-use std::fs::{self, File};
+use super::{assert_failed_cleanly, ffmpeg_of, is_running};
+use crate::support::{Background, Scratch};
+use std::fs::File;
 use std::io::Write;
-use std::path::Path;
 
 /// A folder with a stream, and a video from before.
 fn with_old_output() -> Scratch {
@@ -14,25 +14,13 @@ fn with_old_output() -> Scratch {
     scratch
 }
 
-#[track_caller]
-fn assert_failed_cleanly(scratch: &Scratch, run: Run, code: i32, words: &str) {
-    run.exits(code).says(words);
-    assert_eq!(scratch.list("out"), ["old.mp4"]);
-    assert_eq!(scratch.text("out/old.mp4"), "old");
-}
-
 /// Starts `mux` on a pipe that has half of the stream. Gives its ffmpeg's id, and the open pipe.
 fn stalled(scratch: &Scratch) -> (Background, String, File) {
     scratch.sh("mkfifo pipe").ok();
     let mut pipe = File::options().read(true).write(true).open(scratch.path("pipe")).unwrap();
     pipe.write_all(&scratch.read("in.nut")[..10_000]).unwrap();
     let mux = scratch.spawn("exec mux -o out/old.mp4 < pipe");
-    let mut ffmpeg = String::new();
-    wait_until("ffmpeg runs", || {
-        let children = fs::read_to_string(format!("/proc/{0}/task/{0}/children", mux.id()));
-        ffmpeg = children.unwrap_or_default().trim().to_owned();
-        fs::read_to_string(format!("/proc/{ffmpeg}/comm")).is_ok_and(|name| name == "ffmpeg\n")
-    });
+    let ffmpeg = ffmpeg_of(&mux);
     (mux, ffmpeg, pipe)
 }
 
@@ -75,7 +63,7 @@ fn an_interrupted_mux_leaves_no_child() {
         let (mux, ffmpeg, _pipe) = stalled(&scratch);
         interrupt(&mux);
         assert_failed_cleanly(&scratch, mux.wait(), 130, "interrupted");
-        assert!(!Path::new("/proc").join(ffmpeg).exists());
+        assert!(!is_running(&ffmpeg));
     }
 }
 

@@ -64,10 +64,12 @@ pub fn replay(
             recorded.push_back(events);
         }
         let Some((frame, mut now)) = run.next_frame()? else { break };
-        if take.ending().is_some_and(|ending| ending.frames == frame.next()) {
+        let recorded = recorded.pop_front().unwrap_or_default();
+        // A take that lost only its ending still has its last checks.
+        let has_checks = || recorded.iter().any(|event| matches!(event, Event::Check(_)));
+        if frame.next() == take.frames() && (take.ending().is_some() || has_checks()) {
             run.last_checks(&mut now);
         }
-        let recorded = recorded.pop_front().unwrap_or_default();
         // A frame that the game did not finish says nothing, unless the take ends with it too.
         let desync = (!run.is_gone() || frame.next() == take.frames())
             .then(|| verifier.compare(frame, &recorded, &now));
@@ -124,7 +126,8 @@ fn suits(take: &Take, options: &ReplayOptions, hello: &Hello) -> Result<()> {
         (_, Door::Hook) if options.profile => bail!("only an SDK game reports a profile"),
         _ => {}
     }
-    if let Some(unknown) = options.options.iter().find(|it| !hello.options.contains(&it.name)) {
+    let is_declared = |name: &str| hello.options.iter().any(|it| it.eq_ignore_ascii_case(name));
+    if let Some(unknown) = options.options.iter().find(|it| !is_declared(&it.name)) {
         let known = if hello.options.is_empty() { "none".into() } else { hello.options.join(", ") };
         bail!("the game has no option {:?}; it has {known}", unknown.name);
     }

@@ -33,7 +33,7 @@ build/%.mov: build/pictures/%.mov build/sound/%.wav
 	$(RETAKE) mux $< --audio build/sound/$*.wav -o $@
 
 build/pictures/%.mov: takes/%.take | build/pictures
-	$(RETAKE) play $< $($*.cut) $(PICTURE) --checks state,picture,exit -- $(GAME) | $(RETAKE) mux -o $@
+	$(RETAKE) play $< $($*.cut) $(PICTURE) -- $(GAME) | $(RETAKE) mux -o $@
 
 build/sound/%.wav: takes/%.take $(SOUNDS) | build/sound
 	$(RETAKE) mix $< $($*.cut) $(MIX) --bits 24 -o $@

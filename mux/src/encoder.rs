@@ -50,9 +50,9 @@ impl Encoder {
         recipe.feed.sound = soundtrack.as_ref().map(|soundtrack| soundtrack.rate);
 
         let file = scratch.first().unwrap_or(&draft).path();
-        let mut command = recipe.command(&ffmpeg, &options.ffmpeg_args, file);
+        let command = recipe.command(&ffmpeg, &options.ffmpeg_args, file);
         let task = format!("write {}", output.display());
-        let (mut process, stdin) = Process::start_fed(&mut command, task.clone())?;
+        let (mut process, stdin) = Process::start_fed(command, task.clone())?;
         let feed = StreamWriter::new(stdin, &recipe.feed).map_err(|_| process.why_it_stopped())?;
         let mut closing = Closing::new(process, task, draft);
         closing.then(later, scratch);
@@ -126,6 +126,16 @@ impl Encoder {
         self.closing.expect(Report { frames, notes: self.recipe.notes });
         self.closing.relay = Some(self.relay);
         Ok(self.closing)
+    }
+
+    /// Adds a frame in YUV 4:2:0, which is converted in `rgba` only if ffmpeg is fed otherwise.
+    #[cfg(feature = "cli")]
+    pub(crate) fn planes(&mut self, planes: &[u8], rgba: &mut Vec<u8>) -> Result<()> {
+        if (self.recipe.feed.pixels, self.recipe.feed.size) != (Pixels::Yuv420, self.size) {
+            return self.picture(crate::colour::from_yuv(planes, self.size, rgba));
+        }
+        let sent = self.relay.picture(|bytes| planes.clone_into(bytes));
+        self.end_frame(sent)
     }
 
     /// Makes the sound so far as long as the pictures so far.

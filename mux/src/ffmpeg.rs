@@ -1,13 +1,14 @@
 //! Finding ffmpeg, running it, and hearing how it went.
 
 use crate::Options;
-use crate::pipe::widen_pipe;
+use crate::pipe::{feeder, widen_pipe};
 use anyhow::{Context, Result, anyhow, bail};
 use retake_shell::interrupt;
 use std::ffi::OsString;
+use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
-use std::process::{Child, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
+use std::process::{Child, ChildStdout, Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
@@ -124,11 +125,10 @@ impl Process {
     }
 
     /// Starts a command that is fed on its stdin.
-    pub fn start_fed(command: &mut Command, task: String) -> Result<(Self, ChildStdin)> {
-        let mut process = Self::start(command.stdin(Stdio::piped()), task)?;
-        let stdin = process.child.stdin.take().expect("it was piped");
-        widen_pipe(&stdin);
-        Ok((process, stdin))
+    pub fn start_fed(mut command: Command, task: String) -> Result<(Self, File)> {
+        let (stdin, feed) = feeder().with_context(|| format!("cannot {task}"))?;
+        // Dropping the command leaves ffmpeg the only reader, so that its death fails a write.
+        Ok((Self::start(command.stdin(stdin), task)?, feed))
     }
 
     /// The stdout of a [`Ffmpeg::reader`].

@@ -59,7 +59,8 @@ pub fn mux(
     let poured = until_interrupted({
         let encoder = encoder.clone();
         move || {
-            let mut receive = |piece: Piece| encoder.receive(piece, &progress);
+            let mut rgba = Vec::new();
+            let mut receive = |piece: Piece| encoder.receive(piece, &mut rgba, &progress);
             inputs.into_iter().try_for_each(|input| {
                 receive(Piece::Cut)?;
                 input.pour(&ffmpeg, header.sound, &mut receive)
@@ -103,12 +104,13 @@ fn joint_header(inputs: &[Input], options: &Options) -> Result<StreamHeader> {
 struct SharedEncoder(Arc<Mutex<Option<Encoder>>>);
 
 impl SharedEncoder {
-    fn receive(&self, piece: Piece, progress: &Progress) -> Result<()> {
+    fn receive(&self, piece: Piece, rgba: &mut Vec<u8>, progress: &Progress) -> Result<()> {
         interrupt::check()?;
         let mut encoder = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let encoder = encoder.as_mut().context("the video was cancelled")?;
         match piece {
             Piece::Picture(picture) => encoder.picture(picture).map(|()| progress.advance(1)),
+            Piece::Planes(planes) => encoder.planes(planes, rgba).map(|()| progress.advance(1)),
             Piece::Samples(samples) => encoder.samples(samples),
             Piece::Cut => encoder.end_segment(),
         }

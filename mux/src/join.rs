@@ -53,7 +53,7 @@ pub fn join(
         command.arg("-video_track_timescale").arg(header.rate.to_string());
     }
     command.args(container.options(&ffmpeg)).arg(Ffmpeg::file(draft.path()));
-    let (mut process, mut stdin) = Process::start_fed(&mut command, task.clone())?;
+    let (mut process, mut stdin) = Process::start_fed(command, task.clone())?;
     let mut write = |samples: Vec<f32>| {
         interrupt::check()?;
         let bytes: Vec<_> = samples.iter().map(|sample| sample.to_le_bytes()).collect();

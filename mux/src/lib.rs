@@ -54,4 +54,5 @@ pub mod internal {
     pub use crate::pipe::widen_pipe;
     pub use crate::recipe::plan;
     pub use crate::relay::{Outlet, Relay};
+    pub use crate::sound_file::try_sound_files;
 }

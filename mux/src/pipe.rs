@@ -1,5 +1,25 @@
 //! Pipes wide enough for pictures.
 
+use std::fs::File;
+use std::io;
+use std::process::Stdio;
+
+/// A child's stdin, and the end that writes to it. A socket moves pictures in larger pieces of
+/// memory than a pipe does, for two thirds of the CPU time.
+#[cfg(unix)]
+pub fn feeder() -> io::Result<(Stdio, File)> {
+    use std::os::{fd::OwnedFd, unix::net::UnixStream};
+    let (theirs, ours) = UnixStream::pair()?;
+    Ok((OwnedFd::from(theirs).into(), OwnedFd::from(ours).into()))
+}
+
+/// A child's stdin, and the end that writes to it.
+#[cfg(windows)]
+pub fn feeder() -> io::Result<(Stdio, File)> {
+    let (theirs, ours) = io::pipe()?;
+    Ok((theirs.into(), std::os::windows::io::OwnedHandle::from(ours).into()))
+}
+
 /// Lets a pipe hold a mebibyte, where the system allows it. The usual 64 KiB would put its two
 /// ends to sleep a hundred times a picture.
 #[cfg(target_os = "linux")]

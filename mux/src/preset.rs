@@ -104,7 +104,7 @@ impl Container {
         words(match self {
             // The default coder can put a loud burst after a sharp start, and is slower.
             Self::Mp4 => {
-                "-f mp4 -movflags +faststart+write_colr -c:a aac -b:a 256k -aac_coder fast"
+                "-f mp4 -movflags +faststart+write_colr -c:a aac -b:a 384k -aac_coder fast"
             }
             Self::Mov => "-f mov -movflags +write_colr -c:a pcm_s24le",
             Self::Mkv => "-f matroska -c:a flac -sample_fmt s32",

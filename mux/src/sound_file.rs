@@ -1,5 +1,6 @@
 //! The sound of any file, decoded by ffmpeg as it is needed.
 
+use crate::Options;
 use crate::ffmpeg::{Ffmpeg, Process, words};
 use anyhow::{Context, Result, ensure};
 use retake_format::SampleRate;
@@ -57,6 +58,16 @@ impl SoundFile {
         let instants = samples.chunks_exact(self.channels);
         Ok(instants.flat_map(|instant| [instant[0], instant[self.channels - 1]]).collect())
     }
+}
+
+/// Fails unless ffmpeg finds sound in the options' files, for a tool that needs them only at the
+/// end of a long job.
+pub fn try_sound_files(options: &Options) -> Result<()> {
+    let ffmpeg = Ffmpeg::find(options)?;
+    let files = options.audio.iter().chain(options.music.as_ref().map(|music| &music.file));
+    // A pipe can be read only once.
+    let mut files = files.filter(|it| !is_standard_stream(it) && (it.is_file() || !it.exists()));
+    files.try_for_each(|file| SoundFile::open(&ffmpeg, file, None).map(drop))
 }
 
 /// Reads up to the first sample, and gives the rate and the number of channels.

@@ -6,7 +6,6 @@ mod y4m;
 
 pub use video::Video;
 
-use crate::colour::from_yuv;
 use crate::ffmpeg::Ffmpeg;
 use crate::pipe::widen_pipe;
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -27,6 +26,8 @@ pub type Receiver<'a> = &'a mut dyn FnMut(Piece) -> Result<()>;
 /// A part of an input.
 pub enum Piece<'a> {
     Picture(Picture<'a>),
+    /// A picture in YUV 4:2:0.
+    Planes(&'a [u8]),
     Samples(&'a [f32]),
     /// The sound so far belongs to the pictures so far, and no more.
     Cut,
@@ -130,7 +131,7 @@ fn pour_stream(
     mut explain: impl FnMut(StreamError) -> anyhow::Error,
 ) -> Result<u64> {
     let StreamHeader { size, pixels, .. } = *stream.header();
-    let (mut bytes, mut rgba, mut frames) = (Vec::new(), Vec::new(), 0);
+    let (mut bytes, mut frames) = (Vec::new(), 0);
     while let Some(packet) = stream.read(&mut bytes).map_err(&mut explain)? {
         frames += u64::from(packet == Packet::Picture);
         receive(match &packet {
@@ -138,7 +139,7 @@ fn pour_stream(
             Packet::Picture if pixels == Pixels::Rgba => {
                 Piece::Picture(Picture::rgba(size, &bytes))
             }
-            Packet::Picture => Piece::Picture(from_yuv(&bytes, size, &mut rgba)),
+            Packet::Picture => Piece::Planes(&bytes),
         })?;
     }
     Ok(frames)

@@ -1,7 +1,6 @@
 //! Reading YUV4MPEG2, whose colours are taken to be BT.709 as `play` writes them.
 
 use super::{Piece, Receiver};
-use crate::colour::from_yuv;
 use anyhow::{Context, Result, ensure};
 use retake_format::Size;
 use retake_format::stream::{Pixels, StreamHeader};
@@ -36,7 +35,7 @@ pub fn pour(
     name: &str,
     receive: Receiver,
 ) -> Result<()> {
-    let (length, mut planes, mut rgba) = (header.picture_bytes(), Vec::new(), Vec::new());
+    let (length, mut planes) = (header.picture_bytes(), Vec::new());
     for frame in 0_u64.. {
         let line = read_line(&mut bytes)?;
         if line.is_empty() {
@@ -46,7 +45,7 @@ pub fn pour(
         bytes.by_ref().take(length as u64).read_to_end(&mut planes)?;
         ensure!(planes.len() == length, "{name}: the stream was cut short after {frame} frames");
         ensure!(line.starts_with("FRAME"), "{name}: the stream is damaged at frame {frame}");
-        receive(Piece::Picture(from_yuv(&planes, header.size, &mut rgba)))?;
+        receive(Piece::Planes(&planes))?;
     }
     Ok(())
 }

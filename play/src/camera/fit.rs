@@ -4,7 +4,6 @@ use super::light::Light;
 use fast_image_resize::images::{Image, ImageRef};
 use fast_image_resize::{FilterType, PixelType, ResizeAlg, ResizeOptions, Resizer};
 use retake_format::{Picture, Size};
-use std::mem;
 
 /// It rings less than Lanczos on a game's hard edges, and is nearly as sharp.
 const SMOOTH: ResizeAlg = ResizeAlg::Convolution(FilterType::CatmullRom);
@@ -41,10 +40,12 @@ impl Fitter {
     pub fn fit(&mut self, picture: Picture, rgba: &mut Vec<u8>) {
         let whole = picture.layout.size;
         let largest = self.largest(whole);
-        let from = reduce(picture, times_within(largest, whole).max(1), &mut self.packed);
+        let side = times_within(largest, whole).clamp(1, MAX_SQUARE_SIDE);
+        let from = Size::new(whole.width / side, whole.height / side);
         if from == self.size {
-            return mem::swap(&mut self.packed, rgba);
+            return reduce(picture, side, rgba);
         }
+        reduce(picture, side, &mut self.packed);
         let (to, algorithm) = match (self.fit, times_within(whole, self.size)) {
             (Fit::Pixels, times @ 1..) => {
                 (Size::new(from.width * times, from.height * times), ResizeAlg::Nearest)
@@ -97,16 +98,14 @@ fn times_within(small: Size, large: Size) -> u32 {
     (large.width / small.width).min(large.height / small.height)
 }
 
-/// Makes each pixel the mean light of a square of the picture, and gives the size of that. A mean
-/// of levels would darken fine bright detail.
-fn reduce(picture: Picture, side: u32, rgba: &mut Vec<u8>) -> Size {
-    let side = side.min(MAX_SQUARE_SIDE);
+/// Makes each pixel the mean light of a square of the picture. A mean of levels would darken fine
+/// bright detail.
+fn reduce(picture: Picture, side: u32, rgba: &mut Vec<u8>) {
+    if side == 1 {
+        return picture.copy_to(rgba);
+    }
     let Size { width, height } = picture.layout.size;
     let size = Size::new(width / side, height / side);
-    if side == 1 {
-        picture.copy_to(rgba);
-        return size;
-    }
     rgba.resize(size.pixels() * 4, 0);
     let light = Light::tables();
     let mut sums = vec![[0; 3]; size.width as usize];
@@ -120,7 +119,6 @@ fn reduce(picture: Picture, side: u32, rgba: &mut Vec<u8>) -> Size {
         }
         light.take_means(&mut sums, side * side, means);
     }
-    size
 }
 
 #[cfg(test)]

@@ -6,7 +6,7 @@ use crate::schedule::Schedule;
 use crate::shot::{Products, Shot};
 use anyhow::{Context, Result, ensure};
 use retake_host::Verdict;
-use retake_mux::internal::{mux, plan};
+use retake_mux::internal::{mux, plan, try_sound_files};
 use retake_mux::{Options, Preset};
 use retake_shell::{Progress, note};
 use std::path::{self, Path, PathBuf};
@@ -36,6 +36,7 @@ pub fn render(
     progress: Progress,
 ) -> Result<Verdict> {
     let preset = plan(output, options)?;
+    try_sound_files(options)?;
     // A palette and a user's filters have to see the whole, so those parts are encoded twice.
     let copies = preset != Preset::Gif && options.ffmpeg_args.is_empty();
     let (mut for_parts, mut for_join) = (Options::default(), options.clone());

@@ -15,6 +15,8 @@ use retake_shell::{Draft, Outcome, interrupt, is_standard_stream, keep_inputs, n
 use std::ffi::OsString;
 use std::path::PathBuf;
 
+const REMIX_OPTIONS: &str = "--mute, --gain, --lufs, --assets and --tail";
+
 const EXAMPLE: &str = "\
 Example:
   retake render run.take -o run.mp4 -- ./game
@@ -49,6 +51,10 @@ pub fn run(args: Args) -> Result<Outcome> {
     let Args { output, .. } = &args;
     keep_inputs(output, args.shot.files().chain(args.video.files().chain([&args.take]).cloned()))?;
     let options = args.video.options(args.ffmpeg_args.clone());
+    ensure!(
+        options.audio.is_none() || !args.sound.remixes(),
+        "--audio replaces the sound: give {REMIX_OPTIONS} to `mix` when you make that file"
+    );
     let is_nut = output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("nut"));
     let destination = if is_standard_stream(output) || is_nut {
         let encodes = options.preset.is_some() || !options.ffmpeg_args.is_empty() || args.jobs > 1;
@@ -95,8 +101,8 @@ impl Args {
         let own_mixer = mixer.is_some() && !(is_hooked && events);
         ensure!(
             events || !own_mixer || !self.sound.remixes(),
-            "{} has only the game's finished sound, and no events to mix anew: leave out --mute, \
-             --gain, --lufs, --assets and --tail",
+            "{} has only the game's finished sound, and no events to mix anew: leave out \
+             {REMIX_OPTIONS}",
             take.name()
         );
         if !events && !own_mixer {

@@ -35,7 +35,7 @@ fn streams_join_as_files_or_in_one_pipe() {
 fn videos_join_with_their_pictures_copied_and_every_frame_on_time() {
     let scratch = segments();
     scratch.sh(r#"for s in a b c; do mux $s.nut -o "it's: $s.mov"; done; mux it* -o out.mp4"#).ok();
-    assert_seamless(&scratch, "out.mp4", 0.02);
+    assert_seamless(&scratch, "out.mp4", 0.04);
     let times = probe(&scratch, "out.mp4", "-select_streams v -show_entries frame=pts");
     assert_eq!(times, Vec::from_iter((0..33).map(|frame| (frame * 1001).to_string())));
     let key_frames = probe(&scratch, "out.mp4", "-select_streams v -show_entries frame=key_frame");

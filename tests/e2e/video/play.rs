@@ -24,9 +24,12 @@ fn every_format_has_exactly_the_takes_frames() {
         let png = image::open(scratch.path(&format!("frames/frame-{frame:06}.png"))).unwrap();
         assert_eq!(png.as_bytes(), picture);
     }
-    let y4m = Decoded::video(&scratch, "a.y4m");
-    assert_eq!(y4m.pictures.len(), 16);
-    assert_near(y4m.pixel(9, 5, 5), nut.pixel(9, 5, 5), 3, "y4m");
+    scratch.sh("mux a.y4m -o y4m.mp4; mux a.y4m --preset lossless -o y4m.mkv").ok();
+    for file in ["y4m.mp4", "y4m.mkv"] {
+        let video = Decoded::video(&scratch, file);
+        assert_eq!(video.numbers(), nut.numbers());
+        assert_near(video.pixel(9, 5, 5), nut.pixel(9, 5, 5), 3, file);
+    }
 
     let wav = hound::WavReader::open(scratch.path("a.wav")).unwrap();
     assert_eq!((wav.spec().sample_rate, wav.duration()), (44_100, 16 * 735));
@@ -68,8 +71,8 @@ fn a_desync_is_exit_1_with_its_frame_unless_it_is_allowed_or_does_not_count() {
 
     let allowed = scratch.sh("play a.take --allow-desync -- ./card drift=9").ok().says("frame 9");
     assert_eq!(Decoded::stream(&allowed.stdout).levels(BLUE)[15], 12);
-    scratch.sh("play a.take --verify -- ./card loud").exits(1).says("sound");
-    scratch.sh("play a.take --verify --checks state,exit -- ./card loud").ok();
+    scratch.sh("play a.take --verify -- ./card music").exits(1).says("sound");
+    scratch.sh("play a.take --verify --checks state,exit -- ./card music").ok();
 }
 
 #[test]
@@ -120,7 +123,7 @@ fn what_cannot_be_done_is_refused_with_its_cause() {
         ("--to bos", "nor a marker of a.take, which has [\"boss\"]"),
         ("--size 9000x9000 --supersample 2", "over the limit of 16384"),
         ("--speed 0.01 --fps 1000 --blur 256", "more than 65536 pictures"),
-        ("--option hud=off", "no option \"hud\"; it has view"),
+        ("--option hud=off", "the game has no option"),
         ("-o a.mp4", "use `retake render`"),
         ("-o a.take", "is also an input"),
         ("-o nowhere/a.nut", "there is no folder"),

@@ -60,7 +60,7 @@ fn a_sound_started_on_the_last_frame_rings_out_with_tail() {
 #[test]
 fn the_sound_is_this_replays_and_a_bus_can_be_muted() {
     let scratch = with_take(KEYS, "music");
-    let script = "retake render a.take --checks state --mute music -o - -- ./card music loud";
+    let script = "retake render a.take --mute music -o - -- ./card music loud";
     let sound = stream(&scratch, script).sound;
     assert_eq!(sound, [vec![0.0; 3200], vec![0.5; 4800], vec![0.0; 4800]].concat());
 }
@@ -83,9 +83,11 @@ fn options_that_would_do_nothing_are_refused() {
         ("--mute music -o a.mp4", "no events to mix anew"),
         ("--preset draft -o -", "need a video as the output"),
         ("--preset prores -o a.mp4", "name a .mov file"),
+        ("--audio a.wav --lufs -14 -o a.mp4", "--audio replaces the sound"),
+        ("--jobs 2 --music keys.txt -o a.mp4", "cannot read sound from keys.txt"),
         ("-o a.avi", "name a .mp4"),
     ] {
-        let script = format!("retake render a.take {options} -- ./card mixer=48000");
+        let script = format!("retake render a.take {options} -- ./no-game");
         scratch.sh(&script).exits(2).says(words);
     }
 }

@@ -25,6 +25,7 @@ pub enum Command {
     Script(text::PrintArgs),
     Mux(retake_mux::cli::Args),
     Scale(retake_scale::cli::Args),
+    Racer(retake_racer::cli::Args),
     #[command(hide = true)]
     Manuals(manuals::Args),
 }
@@ -50,6 +51,7 @@ impl Command {
             Self::Script(args) => text::script(args),
             Self::Mux(args) => retake_mux::cli::run(args),
             Self::Scale(args) => retake_scale::cli::run(args),
+            Self::Racer(args) => retake_racer::cli::run(args),
             Self::Manuals(args) => manuals::run(args),
         }
     }

@@ -1,0 +1,60 @@
+//! The window, and the keys that drive.
+
+use crate::draw::overlay::Overlay;
+use crate::game::{NAME, Racer};
+use anyhow::{Context, Result};
+use retake_sdk::Session;
+use retake_window::{Face, Font, Key, Window};
+
+pub struct Desk {
+    pub window: Window,
+    font: Font,
+    /// The racer's picture with the menus over it.
+    pixels: Vec<u8>,
+}
+
+impl Desk {
+    pub fn open(racer: &mut Racer) -> Result<Self> {
+        let window = Window::open(NAME, racer.screen.own_size)
+            .context("the racer needs a window, or else --headless")?;
+        racer.screen.has_window = true;
+        Ok(Self { window, font: Font::new(Face::Racing), pixels: Vec::new() })
+    }
+
+    /// Tells the session which controls are held.
+    pub fn drive(&self, session: &mut Session, racer: &mut Racer) {
+        let held = |keys: [Key; 2]| keys.into_iter().any(|key| self.window.is_down(key));
+        session.set_axis("steer", f32::from(held([Key::Right, Key::D])) - f32::from(held([Key::Left, Key::A])));
+        session.set_button("throttle", held([Key::Up, Key::W]));
+        session.set_button("brake", held([Key::Down, Key::S]));
+        session.set_button("boost", held([Key::Space, Key::LeftShift]));
+        session.set_button("skip", self.window.pressed().contains(&Key::Enter));
+        if self.window.pressed().contains(&Key::C) {
+            racer.screen.look.camera = racer.screen.look.camera.next();
+        }
+    }
+
+    /// Shows the racer's last picture, with what `decorate` draws over it.
+    pub fn show(&mut self, racer: &Racer, decorate: impl FnOnce(&mut Overlay)) -> Result<()> {
+        let (picture, size) = racer.screen.picture();
+        picture.clone_into(&mut self.pixels);
+        decorate(&mut Overlay::new(&mut self.pixels, size, &mut self.font));
+        self.window.show(&self.pixels, size)
+    }
+
+    /// One race under `rec`, which keeps the pace and has the take.
+    pub fn race(mut self, session: &mut Session, racer: &mut Racer) -> Result<()> {
+        racer.quits = true;
+        while session.frame(racer, std::time::Duration::ZERO)? {
+            racer.screen.fault.take().map_or(Ok(()), Err)?;
+            self.show(racer, |_| {})?;
+            self.window.poll();
+            if !self.window.is_open() || self.window.is_down(Key::Escape) {
+                break;
+            }
+            racer.screen.own_size = self.window.size();
+            self.drive(session, racer);
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,269 @@
+//! The game as a player meets it: menus, races, replays and videos.
+
+pub mod desk;
+pub mod headless;
+pub mod library;
+mod menus;
+
+use crate::draw::camera::Camera;
+use crate::game::look::Look;
+use crate::game::{NAME, Racer};
+use crate::race::track::Circuit;
+use crate::race::{self, MAX_LAPS, Race};
+use anyhow::{Context, Result};
+use desk::Desk;
+use library::{Library, describe, stem};
+use menus::Item;
+use retake_export::{Export, Options};
+use retake_sdk::{Frame, Random, Session, Size, Take};
+use retake_shell::{interrupt, note};
+use retake_window::Key;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+use std::{mem, thread};
+
+const FRAME: Duration = Duration::from_micros(16_667);
+/// The title screen idles into a replay after this long.
+const IDLE: Duration = Duration::from_secs(8);
+const SEEK_SECONDS: u64 = 5;
+
+enum Page {
+    Title(Item),
+    /// With the file that it is saved in.
+    Race(Option<PathBuf>),
+    Replays { takes: Vec<Take>, chosen: usize },
+    Replay,
+    Attract,
+    Export(Box<Export>, PathBuf),
+    Closed,
+}
+
+pub struct App {
+    desk: Desk,
+    session: Session,
+    racer: Racer,
+    library: Library,
+    /// The next race.
+    setup: race::Setup,
+    /// How races look, and the size of videos.
+    look: Look,
+    video_size: Size,
+    random: Random,
+    page: Page,
+    idle_since: Instant,
+    /// What last happened or went wrong, until the next key.
+    notice: String,
+}
+
+impl App {
+    pub fn new(desk: Desk, session: Session, racer: Racer, library: Library) -> Self {
+        Self {
+            setup: racer.race().setup,
+            look: racer.screen.look,
+            video_size: racer.screen.own_size,
+            random: Random::new(session.seed()),
+            page: Page::Closed,
+            idle_since: Instant::now(),
+            notice: String::new(),
+            desk,
+            session,
+            racer,
+            library,
+        }
+    }
+
+    /// Runs until the player leaves, from a race or from the title screen.
+    pub fn run(mut self, races_at_once: bool) -> Result<()> {
+        interrupt::catch();
+        let first = if races_at_once { self.race() } else { self.title() };
+        self.turn_to(first);
+        let mut last = Instant::now();
+        while self.desk.window.is_open() && !matches!(self.page, Page::Closed) && !interrupt::requested() {
+            thread::sleep(FRAME.saturating_sub(last.elapsed()));
+            let elapsed = mem::replace(&mut last, Instant::now()).elapsed();
+            if let Err(error) = self.frame(elapsed) {
+                self.tell(format!("{error:#}"));
+            }
+            let Self { desk, session, racer, page, setup, library, notice, .. } = &mut self;
+            desk.show(racer, |overlay| {
+                match page {
+                    Page::Title(item) => menus::title(overlay, *item, setup),
+                    Page::Replays { takes, chosen } => menus::replays(overlay, takes, *chosen, library),
+                    Page::Replay => session.playback().into_iter().for_each(|it| menus::transport(overlay, it)),
+                    Page::Attract => menus::attract(overlay),
+                    Page::Export(export, video) => menus::export(overlay, export.progress(), video),
+                    Page::Race(_) | Page::Closed => {}
+                }
+                menus::notice(overlay, notice);
+            })?;
+        }
+        self.session.stop_recording();
+        Ok(self.session.wait_until_saved()?)
+    }
+
+    fn frame(&mut self, elapsed: Duration) -> Result<()> {
+        self.desk.window.poll();
+        self.racer.screen.own_size = self.desk.window.size();
+        for key in self.desk.window.pressed().to_vec() {
+            self.idle_since = Instant::now();
+            self.notice.clear();
+            self.press(key)?.into_iter().for_each(|page| self.turn_to(page));
+        }
+        let next = if let Page::Export(export, video) = &mut self.page {
+            match export.advance(&mut self.racer, 3 * FRAME) {
+                Ok(true) => return Ok(()),
+                Ok(false) => self.notice = format!("Saved {}", video.display()),
+                Err(error) => self.notice = error.to_string(),
+            }
+            note(&self.notice);
+            Some(self.replays()?)
+        } else {
+            if matches!(self.page, Page::Race(_) | Page::Replay) {
+                self.desk.drive(&mut self.session, &mut self.racer);
+            }
+            self.session.frame(&mut self.racer, elapsed)?;
+            self.move_on()?
+        };
+        next.into_iter().for_each(|page| self.turn_to(page));
+        Ok(())
+    }
+
+    /// The page that follows by itself, if it is time for one.
+    fn move_on(&mut self) -> Result<Option<Page>> {
+        let is_watching = self.session.playback().is_some();
+        Ok(match self.page {
+            Page::Race(_) if self.racer.is_over() => Some(self.leave_race()),
+            Page::Replay if !is_watching => Some(self.replays()?),
+            Page::Attract if !is_watching => Some(Page::Title(Item::Race)),
+            Page::Title(_) if self.idle_since.elapsed() > IDLE => self.attract(),
+            _ => None,
+        })
+    }
+
+    /// Obeys a key. Returns the page that it leads to, if any.
+    fn press(&mut self, key: Key) -> Result<Option<Page>> {
+        let way = isize::from(matches!(key, Key::Down | Key::Right)) - isize::from(matches!(key, Key::Up | Key::Left));
+        let turned = |index: usize, count: usize| (index + count).saturating_add_signed(way) % count.max(1);
+        match (&mut self.page, key) {
+            (Page::Title(item), Key::Up | Key::Down) => *item = Item::ALL[turned(*item as usize, Item::ALL.len())],
+            (Page::Title(Item::Laps), Key::Left | Key::Right) => {
+                self.setup.laps = self.setup.laps.saturating_add_signed(way as i8).clamp(1, MAX_LAPS);
+            }
+            (Page::Title(_), Key::Left | Key::Right) => {
+                self.setup.circuit = Circuit::ALL[turned(self.setup.circuit as usize, Circuit::ALL.len())];
+                self.racer.start_backdrop(self.setup, self.random.bits());
+            }
+            (Page::Title(Item::Replays), Key::Enter) => return self.replays().map(Some),
+            (Page::Title(Item::Quit), Key::Enter) | (Page::Title(_), Key::Escape) => return Ok(Some(Page::Closed)),
+            (Page::Title(_), Key::Enter) => return Ok(Some(self.race())),
+            (Page::Race(_), Key::Escape) => return Ok(Some(self.leave_race())),
+            (Page::Replays { takes, chosen }, Key::Up | Key::Down) => *chosen = turned(*chosen, takes.len()),
+            (Page::Replays { takes, chosen }, Key::Enter) if !takes.is_empty() => {
+                self.session.watch(&mut self.racer, &takes[*chosen])?;
+                return Ok(Some(Page::Replay));
+            }
+            (Page::Replays { .. }, Key::Escape) => return Ok(Some(Page::Title(Item::Replays))),
+            (Page::Title(_) | Page::Replays { .. } | Page::Replay, Key::E) => return self.export().map(Some),
+            (Page::Replay, Key::Escape) | (Page::Attract, _) => self.session.stop_watching(&mut self.racer)?,
+            (Page::Replay, _) => self.control_replay(key),
+            (Page::Export(..), Key::Escape) => {
+                let replays = self.replays()?;
+                if let Page::Export(export, _) = mem::replace(&mut self.page, Page::Replay) {
+                    export.cancel(&mut self.racer)?;
+                }
+                return Ok(Some(replays));
+            }
+            _ => {}
+        }
+        Ok(None)
+    }
+
+    fn control_replay(&mut self, key: Key) {
+        let Some(playback) = self.session.playback() else { return };
+        let leap = SEEK_SECONDS * u64::from(playback.take().rate().frames_in_a_second());
+        match key {
+            Key::Space => playback.set_paused(!playback.is_paused()),
+            Key::Left => playback.seek(Frame(playback.position().0.saturating_sub(leap))),
+            Key::Right => playback.seek(Frame(playback.position().0 + leap)),
+            Key::Up => playback.set_speed((playback.speed() * 2.0).min(8.0)),
+            Key::Down => playback.set_speed((playback.speed() / 2.0).max(0.125)),
+            _ => {}
+        }
+    }
+
+    fn turn_to(&mut self, page: Page) {
+        let backdrop = Look { camera: Camera::Director, hud: false, ..self.look };
+        let (name, look) = match page {
+            Page::Title(_) | Page::Closed => ("Title", backdrop),
+            Page::Race(_) if self.racer.screen.ghost.is_some() => ("Race against a ghost", self.look),
+            Page::Race(_) => ("Race", self.look),
+            Page::Replays { .. } => ("Replays", backdrop),
+            Page::Replay => ("Watching", self.look),
+            Page::Attract => ("Demonstration", Look { hud: true, ..backdrop }),
+            Page::Export(..) => ("Exporting", self.look),
+        };
+        self.desk.window.set_title(&format!("{NAME} - {name}"));
+        (self.page, self.racer.screen.look, self.idle_since) = (page, look, Instant::now());
+    }
+
+    fn tell(&mut self, news: String) {
+        note(&news);
+        self.notice = news;
+    }
+
+    fn title(&mut self) -> Page {
+        self.racer.screen.ghost = None;
+        self.racer.start_backdrop(self.setup, self.random.bits());
+        Page::Title(Item::Race)
+    }
+
+    /// A race that cannot be saved is still run.
+    fn race(&mut self) -> Page {
+        self.racer.start(Race::new(self.setup, self.random.bits()));
+        self.racer.screen.ghost = self.library.ghost(self.setup.circuit);
+        let file = self.library.record(&mut self.session, &self.racer);
+        Page::Race(file.map_err(|error| self.tell(format!("This race is not saved: {error}"))).ok())
+    }
+
+    fn leave_race(&mut self) -> Page {
+        self.look.camera = self.racer.screen.look.camera;
+        self.session.stop_recording();
+        if let Page::Race(Some(file)) = &self.page {
+            let news = match self.session.wait_until_saved().and_then(|()| Take::open(file)) {
+                Ok(take) => format!("{}. Saved as {}", describe(&take)[2], file.display()),
+                Err(error) => error.to_string(),
+            };
+            self.tell(news);
+        }
+        self.title()
+    }
+
+    fn replays(&self) -> Result<Page> {
+        Ok(Page::Replays { takes: self.library.takes()?, chosen: 0 })
+    }
+
+    /// One of the saved races, if any can be shown.
+    fn attract(&mut self) -> Option<Page> {
+        self.idle_since = Instant::now();
+        let takes = self.library.takes().ok()?;
+        let first = self.random.below(takes.len() as u32) as usize;
+        let mut candidates = takes[first..].iter().chain(&takes[..first]);
+        candidates.find_map(|take| self.session.watch(&mut self.racer, take).ok().map(|it| it.attract()))?;
+        Some(Page::Attract)
+    }
+
+    /// Begins a video, beside its take, of the race that is chosen or watched, or else the newest.
+    fn export(&mut self) -> Result<Page> {
+        let take = match (&self.page, self.session.playback()) {
+            (Page::Replays { takes, chosen }, _) => takes.get(*chosen).cloned(),
+            (_, Some(playback)) => Some(playback.take().clone()),
+            _ => self.library.takes()?.into_iter().next(),
+        };
+        let take = take.context("There is no replay to export yet")?;
+        self.session.stop_watching(&mut self.racer)?;
+        let (video, options) = (take.path().with_extension("mp4"), Options::new(self.video_size));
+        let export = Export::start(&mut self.racer, self.session.setup(), &take, &video, &options)
+            .with_context(|| format!("Cannot export {}", stem(take.path())))?;
+        Ok(Page::Export(Box::new(export), video))
+    }
+}

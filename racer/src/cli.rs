@@ -1,0 +1,117 @@
+//! `retake racer`.
+
+use crate::app::desk::Desk;
+use crate::app::library::Library;
+use crate::app::{App, headless};
+use crate::draw::camera::Camera;
+use crate::game::look::{Look, PERCENTS, scenario};
+use crate::game::{self, Racer, Screen};
+pub use crate::race::track::Circuit;
+use crate::race::{MAX_LAPS, MAX_RIVALS, Race, Setup};
+use crate::audio;
+use anyhow::{Context, Result, ensure};
+use clap::value_parser;
+use retake_scale::Table;
+use retake_sdk::{Random, Session, Size};
+use retake_shell::{Outcome, note, places};
+use retake_window::{Sounds, Speaker};
+use std::path::PathBuf;
+
+/// Play the built-in racing game, which uses every part of the SDK
+#[derive(clap::Args)]
+#[command(after_help = HELP)]
+pub struct Args {
+    /// The circuit
+    #[arg(long, value_name = "NAME", value_enum, default_value_t, ignore_case = true)]
+    track: Circuit,
+    /// Let the AI drive the player's car, and skip the title screen
+    #[arg(long)]
+    ai: bool,
+    /// How many laps a race has
+    #[arg(long, value_name = "N", default_value_t = 3, value_parser = value_parser!(u8).range(1..=MAX_LAPS.into()))]
+    laps: u8,
+    /// How many other cars race
+    #[arg(long, value_name = "N", default_value_t = MAX_RIVALS, value_parser = value_parser!(u8).range(0..=MAX_RIVALS.into()))]
+    rivals: u8,
+    /// Run one race with no window, save it and print the name of its take
+    #[arg(long)]
+    headless: bool,
+    /// Where races are saved [default: retake/replays in the user's data folder]
+    #[arg(long, value_name = "DIR")]
+    replays: Option<PathBuf>,
+    /// Make a video of a take, with no window
+    #[arg(long, value_name = "TAKE", requires = "output")]
+    export: Option<PathBuf>,
+    /// The video that --export makes
+    #[arg(short, long, value_name = "FILE", requires = "export")]
+    output: Option<PathBuf>,
+    /// The size of the window and of videos
+    #[arg(long, value_name = "WxH", default_value = "1280x720")]
+    size: Size,
+    /// Where the race is seen from
+    #[arg(long, value_name = "NAME", value_enum, default_value_t, ignore_case = true)]
+    camera: Camera,
+    /// Draw the world at this percentage of the size, along one axis, and scale it up
+    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(PERCENTS))]
+    percent: Option<u8>,
+    /// Take that percentage, for each piece of track, from a table that `scale bake` made
+    #[arg(long, value_name = "FILE", conflicts_with = "percent")]
+    table: Option<PathBuf>,
+}
+
+const HELP: &str = "\
+Keys: arrows or WASD drive, Space boosts, C changes the camera, Enter skips the opening scene.
+
+Example:
+  retake racer --track canyon
+  retake racer --ai --laps 1 --headless --replays races
+  retake racer --export races/0001-alpine.take -o race.mp4";
+
+pub fn run(args: Args) -> Result<Outcome> {
+    let files = audio::files();
+    let mut session = Session::join(game::setup(&files))?;
+    let setup = Setup { circuit: args.track, laps: args.laps, rivals: args.rivals, ai: args.ai };
+    let race = Race::new(setup, Random::new(session.seed()).bits());
+    let look = Look { camera: args.camera, hud: true, percent: args.percent };
+    let mut racer = Racer::new(race, Screen::new(look, read_table(&args, &race)?, args.size));
+    let library = || {
+        let folder = args.replays.clone().or_else(|| Some(places::data()?.join("replays")));
+        folder.map(|folder| Library { folder }).context("there is no home folder: give --replays")
+    };
+
+    if let Some((take, video)) = args.export.as_ref().zip(args.output.as_ref()) {
+        ensure!(!session.is_hosted(), "--export replays the take by itself: run it with no tool");
+        headless::export(&session, &mut racer, take, video)?;
+    } else if args.headless || !session.is_live() {
+        match session.is_hosted() {
+            true => headless::race(&mut session, &mut racer)?,
+            false => headless::race_and_save(&mut session, &mut racer, &library()?)?,
+        }
+    } else {
+        let (desk, sounds) = (Desk::open(&mut racer)?, Sounds::new());
+        files.into_iter().for_each(|(_, file)| _ = sounds.insert(file));
+        let silent = |error| note(format_args!("there will be no sound: {error:#}"));
+        racer.speaker = Speaker::open(sounds).map_err(silent).ok();
+        match session.is_hosted() {
+            true => desk.race(&mut session, &mut racer)?,
+            false => App::new(desk, session, racer, library()?).run(args.ai)?,
+        }
+    }
+    Ok(Outcome::Done)
+}
+
+fn read_table(args: &Args, race: &Race) -> Result<Option<Table>> {
+    let Some(path) = &args.table else { return Ok(None) };
+    let (table, scenario) = (Table::read(path)?, scenario(race));
+    let lacks = |name: &&str| table.track(name, scenario).is_none();
+    let lacking: Vec<_> = Circuit::ALL.map(Circuit::name).into_iter().filter(lacks).collect();
+    let (path, names) = (path.display(), lacking.join(", "));
+    ensure!(
+        lacking.len() < Circuit::ALL.len(),
+        "{path} has none of the tracks {names} for the scenario {scenario}: bake it from the racer's profiles"
+    );
+    if lacking.contains(&args.track.name()) {
+        note(format_args!("{path} lacks {names} for the scenario {scenario}; those are drawn in full"));
+    }
+    Ok(Some(table))
+}

@@ -1,0 +1,91 @@
+//! The software renderer.
+
+pub mod camera;
+pub mod hud;
+pub mod lens;
+pub mod overlay;
+pub mod particles;
+mod raster;
+mod samples;
+mod sprite;
+mod stage;
+mod stopwatch;
+#[cfg(test)]
+mod tests;
+
+use crate::art::World;
+use crate::race::Race;
+use crate::race::car::Car;
+use fast_image_resize::images::{CroppedImage, Image, ImageRef};
+use fast_image_resize::{FilterType, PixelType, ResizeAlg, ResizeOptions, Resizer};
+use glam::Vec3;
+use lens::{Lens, Viewpoint};
+use particles::Particles;
+use raster::Raster;
+use retake_sdk::Size;
+use retake_window::Rgba;
+use stage::Stage;
+pub use stopwatch::Stopwatch;
+
+/// One moment, as it is to be seen.
+pub struct View<'a> {
+    pub race: &'a Race,
+    pub viewpoint: Viewpoint,
+    pub ghost: Option<Car>,
+    pub particles: &'a Particles,
+    /// Seconds since the game began.
+    pub seconds: f32,
+    /// Seconds from this moment to the end of the last step.
+    pub ago: f32,
+}
+
+/// Draws the world. Once it has drawn a scene at a size, it allocates nothing to draw it again.
+#[derive(Default)]
+pub struct Renderer {
+    raster: Raster,
+    /// Of the picture's full size. At a lower resolution, only its top left is drawn.
+    partial: Vec<u8>,
+    resizer: Resizer,
+}
+
+impl Renderer {
+    /// Fills `picture`, from a drawing of `percent` of its width and height. Returns the
+    /// milliseconds spent rasterising, which is what a GPU would do.
+    pub fn draw(&mut self, view: &View, picture: &mut [u8], size: Size, percent: u8) -> f32 {
+        let scaled = |side: u32| retake_scale::scaled(side, percent).clamp(1, side);
+        let drawn = Size::new(scaled(size.width), scaled(size.height));
+        let (lens, world) = (Lens::new(view.viewpoint, drawn), World::of(view.race.setup.circuit));
+        self.raster.begin(drawn);
+        Stage { raster: &mut self.raster, lens: &lens, world }.set(view);
+
+        if drawn != size {
+            self.partial.resize(picture.len(), 0);
+        }
+        let target = if drawn == size { &mut *picture } else { &mut self.partial };
+        let sky = |row: usize| rgba(world.theme.sky_at(lens.elevation(row)), 0.0);
+        let stopwatch = Stopwatch::start();
+        self.raster.draw(target.as_chunks_mut().0, size.width as usize, sky);
+        let rasterising = stopwatch.milliseconds();
+        if drawn != size {
+            self.scale_up(drawn, picture, size);
+        }
+        rasterising
+    }
+
+    fn scale_up(&mut self, drawn: Size, picture: &mut [u8], size: Size) {
+        const FITS: &str = "both buffers are of the picture's size";
+        let Size { width, height } = size;
+        let whole = ImageRef::new(width, height, &self.partial, PixelType::U8x4).expect(FITS);
+        let part = CroppedImage::new(&whole, 0, 0, drawn.width, drawn.height).expect(FITS);
+        let mut to = Image::from_slice_u8(width, height, picture, PixelType::U8x4).expect(FITS);
+        let bilinear = ResizeAlg::Convolution(FilterType::Bilinear);
+        let options = ResizeOptions::new().resize_alg(bilinear).use_alpha(false);
+        self.resizer.resize(&part, &mut to, &options).expect(FITS);
+    }
+}
+
+/// Bytes from channels that run from 0 to 1.
+#[inline]
+pub fn rgba(colour: Vec3, opacity: f32) -> Rgba {
+    (colour.extend(opacity) * 255.0 + 0.5).to_array().map(|channel| channel as u8)
+}

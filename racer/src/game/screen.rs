@@ -1,0 +1,88 @@
+//! The picture: the world, at the resolution that is asked for, under a HUD at full resolution.
+
+use super::State;
+use super::ghost::Ghost;
+use super::look::{Look, scenario};
+use crate::draw::overlay::Overlay;
+use crate::draw::{Renderer, Stopwatch, View, hud};
+use crate::race::Race;
+use retake_scale::Table;
+use retake_sdk::{Channels, Picture, Profile, Shot, Size};
+use retake_window::{Face, Font};
+
+pub struct Screen {
+    pub look: Look,
+    pub table: Option<Table>,
+    /// Shown to the player only: it is no part of a take.
+    pub ghost: Option<Ghost>,
+    /// The size to draw at, unless a tool asks for another.
+    pub own_size: Size,
+    pub has_window: bool,
+    /// Why a picture could not be drawn as it was asked for.
+    pub fault: Option<anyhow::Error>,
+    renderer: Renderer,
+    font: Font,
+    pixels: Vec<u8>,
+    size: Size,
+}
+
+impl Screen {
+    pub fn new(look: Look, table: Option<Table>, own_size: Size) -> Self {
+        Self {
+            look,
+            table,
+            ghost: None,
+            own_size,
+            has_window: false,
+            fault: None,
+            renderer: Renderer::default(),
+            font: Font::new(Face::Racing),
+            pixels: vec![0; 4],
+            size: Size::new(1, 1),
+        }
+    }
+
+    /// The last picture, as RGBA.
+    pub fn picture(&self) -> (&[u8], Size) {
+        (&self.pixels, self.size)
+    }
+
+    pub(super) fn draw(&mut self, shot: &mut Shot, state: &State, before: &Race, dt: f32) {
+        if !shot.is_wanted() && !self.has_window {
+            return;
+        }
+        let stopwatch = Stopwatch::start();
+        let look = self.look.for_shot(shot).unwrap_or_else(|fault| {
+            self.fault = Some(fault);
+            self.look
+        });
+        let (race, ago) = (&before.towards(&state.race, shot.blend()), (1.0 - shot.blend()) * dt);
+        let pose = state.intro.map(|intro| intro.pose(ago));
+        let view = View {
+            race,
+            viewpoint: pose.as_ref().map_or_else(|| look.camera.viewpoint(race), |it| it.viewpoint(race)),
+            ghost: self.ghost.as_ref().filter(|_| !shot.is_wanted()).and_then(|ghost| ghost.at(race)),
+            particles: &state.particles,
+            seconds: state.steps as f32 * dt - ago,
+            ago,
+        };
+        let (track, metres) = (race.setup.circuit.name(), race.track().in_lap(race.player().distance));
+        let baked = || Some(self.table.as_ref()?.track(track, scenario(race))?.percent_at(metres));
+        let percent = look.percent.or_else(baked).unwrap_or(100);
+
+        self.size = shot.size().unwrap_or(self.own_size);
+        self.pixels.resize(self.size.pixels() * 4, 0);
+        let gpu_ms = self.renderer.draw(&view, &mut self.pixels, self.size, percent);
+        let overlay = &mut Overlay::new(&mut self.pixels, self.size, &mut self.font);
+        match &pose {
+            Some(pose) if look.hud => pose.draw_title(overlay, race),
+            None if look.hud => hud::draw(overlay, race),
+            _ => {}
+        }
+        pose.inspect(|pose| pose.draw_fade(overlay));
+
+        let profile = Profile::new(track, metres, stopwatch.milliseconds() - gpu_ms, gpu_ms);
+        shot.profile(profile.percent(percent.into()).scenario(scenario(race)));
+        shot.submit(Picture::new(&self.pixels, self.size, Channels::Rgba));
+    }
+}

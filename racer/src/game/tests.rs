@@ -1,0 +1,64 @@
+use super::*;
+use crate::draw::camera::Camera;
+use crate::race::track::Circuit;
+use look::Look;
+use retake_sdk::{Session, Size, Take};
+use std::time::Duration;
+
+fn racer(seed: u64) -> Racer {
+    let setup = race::Setup { circuit: Circuit::Canyon, laps: 1, rivals: 5, ai: false };
+    let look = Look { camera: Camera::Director, hud: true, percent: None };
+    Racer::new(Race::new(setup, seed as u32), Screen::new(look, None, Size::new(32, 18)))
+}
+
+#[test]
+fn any_input_repeats_and_neither_drawing_nor_a_snapshot_changes_it() {
+    let under_way = |seed| {
+        let mut racer = racer(seed);
+        racer.state.intro = None;
+        racer.state.race.clock = -0.1;
+        racer
+    };
+    let trial = retake_testkit::Trial::new(setup(&audio::files()), under_way);
+    trial.frames(240).cases(6).run().unwrap();
+}
+
+#[test]
+fn a_damaged_snapshot_is_refused_or_harmless() {
+    let (mut racer, mut saved) = (racer(0), Vec::new());
+    racer.start_backdrop(racer.race().setup, 0);
+    racer.screen.has_window = true;
+    racer.save(&mut saved);
+    let mut session = Session::join(setup(&audio::files())).unwrap();
+    let mut refused = 0;
+    for (at, byte) in (0..saved.len()).flat_map(|at| [(at, 0x7f), (at, 0xff)]) {
+        let mut damaged = saved.clone();
+        damaged[at] = byte;
+        match racer.restore(&damaged) {
+            Ok(()) => assert!(session.frame(&mut racer, Duration::from_millis(17)).unwrap()),
+            Err(_) => refused += 1,
+        }
+    }
+    assert!(refused > 50, "{refused}");
+}
+
+#[test]
+fn a_ghost_drives_the_lap_that_was_recorded() {
+    let (folder, mut racer) = (tempfile::tempdir().unwrap(), racer(0));
+    let mut session = Session::join(setup(&audio::files())).unwrap();
+    session.start_recording(&racer, folder.path().join("lap.take")).unwrap();
+    let mut lap = Vec::new();
+    while session.is_recording() {
+        session.frame(&mut racer, Duration::from_millis(170)).unwrap();
+        lap.extend(Some(*racer.race()).filter(|race| race.clock > 0.2 && race.finish.is_none()));
+    }
+    session.wait_until_saved().unwrap();
+
+    let ghost = ghost::Ghost::read(&Take::open(folder.path().join("lap.take")).unwrap()).unwrap();
+    assert!(lap.len() > 150);
+    for race in lap {
+        let (ghost, car) = (ghost.at(&race).unwrap(), race.player());
+        assert!((ghost.distance - car.distance).abs() < 0.5, "{ghost:?} {car:?}");
+        assert!((ghost.offset - car.offset).abs() < 0.5, "{ghost:?} {car:?}");
+    }
+}

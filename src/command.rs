@@ -1,6 +1,6 @@
 //! The list of subcommands.
 
-use crate::{info, manuals, shrink, text, verify};
+use crate::{demo, info, manuals, shrink, text, verify};
 use anyhow::Result;
 use retake_shell::Outcome;
 
@@ -26,6 +26,7 @@ pub enum Command {
     Mux(retake_mux::cli::Args),
     Scale(retake_scale::cli::Args),
     Racer(retake_racer::cli::Args),
+    Demo(demo::Args),
     #[command(hide = true)]
     Manuals(manuals::Args),
 }
@@ -52,6 +53,7 @@ impl Command {
             Self::Mux(args) => retake_mux::cli::run(args),
             Self::Scale(args) => retake_scale::cli::run(args),
             Self::Racer(args) => retake_racer::cli::run(args),
+            Self::Demo(args) => demo::run(args),
             Self::Manuals(args) => manuals::run(args),
         }
     }

@@ -3,6 +3,7 @@
 //! This library is internal. Games use `retake-sdk`, and programs that read takes `retake-format`.
 
 mod command;
+mod demo;
 mod info;
 mod json;
 mod manuals;

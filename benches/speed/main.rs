@@ -6,6 +6,7 @@ mod bench;
 mod cutscene;
 mod mix;
 mod scale;
+mod racer;
 
 use bench::Bench;
 
@@ -13,6 +14,7 @@ type Benchmark = (&'static str, fn(&Bench));
 
 const BENCHMARKS: &[Benchmark] =
     &[("cutscene", cutscene::run), ("mix", mix::run), ("scale", scale::run)];
+const BENCHMARKS: &[Benchmark] = &[("cutscene", cutscene::run), ("mix", mix::run), ("racer", racer::run)];
 
 fn main() {
     let only = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));

@@ -3,12 +3,12 @@
 use crate::app::desk::Desk;
 use crate::app::library::Library;
 use crate::app::{App, headless};
+use crate::audio;
 use crate::draw::camera::Camera;
 use crate::game::look::{Look, PERCENTS, scenario};
 use crate::game::{self, Racer, Screen};
 pub use crate::race::track::Circuit;
 use crate::race::{MAX_LAPS, MAX_RIVALS, Race, Setup};
-use crate::audio;
 use anyhow::{Context, Result, ensure};
 use clap::value_parser;
 use retake_scale::Table;
@@ -111,7 +111,9 @@ fn read_table(args: &Args, race: &Race) -> Result<Option<Table>> {
         "{path} has none of the tracks {names} for the scenario {scenario}: bake it from the racer's profiles"
     );
     if lacking.contains(&args.track.name()) {
-        note(format_args!("{path} lacks {names} for the scenario {scenario}; those are drawn in full"));
+        note(format_args!(
+            "{path} lacks {names} for the scenario {scenario}; those are drawn in full"
+        ));
     }
     Ok(Some(table))
 }

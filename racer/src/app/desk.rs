@@ -24,7 +24,10 @@ impl Desk {
     /// Tells the session which controls are held.
     pub fn drive(&self, session: &mut Session, racer: &mut Racer) {
         let held = |keys: [Key; 2]| keys.into_iter().any(|key| self.window.is_down(key));
-        session.set_axis("steer", f32::from(held([Key::Right, Key::D])) - f32::from(held([Key::Left, Key::A])));
+        session.set_axis(
+            "steer",
+            f32::from(held([Key::Right, Key::D])) - f32::from(held([Key::Left, Key::A])),
+        );
         session.set_button("throttle", held([Key::Up, Key::W]));
         session.set_button("brake", held([Key::Down, Key::S]));
         session.set_button("boost", held([Key::Space, Key::LeftShift]));

@@ -38,7 +38,8 @@ pub fn export(session: &Session, racer: &mut Racer, take: &Path, video: &Path) -
     let cannot = || format!("cannot export {}", take.display());
     let take = Take::open(take).with_context(cannot)?;
     let options = Options::new(racer.screen.own_size);
-    let mut export = Export::start(racer, session.setup(), &take, video, &options).with_context(cannot)?;
+    let mut export =
+        Export::start(racer, session.setup(), &take, video, &options).with_context(cannot)?;
     let (bar, mut shown) = (Progress::new("export", Some(take.frames().0)), 0);
     loop {
         let goes_on = export.advance(racer, Duration::from_millis(100));

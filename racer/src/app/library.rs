@@ -21,7 +21,8 @@ impl Library {
     /// Records the race that is about to start, as `0007-alpine.take`, and returns that file.
     pub fn record(&self, session: &mut Session, racer: &Racer) -> Result<PathBuf> {
         let files = fs::read_dir(&self.folder).into_iter().flatten().flatten();
-        let numbers = files.filter_map(|file| file.file_name().to_str()?.split_once('-')?.0.parse::<u32>().ok());
+        let numbers = files
+            .filter_map(|file| file.file_name().to_str()?.split_once('-')?.0.parse::<u32>().ok());
         let first = numbers.max().map_or(1, |last| u64::from(last) + 1);
         let track = racer.race().setup.circuit.name();
         let mut attempt = |number: u64| {
@@ -29,14 +30,17 @@ impl Library {
             session.start_recording(racer, &path).map(|()| path)
         };
         // Another copy of the game may have taken the number meanwhile.
-        (first + 1..first + 16).fold(attempt(first), |started, number| started.or_else(|error| attempt(number).or(Err(error))))
+        (first + 1..first + 16).fold(attempt(first), |started, number| {
+            started.or_else(|error| attempt(number).or(Err(error)))
+        })
     }
 
     /// The best lap that was ever driven on a circuit.
     pub fn ghost(&self, circuit: Circuit) -> Option<Ghost> {
         let takes = self.takes().ok()?;
         let here = takes.iter().filter(|take| circuit_of(take) == Some(circuit));
-        let mut laps: Vec<_> = here.filter_map(|take| Some((number(take, "best_lap")?, take))).collect();
+        let mut laps: Vec<_> =
+            here.filter_map(|take| Some((number(take, "best_lap")?, take))).collect();
         laps.sort_by(|a, b| a.0.total_cmp(&b.0));
         laps.into_iter().find_map(|(_, take)| Ghost::read(take))
     }
@@ -45,7 +49,8 @@ impl Library {
 /// A take's name, its circuit, its result and its best lap.
 pub fn describe(take: &Take) -> [String; 4] {
     let result = number(take, "place").zip(number(take, "time"));
-    let result = result.map(|(place, time)| format!("{} in {}", ordinal(place as u8), clock_text(time)));
+    let result =
+        result.map(|(place, time)| format!("{} in {}", ordinal(place as u8), clock_text(time)));
     [
         stem(take.path()),
         circuit_of(take).map_or("", Circuit::title).into(),
@@ -63,5 +68,7 @@ fn number(take: &Take, statistic: &str) -> Option<f64> {
 }
 
 fn circuit_of(take: &Take) -> Option<Circuit> {
-    Circuit::ALL.into_iter().find(|circuit| take.statistic("track") == Some(&Value::from(circuit.name())))
+    Circuit::ALL
+        .into_iter()
+        .find(|circuit| take.statistic("track") == Some(&Value::from(circuit.name())))
 }

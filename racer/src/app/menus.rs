@@ -38,7 +38,10 @@ pub fn title(overlay: &mut Overlay, chosen: Item, setup: &Setup) {
         overlay.panel(at, vec2(370.0, 52.0), if item == chosen { RED } else { PANEL });
         overlay.text(&label, at + vec2(24.0, 37.0), Left, 30.0, WHITE);
     }
-    hints(overlay, "Arrows  drive      Space  boost      C  camera      Enter  choose      E  export the last race");
+    hints(
+        overlay,
+        "Arrows  drive      Space  boost      C  camera      Enter  choose      E  export the last race",
+    );
 }
 
 pub fn replays(overlay: &mut Overlay, takes: &[Take], chosen: usize, library: &Library) {
@@ -47,7 +50,13 @@ pub fn replays(overlay: &mut Overlay, takes: &[Take], chosen: usize, library: &L
     overlay.text("REPLAYS", vec2(left, 104.0), Left, 64.0, WHITE);
     fitted(overlay, &library.folder.display().to_string(), vec2(left, 136.0), 18.0, 880.0);
     if takes.is_empty() {
-        overlay.text("Every race is saved here. Go and drive one!", vec2(left, 220.0), Left, 28.0, GOLD);
+        overlay.text(
+            "Every race is saved here. Go and drive one!",
+            vec2(left, 220.0),
+            Left,
+            28.0,
+            GOLD,
+        );
     }
     for (index, take) in takes.iter().enumerate().skip(chosen / ROWS * ROWS).take(ROWS) {
         let at = vec2(left, 162.0 + 54.0 * (index % ROWS) as f32);
@@ -60,16 +69,24 @@ pub fn replays(overlay: &mut Overlay, takes: &[Take], chosen: usize, library: &L
 }
 
 pub fn transport(overlay: &mut Overlay, playback: &Playback) {
-    let (take, at) = (playback.take(), vec2(overlay.extent.x / 2.0 - 240.0, overlay.extent.y - 112.0));
+    let (take, at) =
+        (playback.take(), vec2(overlay.extent.x / 2.0 - 240.0, overlay.extent.y - 112.0));
     let seconds = |frame| take.rate().time_of(frame).as_secs_f64();
     let (now, end) = (seconds(playback.position()), seconds(take.frames()));
-    let pace = if playback.is_paused() { "PAUSED".into() } else { format!("REPLAY  ×{}", playback.speed()) };
+    let pace = if playback.is_paused() {
+        "PAUSED".into()
+    } else {
+        format!("REPLAY  ×{}", playback.speed())
+    };
     overlay.panel(at, vec2(480.0, 62.0), PANEL);
     overlay.text(&pace, at + vec2(24.0, 29.0), Left, 21.0, GOLD);
     let times = format!("{} / {}", clock_text(now), clock_text(end));
     overlay.text(&times, at + vec2(460.0, 29.0), Right, 21.0, WHITE);
     overlay.gauge(at + vec2(20.0, 41.0), vec2(438.0, 8.0), (now / end) as f32, GOLD);
-    hints(overlay, "Space  pause      ← →  seek      ↑ ↓  speed      C  camera      E  export      Esc  back");
+    hints(
+        overlay,
+        "Space  pause      ← →  seek      ↑ ↓  speed      C  camera      E  export      Esc  back",
+    );
 }
 
 pub fn attract(overlay: &mut Overlay) {

@@ -2,22 +2,21 @@
 
 pub mod desk;
 pub mod headless;
+mod keys;
 pub mod library;
 mod menus;
 
 use crate::draw::camera::Camera;
 use crate::game::look::Look;
 use crate::game::{NAME, Racer};
-use crate::race::track::Circuit;
-use crate::race::{self, MAX_LAPS, Race};
+use crate::race::{self, Race};
 use anyhow::{Context, Result};
 use desk::Desk;
 use library::{Library, describe, stem};
 use menus::Item;
 use retake_export::{Export, Options};
-use retake_sdk::{Frame, Random, Session, Size, Take};
+use retake_sdk::{Random, Session, Size, Take};
 use retake_shell::{interrupt, note};
-use retake_window::Key;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 use std::{mem, thread};
@@ -25,13 +24,15 @@ use std::{mem, thread};
 const FRAME: Duration = Duration::from_micros(16_667);
 /// The title screen idles into a replay after this long.
 const IDLE: Duration = Duration::from_secs(8);
-const SEEK_SECONDS: u64 = 5;
 
 enum Page {
     Title(Item),
     /// With the file that it is saved in.
     Race(Option<PathBuf>),
-    Replays { takes: Vec<Take>, chosen: usize },
+    Replays {
+        takes: Vec<Take>,
+        chosen: usize,
+    },
     Replay,
     Attract,
     Export(Box<Export>, PathBuf),
@@ -78,7 +79,10 @@ impl App {
         let first = if races_at_once { self.race() } else { self.title() };
         self.turn_to(first);
         let mut last = Instant::now();
-        while self.desk.window.is_open() && !matches!(self.page, Page::Closed) && !interrupt::requested() {
+        while self.desk.window.is_open()
+            && !matches!(self.page, Page::Closed)
+            && !interrupt::requested()
+        {
             thread::sleep(FRAME.saturating_sub(last.elapsed()));
             let elapsed = mem::replace(&mut last, Instant::now()).elapsed();
             if let Err(error) = self.frame(elapsed) {
@@ -88,8 +92,12 @@ impl App {
             desk.show(racer, |overlay| {
                 match page {
                     Page::Title(item) => menus::title(overlay, *item, setup),
-                    Page::Replays { takes, chosen } => menus::replays(overlay, takes, *chosen, library),
-                    Page::Replay => session.playback().into_iter().for_each(|it| menus::transport(overlay, it)),
+                    Page::Replays { takes, chosen } => {
+                        menus::replays(overlay, takes, *chosen, library)
+                    }
+                    Page::Replay => {
+                        session.playback().into_iter().for_each(|it| menus::transport(overlay, it))
+                    }
                     Page::Attract => menus::attract(overlay),
                     Page::Export(export, video) => menus::export(overlay, export.progress(), video),
                     Page::Race(_) | Page::Closed => {}
@@ -140,62 +148,13 @@ impl App {
         })
     }
 
-    /// Obeys a key. Returns the page that it leads to, if any.
-    fn press(&mut self, key: Key) -> Result<Option<Page>> {
-        let way = isize::from(matches!(key, Key::Down | Key::Right)) - isize::from(matches!(key, Key::Up | Key::Left));
-        let turned = |index: usize, count: usize| (index + count).saturating_add_signed(way) % count.max(1);
-        match (&mut self.page, key) {
-            (Page::Title(item), Key::Up | Key::Down) => *item = Item::ALL[turned(*item as usize, Item::ALL.len())],
-            (Page::Title(Item::Laps), Key::Left | Key::Right) => {
-                self.setup.laps = self.setup.laps.saturating_add_signed(way as i8).clamp(1, MAX_LAPS);
-            }
-            (Page::Title(_), Key::Left | Key::Right) => {
-                self.setup.circuit = Circuit::ALL[turned(self.setup.circuit as usize, Circuit::ALL.len())];
-                self.racer.start_backdrop(self.setup, self.random.bits());
-            }
-            (Page::Title(Item::Replays), Key::Enter) => return self.replays().map(Some),
-            (Page::Title(Item::Quit), Key::Enter) | (Page::Title(_), Key::Escape) => return Ok(Some(Page::Closed)),
-            (Page::Title(_), Key::Enter) => return Ok(Some(self.race())),
-            (Page::Race(_), Key::Escape) => return Ok(Some(self.leave_race())),
-            (Page::Replays { takes, chosen }, Key::Up | Key::Down) => *chosen = turned(*chosen, takes.len()),
-            (Page::Replays { takes, chosen }, Key::Enter) if !takes.is_empty() => {
-                self.session.watch(&mut self.racer, &takes[*chosen])?;
-                return Ok(Some(Page::Replay));
-            }
-            (Page::Replays { .. }, Key::Escape) => return Ok(Some(Page::Title(Item::Replays))),
-            (Page::Title(_) | Page::Replays { .. } | Page::Replay, Key::E) => return self.export().map(Some),
-            (Page::Replay, Key::Escape) | (Page::Attract, _) => self.session.stop_watching(&mut self.racer)?,
-            (Page::Replay, _) => self.control_replay(key),
-            (Page::Export(..), Key::Escape) => {
-                let replays = self.replays()?;
-                if let Page::Export(export, _) = mem::replace(&mut self.page, Page::Replay) {
-                    export.cancel(&mut self.racer)?;
-                }
-                return Ok(Some(replays));
-            }
-            _ => {}
-        }
-        Ok(None)
-    }
-
-    fn control_replay(&mut self, key: Key) {
-        let Some(playback) = self.session.playback() else { return };
-        let leap = SEEK_SECONDS * u64::from(playback.take().rate().frames_in_a_second());
-        match key {
-            Key::Space => playback.set_paused(!playback.is_paused()),
-            Key::Left => playback.seek(Frame(playback.position().0.saturating_sub(leap))),
-            Key::Right => playback.seek(Frame(playback.position().0 + leap)),
-            Key::Up => playback.set_speed((playback.speed() * 2.0).min(8.0)),
-            Key::Down => playback.set_speed((playback.speed() / 2.0).max(0.125)),
-            _ => {}
-        }
-    }
-
     fn turn_to(&mut self, page: Page) {
         let backdrop = Look { camera: Camera::Director, hud: false, ..self.look };
         let (name, look) = match page {
             Page::Title(_) | Page::Closed => ("Title", backdrop),
-            Page::Race(_) if self.racer.screen.ghost.is_some() => ("Race against a ghost", self.look),
+            Page::Race(_) if self.racer.screen.ghost.is_some() => {
+                ("Race against a ghost", self.look)
+            }
             Page::Race(_) => ("Race", self.look),
             Page::Replays { .. } => ("Replays", backdrop),
             Page::Replay => ("Watching", self.look),
@@ -248,7 +207,9 @@ impl App {
         let takes = self.library.takes().ok()?;
         let first = self.random.below(takes.len() as u32) as usize;
         let mut candidates = takes[first..].iter().chain(&takes[..first]);
-        candidates.find_map(|take| self.session.watch(&mut self.racer, take).ok().map(|it| it.attract()))?;
+        candidates.find_map(|take| {
+            self.session.watch(&mut self.racer, take).ok().map(|it| it.attract())
+        })?;
         Some(Page::Attract)
     }
 

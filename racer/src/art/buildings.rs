@@ -82,7 +82,11 @@ pub fn chevron(way: f32) -> Mesh {
     mesh.block(Vec3::Y * 1.4, vec3(1.9, 1.5, 0.1), DARK);
     for tip in [-0.6, 0.6] {
         let arm = [(-0.6, tip), (-0.05, tip), (0.6, 0.0), (0.05, 0.0)];
-        mesh.polygon(&arm.map(|(x, y)| vec3(x * way, 2.15 + y, -0.07)), Vec3::NEG_Z, glow(0xffd02a));
+        mesh.polygon(
+            &arm.map(|(x, y)| vec3(x * way, 2.15 + y, -0.07)),
+            Vec3::NEG_Z,
+            glow(0xffd02a),
+        );
     }
     mesh
 }
@@ -104,7 +108,8 @@ pub fn grandstand(dice: &mut Dice) -> Mesh {
     }
     for bay in 0..8 {
         let at = |x: f32, y: f32, z: f32| vec3(3.0 * (bay as f32 + x) - 12.0, y, z);
-        let section = |x| vec![at(x, 10.4, -1.0), at(x, 10.8, -1.0), at(x, 9.6, 7.6), at(x, 9.2, 7.6)];
+        let section =
+            |x| vec![at(x, 10.4, -1.0), at(x, 10.8, -1.0), at(x, 9.6, 7.6), at(x, 9.2, 7.6)];
         mesh.loft(&[section(0.0), section(1.0)], |_, _| [matte(0xe0242c), WHITE][bay % 2]);
         mesh.beam(at(0.5, 5.0, 7.0), at(0.5, 9.4, 7.0), 0.25, STEEL);
     }
@@ -118,7 +123,9 @@ pub fn chalet(dice: &mut Dice) -> Mesh {
     let mut mesh = Mesh::default();
     mesh.block(Vec3::Y * -3.0, vec3(width, height + 3.0, width), wall);
     let half = width / 2.0 + 0.9;
-    let gable = |z: f32| [(0.0, 0.7), (1.0, 0.0), (-1.0, 0.0)].map(|(x, y)| vec3(x * half, height + y * half, z));
+    let gable = |z: f32| {
+        [(0.0, 0.7), (1.0, 0.0), (-1.0, 0.0)].map(|(x, y)| vec3(x * half, height + y * half, z))
+    };
     mesh.loft(&[gable(-half).to_vec(), gable(half).to_vec()], |_, _| roof);
     let attic = gable(-half - 0.03).map(|at| at * vec3(0.82, 0.82, 1.0) + Vec3::Y * 0.2 * height);
     mesh.polygon(&attic, Vec3::NEG_Z, matte(0x8a5c3a));
@@ -197,7 +204,8 @@ pub fn street_lamp() -> Mesh {
 
 pub fn sailing_boat(dice: &mut Dice) -> Mesh {
     let mut mesh = Mesh::default();
-    let rib = |(z, half): (f32, f32)| vec![vec3(-half, 1.0, z), vec3(half, 1.0, z), vec3(0.0, -1.5, z)];
+    let rib =
+        |(z, half): (f32, f32)| vec![vec3(-half, 1.0, z), vec3(half, 1.0, z), vec3(0.0, -1.5, z)];
     mesh.loft(&[(-4.0, 1.2), (0.5, 1.6), (5.0, 0.05)].map(rib), |_, _| WHITE);
     for (reach, paint) in [(-4.2, WHITE), (4.4, matte(dice.pick(&BRIGHT)))] {
         let sail = [vec3(0.0, 1.6, 0.5), vec3(0.0, 12.0, 0.5), vec3(0.8, 1.8, reach)];

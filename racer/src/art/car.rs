@@ -80,7 +80,12 @@ fn body((paint, stripe): (Paint, Paint)) -> Mesh {
         mesh.block(at(0.5, 0.85, -1.95), vec3(0.05, 0.3, 0.2), TRIM);
         mesh.block(at(0.96, 1.05, -2.0), vec3(0.04, 0.22, 0.5), paint);
         mesh.block(at(0.92, 0.84, 0.55), vec3(0.2, 0.1, 0.1), paint);
-        mesh.beam(at(EXHAUST.x, EXHAUST.y, -2.1), EXHAUST * at(1.0, 1.0, 1.0), 0.11, gloss(0x9aa0aa));
+        mesh.beam(
+            at(EXHAUST.x, EXHAUST.y, -2.1),
+            EXHAUST * at(1.0, 1.0, 1.0),
+            0.11,
+            gloss(0x9aa0aa),
+        );
         mesh.panel(at(TAIL_LIGHT.x, 0.625, -2.165), 0.42, 0.09, glow(0xff3524));
         let lamp = [(0.4, 0.485, 2.2), (0.61, 0.44, 2.2), (0.75, 0.575, 1.92), (0.52, 0.6, 1.95)];
         mesh.polygon(&lamp.map(|(x, y, z)| at(x, y + 0.012, z)), Vec3::Y, glow(0xfff6dc));
@@ -151,7 +156,8 @@ fn wheel() -> Mesh {
     let disc = &rings(Vec3::ZERO, 10, &[(0.26, HALF + 0.004)], || 1.0)[0];
     rim.polygon(disc, Vec3::Y, matte(0x4a4d58));
     for angle in (0..5).map(|spoke| TAU * spoke as f32 / 5.0) {
-        let spoke = [compass(angle - 1.2) * 0.06, compass(angle) * 0.28, compass(angle + 1.2) * 0.06];
+        let spoke =
+            [compass(angle - 1.2) * 0.06, compass(angle) * 0.28, compass(angle + 1.2) * 0.06];
         let lifted = [Vec3::ZERO, spoke[0], spoke[1], spoke[2]].map(|at| at.with_y(HALF + 0.01));
         rim.polygon(&lifted, Vec3::Y, gloss(0xe4e8f0));
     }

@@ -65,7 +65,8 @@ fn into_chunks(mesh: Mesh) -> Vec<Chunk> {
     }
     let chunk = |faces: Vec<Face>| {
         let corners = || faces.iter().flat_map(|face| face.corners);
-        let centre = corners().fold(Vec3::MAX, Vec3::min).midpoint(corners().fold(Vec3::MIN, Vec3::max));
+        let centre =
+            corners().fold(Vec3::MAX, Vec3::min).midpoint(corners().fold(Vec3::MIN, Vec3::max));
         let radius = corners().map(|corner| corner.distance(centre)).fold(0.0, f32::max);
         Chunk { centre, radius, faces }
     };

@@ -104,10 +104,16 @@ pub fn cloud(colour: Vec3, underside: Vec3, dice: &mut Dice) -> Mesh {
     for (x, size) in [(-0.8, 0.6), (-0.3, 0.9), (0.2, 1.1), (0.85, 0.65)] {
         let size = size * dice.between(130.0, 190.0);
         let paint = Paint { colour, finish: Finish::Glow };
-        mesh.lump(vec3(x * 130.0, 0.0, 30.0 * dice.signed()), vec3(1.0, 0.4, 1.0) * size, paint, dice);
+        mesh.lump(
+            vec3(x * 130.0, 0.0, 30.0 * dice.signed()),
+            vec3(1.0, 0.4, 1.0) * size,
+            paint,
+            dice,
+        );
     }
     for face in &mut mesh.faces {
-        face.paint.colour = colour.lerp(underside, 0.16 * (1.0 - face.normal.y + 0.3 * face.normal.x));
+        face.paint.colour =
+            colour.lerp(underside, 0.16 * (1.0 - face.normal.y + 0.3 * face.normal.x));
     }
     mesh
 }

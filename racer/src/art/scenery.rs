@@ -18,12 +18,22 @@ const SHADOW_RANGE: f32 = 70.0;
 fn planting(zone: Zone) -> &'static [(Model, f32, f32, f32)] {
     use {buildings::*, nature::*};
     match zone {
-        Zone::Meadow => &[(leafy_tree, 4.0, 5.0, 50.0), (bush, 1.5, 7.0, 25.0), (boulder, 2.5, 3.0, 40.0)],
-        Zone::Forest => &[(leafy_tree, 4.0, 5.0, 8.0), (pine, 2.0, 150.0, 42.0), (bush, 1.0, 12.0, 3.0)],
-        Zone::Village => &[(chalet, 8.0, 26.0, 36.0), (leafy_tree, 3.5, 18.0, 40.0), (bush, 1.5, 14.0, 9.0)],
+        Zone::Meadow => {
+            &[(leafy_tree, 4.0, 5.0, 50.0), (bush, 1.5, 7.0, 25.0), (boulder, 2.5, 3.0, 40.0)]
+        }
+        Zone::Forest => {
+            &[(leafy_tree, 4.0, 5.0, 8.0), (pine, 2.0, 150.0, 42.0), (bush, 1.0, 12.0, 3.0)]
+        }
+        Zone::Village => {
+            &[(chalet, 8.0, 26.0, 36.0), (leafy_tree, 3.5, 18.0, 40.0), (bush, 1.5, 14.0, 9.0)]
+        }
         Zone::Desert => &[(cactus, 2.0, 3.0, 50.0), (red_boulder, 3.0, 5.0, 60.0)],
-        Zone::Cacti => &[(cactus, 1.8, 42.0, 40.0), (bush, 1.5, 20.0, 30.0), (red_boulder, 3.0, 9.0, 30.0)],
-        Zone::Gorge => &[(butte, 17.0, 26.0, 22.0), (red_boulder, 2.0, 16.0, 4.0), (cactus, 1.5, 6.0, 4.0)],
+        Zone::Cacti => {
+            &[(cactus, 1.8, 42.0, 40.0), (bush, 1.5, 20.0, 30.0), (red_boulder, 3.0, 9.0, 30.0)]
+        }
+        Zone::Gorge => {
+            &[(butte, 17.0, 26.0, 22.0), (red_boulder, 2.0, 16.0, 4.0), (cactus, 1.5, 6.0, 4.0)]
+        }
         Zone::Downtown => &[(tower, 14.0, 22.0, 5.0), (tower, 14.0, 9.0, 70.0)],
         Zone::Docks => &[(crane, 10.0, 2.0, 36.0), (containers, 7.0, 20.0, 30.0)],
         Zone::Park => &[(leafy_tree, 3.5, 14.0, 35.0), (bush, 1.5, 6.0, 12.0)],
@@ -66,7 +76,9 @@ impl<'a> Scenery<'a> {
     /// The start, and what lines or spans the road.
     fn furnish_track(&mut self) {
         self.beside(&buildings::gantry(), buildings::GANTRY_DISTANCE, 0.0, 0.0);
-        for (distance, side) in [(-42.0, -1.0), (-16.0, -1.0), (18.0, -1.0), (-29.0, 1.0), (18.0, 1.0)] {
+        for (distance, side) in
+            [(-42.0, -1.0), (-16.0, -1.0), (18.0, -1.0), (-29.0, 1.0), (18.0, 1.0)]
+        {
             let stand = buildings::grandstand(&mut self.dice);
             self.beside(&stand, distance, side * (BARRIER + 4.0), side * FRAC_PI_2);
             self.taken.push((self.track.spot(distance, side * (BARRIER + 7.0), 0.0).xz(), 13.0));
@@ -97,8 +109,13 @@ impl<'a> Scenery<'a> {
         self.bulbs.push(place.transform_point3(buildings::BULB));
         for radius in [3.8, 5.2, 6.5] {
             let disc = rings(Vec3::ZERO, 18, &[(radius, 0.0)], || 1.0).remove(0);
-            let on_road = |at: &Vec3| self.track.spot(distance + 1.5 * at.z, side * 4.8 + at.x, 0.05);
-            self.pools.polygon(&disc.iter().map(on_road).collect::<Vec<_>>(), Vec3::Y, glow(0xffd9a0));
+            let on_road =
+                |at: &Vec3| self.track.spot(distance + 1.5 * at.z, side * 4.8 + at.x, 0.05);
+            self.pools.polygon(
+                &disc.iter().map(on_road).collect::<Vec<_>>(),
+                Vec3::Y,
+                glow(0xffd9a0),
+            );
         }
     }
 

@@ -45,9 +45,10 @@ impl Terrain {
     fn sculpt(&self, at: Vec2) -> f32 {
         let (away, road) = self.road_near(at);
         // Far from the road, every stretch has a say, so that there is no cliff between two.
-        let votes = self.track.points().iter().step_by(12).map(|point| {
-            vec2(point.y, 1.0) / (point.xz().distance_squared(at) + 400.0).powi(2)
-        });
+        let votes =
+            self.track.points().iter().step_by(12).map(|point| {
+                vec2(point.y, 1.0) / (point.xz().distance_squared(at) + 400.0).powi(2)
+            });
         let votes = votes.sum::<Vec2>();
         let hills = noise(at / 130.0).powi(2) * 1.3 + 0.25 * noise(at / 41.0) - 0.2;
         let wild = votes.x / votes.y + self.theme.relief[0] * hills * ramp(15.0, 130.0, away);
@@ -71,7 +72,8 @@ impl Terrain {
     /// The height of the land as it is drawn.
     pub fn height(&self, at: Vec2) -> f32 {
         let cell = ((at + RADIUS) / CELL).clamp(Vec2::ZERO, Vec2::splat(CELLS as f32 - 0.01));
-        let height = |dx: usize, dy: usize| self.corner(cell.x as usize + dx, cell.y as usize + dy).y;
+        let height =
+            |dx: usize, dy: usize| self.corner(cell.x as usize + dx, cell.y as usize + dy).y;
         let within = cell.fract();
         let between = if within.x > within.y { height(1, 0) } else { height(0, 1) };
         let (most, least) = (within.max_element(), within.min_element());
@@ -87,7 +89,8 @@ impl Terrain {
 
     pub fn build(&self, mesh: &mut Mesh) {
         let mut dice = Dice::new(1);
-        for (column, row) in (0..CELLS).flat_map(|row| (0..CELLS).map(move |column| (column, row))) {
+        for (column, row) in (0..CELLS).flat_map(|row| (0..CELLS).map(move |column| (column, row)))
+        {
             let cell = [(0, 0), (1, 0), (1, 1), (0, 1)];
             let [a, b, c, d] = cell.map(|(dx, dy)| self.corner(column + dx, row + dy));
             if a.xz().length() < RADIUS + CELL {

@@ -13,7 +13,8 @@ pub fn engine() -> Vec<f32> {
         if sample % FIRING == 0 {
             force = CYLINDERS[sample / FIRING % 8] * dice.between(0.9, 1.1);
         }
-        let bang = force * decay((sample % FIRING) as f32 / RATE, 0.0011) * (1.0 + 0.5 * dice.signed());
+        let bang =
+            force * decay((sample % FIRING) as f32 / RATE, 0.0011) * (1.0 + 0.5 * dice.signed());
         sample += 1;
         let pipe = 1.1 * boom.band(bang, 120.0, 0.9)
             + 1.3 * growl.band(bang, 370.0, 0.45)
@@ -79,7 +80,8 @@ pub fn cheer() -> Vec<f32> {
     let [mut low, mut high] = [Filter::default(); 2];
     one_shot(3.0, |time| {
         let (noise, swell) = (dice.signed(), (time / 0.4).min(1.0) * (1.0 - time / 3.0));
-        let voices = low.band(noise, 650.0 + 250.0 * swell, 0.35) + 0.5 * high.band(noise, 1500.0, 0.3);
+        let voices =
+            low.band(noise, 650.0 + 250.0 * swell, 0.35) + 0.5 * high.band(noise, 1500.0, 0.3);
         voices * swell
     })
 }

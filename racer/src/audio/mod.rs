@@ -37,7 +37,9 @@ pub fn files() -> Vec<(&'static str, Arc<[u8]>)> {
 
 /// Starts the loops, in a race's first step.
 pub fn begin(step: &mut Step, race: &Race) {
-    step.play(Cue::new("racer/music.wav").bus("music").looped(MUSIC).gain(0.5).fade_in(Millis(300)));
+    step.play(
+        Cue::new("racer/music.wav").bus("music").looped(MUSIC).gain(0.5).fade_in(Millis(300)),
+    );
     step.play(Cue::new("racer/tyres.wav").looped(TYRES).gain(0.0));
     step.play(Cue::new("racer/rush.wav").looped(RUSH).gain(0.0));
     for car in 0..race.cars().len() as u32 {
@@ -52,7 +54,8 @@ pub fn follow(step: &mut Step, race: &Race, glide: Millis) {
     let mut set = |voice: Voice, gain: f32, pan: f32, pitch: f32| {
         let rounded = |value: f32, parts: f32| (value * parts).round() / parts + 0.0;
         let gain = rounded(gain, 128.0);
-        let (pan, pitch) = if gain > 0.0 { (rounded(pan, 16.0), rounded(pitch, 128.0)) } else { (0.0, 1.0) };
+        let (pan, pitch) =
+            if gain > 0.0 { (rounded(pan, 16.0), rounded(pitch, 128.0)) } else { (0.0, 1.0) };
         step.change(SoundChange { voice, gain, pan, pitch, glide });
     };
     let player = race.player();
@@ -71,7 +74,8 @@ pub fn follow(step: &mut Step, race: &Race, glide: Millis) {
 
 /// Fades out all that loops.
 pub fn end(step: &mut Step, race: &Race, fade: Millis) {
-    (MUSIC.0..FIRST_ENGINE + race.cars().len() as u32).for_each(|voice| step.stop(Voice(voice), fade));
+    (MUSIC.0..FIRST_ENGINE + race.cars().len() as u32)
+        .for_each(|voice| step.stop(Voice(voice), fade));
 }
 
 pub fn react(step: &mut Step, race: &Race, incident: Incident) {
@@ -100,11 +104,16 @@ pub fn react(step: &mut Step, race: &Race, incident: Incident) {
 /// How loud a car is from 0 to 1, where it is from left to right, and its Doppler shift.
 fn hear(race: &Race, car: &Car) -> (f32, f32, f32) {
     let player = race.player();
-    let (ahead, right) = (race.track().gap(player.distance, car.distance), car.offset - player.offset);
+    let (ahead, right) =
+        (race.track().gap(player.distance, car.distance), car.offset - player.offset);
     let away = (ahead * ahead + right * right).sqrt();
     let receding = ((car.speed - player.speed) * ahead / away.max(1.0)).clamp(-100.0, 100.0);
     let nearness = ramp(70.0, 30.0, away) / (1.0 + away / 9.0);
-    (nearness, (1.5 * right / (away + 1.0)).clamp(-0.9, 0.9), SPEED_OF_SOUND / (SPEED_OF_SOUND + receding))
+    (
+        nearness,
+        (1.5 * right / (away + 1.0)).clamp(-0.9, 0.9),
+        SPEED_OF_SOUND / (SPEED_OF_SOUND + receding),
+    )
 }
 
 /// The engine's pitch, which climbs through each gear and drops at the change.
@@ -124,7 +133,8 @@ mod tests {
     fn a_loop_jumps_no_more_at_its_seam_than_within() {
         let left_of_music = music::theme().into_iter().step_by(2).collect();
         for sound in [effects::engine(), effects::tyres(), effects::rush(), left_of_music] {
-            let mut jumps: Vec<f32> = sound.windows(2).map(|pair| (pair[1] - pair[0]).abs()).collect();
+            let mut jumps: Vec<f32> =
+                sound.windows(2).map(|pair| (pair[1] - pair[0]).abs()).collect();
             let common = *jumps.select_nth_unstable_by(sound.len() * 99 / 100, f32::total_cmp).1;
             assert!((sound[0] - sound[sound.len() - 1]).abs() <= common);
         }

@@ -44,7 +44,8 @@ pub fn theme() -> Vec<f32> {
     for tick in 0..16 * BARS {
         let (bar, (bass, triad)) = (tick / 16, CHORDS[tick / 16 % 4]);
         let is_fill = bar % 8 == 7 && tick % 16 >= 12;
-        let arpeggio = [triad[0], triad[1], triad[2], triad[0] + 12][[0, 2, 3, 1, 2, 3, 2, 1][tick % 8]];
+        let arpeggio =
+            [triad[0], triad[1], triad[2], triad[0] + 12][[0, 2, 3, 1, 2, 3, 2, 1][tick % 8]];
         let sway = if tick % 2 == 0 { -0.6 } else { 0.6 };
         let parts = [
             (tick % 4 == 0, Note::Kick, 0.8, 0.0),
@@ -106,21 +107,28 @@ impl Note {
             }),
             Self::Bass(note) => {
                 let pitch = hertz(note);
-                one_shot(0.11, |time| filter.low(first.saw(pitch), 300.0 + 1500.0 * decay(time, 0.04)))
+                one_shot(0.11, |time| {
+                    filter.low(first.saw(pitch), 300.0 + 1500.0 * decay(time, 0.04))
+                })
             }
             Self::Pad(triad) => {
-                let pitches = [triad.map(|note| hertz(note) * 0.997), triad.map(|note| hertz(note) * 1.003)];
+                let pitches =
+                    [triad.map(|note| hertz(note) * 0.997), triad.map(|note| hertz(note) * 1.003)];
                 one_shot(16.0 * TICK, |time| {
                     let saws = voices.iter_mut().zip(pitches.as_flattened());
                     // It ducks under each kick.
                     let pump = (time % (4.0 * TICK) / 0.2 + 0.25).min(1.0);
-                    filter.low(pump * saws.map(|(voice, &pitch)| voice.saw(pitch)).sum::<f32>(), 1300.0)
+                    filter.low(
+                        pump * saws.map(|(voice, &pitch)| voice.saw(pitch)).sum::<f32>(),
+                        1300.0,
+                    )
                 })
             }
             Self::Pluck(note) => {
                 let pitch = hertz(note);
                 one_shot(0.18, |time| {
-                    filter.low(first.saw(pitch), 700.0 + 3500.0 * decay(time, 0.04)) * decay(time, 0.08)
+                    filter.low(first.saw(pitch), 700.0 + 3500.0 * decay(time, 0.04))
+                        * decay(time, 0.08)
                 })
             }
             Self::Lead(note, ticks) => {

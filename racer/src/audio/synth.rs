@@ -25,7 +25,9 @@ pub fn seamless(seconds: f32, sample: impl FnMut(f32) -> f32) -> Vec<f32> {
         let share = index as f32 / overhang.len() as f32;
         *start = *start * share + end * (1.0 - share);
     }
-    sound
+    // A lasting offset from zero would thump whenever the gain changes.
+    let offset = sound.iter().sum::<f32>() / sound.len() as f32;
+    sound.into_iter().map(|sample| sample - offset).collect()
 }
 
 /// The frequency of a MIDI note.
@@ -57,7 +59,8 @@ impl Oscillator {
     /// A sawtooth, with its jump rounded over two samples against aliasing.
     pub fn saw(&mut self, hertz: f32) -> f32 {
         let (phase, step) = (self.advance(hertz), hertz / RATE);
-        let (after, before) = ((1.0 - phase / step).max(0.0), (1.0 - (1.0 - phase) / step).max(0.0));
+        let (after, before) =
+            ((1.0 - phase / step).max(0.0), (1.0 - (1.0 - phase) / step).max(0.0));
         2.0 * phase - 1.0 + after * after - before * before
     }
 
@@ -93,10 +96,12 @@ impl Filter {
 /// A 16-bit WAV file, with its peak at nine tenths of full scale.
 pub fn wav(samples: &[f32], channels: u16) -> Arc<[u8]> {
     const IN_MEMORY: &str = "writing to memory cannot fail";
-    let peak = samples.iter().map(|sample| sample.abs().to_bits()).max().map_or(1.0, f32::from_bits);
+    let peak =
+        samples.iter().map(|sample| sample.abs().to_bits()).max().map_or(1.0, f32::from_bits);
     let gain = 0.9 * f32::from(i16::MAX) / peak;
     let sample_format = hound::SampleFormat::Int;
-    let spec = hound::WavSpec { channels, sample_rate: RATE as u32, bits_per_sample: 16, sample_format };
+    let spec =
+        hound::WavSpec { channels, sample_rate: RATE as u32, bits_per_sample: 16, sample_format };
     let mut file = Cursor::new(Vec::with_capacity(2 * samples.len() + 64));
     let mut writer = hound::WavWriter::new(&mut file, spec).expect(IN_MEMORY);
     for samples in samples.chunks(4096) {

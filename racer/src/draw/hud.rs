@@ -41,7 +41,9 @@ fn times(overlay: &mut Overlay, race: &Race) {
     overlay.panel(vec2(right - 196.0, 28.0), vec2(196.0, 48.0), PANEL);
     overlay.text(&clock_text(elapsed), vec2(right - 20.0, 66.0), Right, 39.0, WHITE);
     let lap = race.finish.and(race.last_lap).unwrap_or(elapsed - race.lap_began);
-    for (row, label, seconds, colour) in [(0.0, "LAP", Some(lap), WHITE), (1.0, "BEST", race.best_lap, GOLD)] {
+    for (row, label, seconds, colour) in
+        [(0.0, "LAP", Some(lap), WHITE), (1.0, "BEST", race.best_lap, GOLD)]
+    {
         let Some(seconds) = seconds else { continue };
         let corner = vec2(right - 176.0 - 6.0 * row, 80.0 + 32.0 * row);
         overlay.panel(corner, vec2(168.0, 28.0), PANEL);
@@ -53,7 +55,8 @@ fn times(overlay: &mut Overlay, race: &Race) {
 fn map(overlay: &mut Overlay, race: &Race) {
     let (track, centre) = (race.track(), vec2(MARGIN + 78.0, overlay.extent.y - MARGIN - 72.0));
     let on_map = |point: Vec3| centre + vec2(point.x, -point.z) * 0.29;
-    let outline = || track.points().iter().step_by(4).chain(&track.points()[..1]).copied().map(on_map);
+    let outline =
+        || track.points().iter().step_by(4).chain(&track.points()[..1]).copied().map(on_map);
     overlay.line(outline(), 10.0, PANEL);
     overlay.line(outline(), 4.0, WHITE);
     overlay.line([-24.0, 24.0].map(|offset| on_map(track.spot(0.0, offset, 0.0))), 3.5, GOLD);
@@ -69,12 +72,24 @@ fn speedometer(overlay: &mut Overlay, race: &Race) {
     let (car, centre) = (race.player(), overlay.extent - MARGIN - 76.0);
     // The dial runs clockwise, from the lower left to the lower right.
     let arc = |radius: f32, share: f32| {
-        (0..=32).map(move |step| centre + Vec2::from_angle(2.5 + 4.42 * share * step as f32 / 32.0) * radius)
+        (0..=32).map(move |step| {
+            centre + Vec2::from_angle(2.5 + 4.42 * share * step as f32 / 32.0) * radius
+        })
     };
     overlay.dot(centre, 82.0, PANEL);
     overlay.line(arc(69.0, 1.0), 8.0, faded(WHITE, 0.2));
-    overlay.line(arc(69.0, (car.speed / END_OF_DIAL).min(1.0)), 8.0, if car.boosting { BLUE } else { GOLD });
-    overlay.text(&format!("{:.0}", car.speed * 3.6), centre + vec2(-1.0, 10.0), Centre, 50.0, WHITE);
+    overlay.line(
+        arc(69.0, (car.speed / END_OF_DIAL).min(1.0)),
+        8.0,
+        if car.boosting { BLUE } else { GOLD },
+    );
+    overlay.text(
+        &format!("{:.0}", car.speed * 3.6),
+        centre + vec2(-1.0, 10.0),
+        Centre,
+        50.0,
+        WHITE,
+    );
     overlay.text("km/h", centre + vec2(0.0, 30.0), Centre, 15.0, PALE);
     overlay.gauge(centre + vec2(-36.0, 41.0), vec2(72.0, 9.0), car.charge, BLUE);
     overlay.text("BOOST", centre + vec2(0.0, 66.0), Centre, 12.0, BLUE);
@@ -86,7 +101,11 @@ fn banner(overlay: &mut Overlay, race: &Race) {
     let since_lap = (race.clock - race.lap_began) as f32;
     if let Some(finish) = race.finish {
         let shown = ramp(0.0, 0.3, since_lap);
-        let words = if finish.place == 1 { "YOU WIN!".into() } else { format!("{} PLACE", ordinal(finish.place)) };
+        let words = if finish.place == 1 {
+            "YOU WIN!".into()
+        } else {
+            format!("{} PLACE", ordinal(finish.place))
+        };
         overlay.panel(at - vec2(240.0 * shown, 80.0), vec2(480.0 * shown, 102.0), RED);
         overlay.text(&words, at, Centre, 78.0, faded(WHITE, shown * shown));
     } else if race.clock < 0.0 {
@@ -97,6 +116,12 @@ fn banner(overlay: &mut Overlay, race: &Race) {
             done if done + 1 == race.setup.laps => ("FINAL LAP".into(), 70.0, 1.5),
             done => (format!("LAP {}", done + 1), 70.0, 1.5),
         };
-        overlay.text(&words, at, Centre, size, faded(GOLD, ramp(seconds, seconds - 0.4, since_lap)));
+        overlay.text(
+            &words,
+            at,
+            Centre,
+            size,
+            faded(GOLD, ramp(seconds, seconds - 0.4, since_lap)),
+        );
     }
 }

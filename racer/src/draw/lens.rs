@@ -34,7 +34,12 @@ impl Lens {
         let view = Affine3A { matrix3, translation: -(matrix3 * Vec3A::from(viewpoint.eye)) };
         let centre = Vec2::new(size.width as f32, size.height as f32) / 2.0;
         // An upright picture shows more sky and road, rather than less to the sides.
-        Self { eye: viewpoint.eye, view, focal: viewpoint.zoom * 2.0 * centre.min_element(), centre }
+        Self {
+            eye: viewpoint.eye,
+            view,
+            focal: viewpoint.zoom * 2.0 * centre.min_element(),
+            centre,
+        }
     }
 
     /// A point's pixel, with its inverse depth as z. Nothing if it is behind the camera.
@@ -100,7 +105,8 @@ mod tests {
 
     #[test]
     fn points_shrink_with_depth_and_vanish_behind_the_camera() {
-        let viewpoint = Viewpoint { eye: vec3(5.0, 0.0, 0.0), target: vec3(6.0, 0.0, 0.0), zoom: 1.0 };
+        let viewpoint =
+            Viewpoint { eye: vec3(5.0, 0.0, 0.0), target: vec3(6.0, 0.0, 0.0), zoom: 1.0 };
         let lens = Lens::new(viewpoint, Size::new(200, 100));
         // Looking east, south is to the right.
         let near = lens.project(vec3(15.0, 1.0, -2.0)).unwrap();

@@ -39,7 +39,7 @@ pub struct View<'a> {
     pub ago: f32,
 }
 
-/// Draws the world. Once it has drawn a scene at a size, it allocates nothing to draw it again.
+/// Draws the world. Its buffers serve frame after frame.
 #[derive(Default)]
 pub struct Renderer {
     raster: Raster,

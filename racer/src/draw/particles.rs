@@ -4,8 +4,8 @@
 //! between two steps can be drawn, and a snapshot holds only where each burst began.
 
 use super::lens::Lens;
-use super::sprite::Sprite;
 use super::rgba;
+use super::sprite::Sprite;
 use crate::art::mesh::rgb;
 use crate::art::theme::Theme;
 use crate::maths::{Dice, ramp};
@@ -78,7 +78,9 @@ impl Particles {
         };
         for incident in incidents {
             match *incident {
-                Incident::Impact { car, side, .. } => emit(Kind::Sparks, car, vec3(side, 0.4, 0.0), 0.9),
+                Incident::Impact { car, side, .. } => {
+                    emit(Kind::Sparks, car, vec3(side, 0.4, 0.0), 0.9)
+                }
                 Incident::Finish => emit(Kind::Confetti, 0, vec3(0.0, 5.0, 8.0), 1.0),
                 _ => {}
             }
@@ -112,11 +114,14 @@ impl Particles {
             let left = 1.0 - age / burst.kind.seconds();
             // The air slows what is light; confetti is blown along with the car.
             let drag = if burst.kind == Kind::Confetti { 0.03 } else { 0.9 };
-            let middle = Vec3::from(burst.from) + Vec3::from(burst.velocity) * age / (1.0 + drag * age);
+            let middle =
+                Vec3::from(burst.from) + Vec3::from(burst.velocity) * age / (1.0 + drag * age);
             for _ in 0..burst.kind.count() {
                 let way = vec3(dice.signed(), dice.unit(), dice.signed());
                 let (offset, radius, hardness, colour, opacity) = match burst.kind {
-                    Kind::Smoke => (way * 1.5 * age, 0.35 + 1.3 * age, 1.0, daylight, 0.3 * left * left),
+                    Kind::Smoke => {
+                        (way * 1.5 * age, 0.35 + 1.3 * age, 1.0, daylight, 0.3 * left * left)
+                    }
                     Kind::Dust => {
                         let colour = theme.verge.colour.lerp(rgb(0xd8b888), 0.75) * daylight;
                         (way * 2.5 * age, 0.4 + 1.4 * age, 1.0, colour, 0.45 * left * left)
@@ -126,12 +131,15 @@ impl Particles {
                         (way * 8.0 * age - Vec3::Y * 9.0 * age * age, 0.05, 2.0, colour, left)
                     }
                     Kind::Confetti => {
-                        let colour = rgb(dice.pick(&[0xff4060, 0xffd23c, 0x30c8ff, 0x50f080, 0xffffff]));
+                        let colour =
+                            rgb(dice.pick(&[0xff4060, 0xffd23c, 0x30c8ff, 0x50f080, 0xffffff]));
                         let spread = way * vec3(9.0, 5.0, 16.0) * age / (age + 0.25);
                         (spread - Vec3::Y * 2.4 * age, 0.075, 6.0, colour, (4.0 * left).min(1.0))
                     }
                 };
-                disc(lens, middle + offset, radius, hardness, colour, opacity).into_iter().for_each(&mut show);
+                disc(lens, middle + offset, radius, hardness, colour, opacity)
+                    .into_iter()
+                    .for_each(&mut show);
             }
         }
     }
@@ -152,13 +160,21 @@ pub fn project_motes(lens: &Lens, colour: Vec3, seconds: f32, mut show: impl FnM
 }
 
 /// A sprite so many metres in radius, unless it is behind the camera.
-pub fn disc(lens: &Lens, at: Vec3, metres: f32, hardness: f32, colour: Vec3, opacity: f32) -> Option<Sprite> {
+pub fn disc(
+    lens: &Lens,
+    at: Vec3,
+    metres: f32,
+    hardness: f32,
+    colour: Vec3,
+    opacity: f32,
+) -> Option<Sprite> {
     let centre = lens.project(at)?;
     let radius = lens.scale(metres, centre);
     // One smaller than a pixel grows fainter instead, or it would twinkle. One that is about to
     // hit the lens fades too.
     let opacity = opacity * radius.min(1.0).powi(2) * ramp(1.0, 3.0 + metres, centre.z.recip());
-    let sprite = Sprite { centre, radius: radius.max(1.0), hardness, colour: rgba(colour, opacity) };
+    let sprite =
+        Sprite { centre, radius: radius.max(1.0), hardness, colour: rgba(colour, opacity) };
     (opacity > 0.01).then_some(sprite)
 }
 
@@ -168,22 +184,21 @@ mod tests {
     use crate::draw::lens::Viewpoint;
     use retake_sdk::Size;
 
-    fn motes_seen_from(eye: Vec3, way: Vec3) -> Vec<Sprite> {
-        let lens = Lens::new(Viewpoint { eye, target: eye + way, zoom: 50.0 }, Size::new(100, 100));
-        let mut sprites = Vec::new();
-        project_motes(&lens, Vec3::ONE, 3.0, |sprite| sprites.push(sprite));
-        sprites
-    }
-
     #[test]
-    fn the_motes_behind_the_camera_are_culled_and_the_others_shrink_with_depth() {
-        for eye in [Vec3::ZERO, vec3(300.0, 20.0, -45.0)] {
-            let [ahead, behind] = [Vec3::X, Vec3::NEG_X].map(|way| motes_seen_from(eye, way));
-            // The rest have faded, at the lens or at the walls of their box.
-            assert!((800..=MOTES as usize).contains(&(ahead.len() + behind.len())));
-            assert!(ahead.len().abs_diff(behind.len()) < 100);
-            let at_one_metre = |sprite: &Sprite| sprite.radius / sprite.centre.z;
-            assert!(ahead.iter().all(|sprite| (at_one_metre(sprite) - 150.0).abs() < 0.01));
+    fn a_moving_camera_has_about_half_the_motes_ahead_and_allocates_nothing() {
+        for step in 0..50 {
+            let eye = vec3(7.0 * step as f32, 2.0, 0.0);
+            let target = eye + crate::art::mesh::compass(step as f32);
+            let lens = Lens::new(Viewpoint { eye, target, zoom: 1.0 }, Size::new(3840, 2160));
+            let mut shown = 0;
+            let allocations = allocation_counter::measure(|| {
+                project_motes(&lens, Vec3::ONE, step as f32, |sprite| {
+                    assert!((sprite.radius / sprite.centre.z - 0.03 * 2160.0).abs() < 0.01);
+                    shown += 1;
+                });
+            });
+            assert_eq!(allocations.count_total, 0);
+            assert!((MOTES * 3 / 10..MOTES * 55 / 100).contains(&shown), "{shown}");
         }
     }
 }

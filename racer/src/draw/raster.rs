@@ -257,7 +257,8 @@ mod tests {
     #[test]
     fn triangles_that_share_edges_leave_no_gap() {
         let ring = [[-3.0, -7.0], [31.5, -2.2], [27.1, 7.375], [25.0, 33.0], [-9.9, 24.0]];
-        let slice = |at: usize| ([[8.3, 7.375], ring[at], ring[(at + 1) % 5]], 1.0, Fill::Solid, RED);
+        let slice =
+            |at: usize| ([[8.3, 7.375], ring[at], ring[(at + 1) % 5]], 1.0, Fill::Solid, RED);
         assert_eq!(reds(&[0, 1, 2, 3, 4].map(slice)), [200; SIDE * SIDE]);
     }
 

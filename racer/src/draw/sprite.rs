@@ -27,16 +27,20 @@ impl Sprite {
         }
         let colour = u32x4::splat(u32::from_le_bytes(self.colour));
         let scale = radius.recip();
-        for row in top.max((centre.y - radius) as usize)..bottom.min((centre.y + radius + 1.0) as usize) {
+        for row in
+            top.max((centre.y - radius) as usize)..bottom.min((centre.y + radius + 1.0) as usize)
+        {
             let down = (row as f32 + 0.5 - centre.y) * scale;
             let reach = 1.0 - down * down;
             let half = reach.max(0.0).sqrt() * radius;
             let end = width.min((centre.x + half + 1.0) as usize).div_ceil(4);
             let first = end.min((centre.x - half) as usize / 4);
-            let mut x = (f32x4::new([0.5, 1.5, 2.5, 3.5]) + (4.0 * first as f32 - centre.x)) * scale;
+            let mut x =
+                (f32x4::new([0.5, 1.5, 2.5, 3.5]) + (4.0 * first as f32 - centre.x)) * scale;
             let start = (row - top) * width / 4;
             let groups = start + first..start + end;
-            for (group, at) in pixels[groups.clone()].iter_mut().zip(&samples.as_chunks().0[groups]) {
+            for (group, at) in pixels[groups.clone()].iter_mut().zip(&samples.as_chunks().0[groups])
+            {
                 let core = ((reach - x * x) * self.hardness).fast_max(f32x4::ZERO);
                 let core = core.fast_min(f32x4::ONE);
                 let opacity = core * core * self.unhidden(at) * f32::from(self.colour[3]);

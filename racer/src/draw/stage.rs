@@ -1,10 +1,10 @@
 //! Turns one moment of a race into triangles and sprites.
 
+use super::View;
 use super::lens::Lens;
 use super::particles::{disc, project_motes};
 use super::raster::{Fill, Raster};
 use super::rgba;
-use super::View;
 use crate::art::buildings::{GANTRY_DISTANCE, START_LIGHTS};
 use crate::art::car::{EXHAUST, HEADLIGHT, HUBS, Models, TAIL_LIGHT, WHEEL_RADIUS};
 use crate::art::mesh::{Face, Finish, Mesh, compass, rgb};
@@ -90,7 +90,11 @@ impl Stage<'_> {
         for (hub, steering) in HUBS.into_iter().zip([0.0, 0.35 * car.wheel]) {
             for side in [-1.0, 1.0] {
                 let hub = Affine3A::from_translation(hub * vec3(side, 1.0, 1.0));
-                self.model(&models.wheel, place * hub * Affine3A::from_rotation_y(steering) * roll, fill);
+                self.model(
+                    &models.wheel,
+                    place * hub * Affine3A::from_rotation_y(steering) * roll,
+                    fill,
+                );
             }
         }
     }
@@ -117,8 +121,19 @@ impl Stage<'_> {
         for side in [-1.0, 1.0] {
             let at = |spot: Vec3| place.transform_point3(spot * vec3(side, 1.0, 1.0));
             self.glow(at(TAIL_LIGHT), 0.42, 1.0, rgb(0xff4030), glare);
-            self.glow(at(HEADLIGHT), 0.5, 1.0, rgb(0xfff6dc), 0.75 * night * ramp(0.0, 0.5, facing));
-            let flame = [(0.0, 0.3, 0x3a8cff), (0.3, 0.22, 0x58b8ff), (0.55, 0.15, 0xffb050), (0.1, 0.14, 0xffffff)];
+            self.glow(
+                at(HEADLIGHT),
+                0.5,
+                1.0,
+                rgb(0xfff6dc),
+                0.75 * night * ramp(0.0, 0.5, facing),
+            );
+            let flame = [
+                (0.0, 0.3, 0x3a8cff),
+                (0.3, 0.22, 0x58b8ff),
+                (0.55, 0.15, 0xffb050),
+                (0.1, 0.14, 0xffffff),
+            ];
             for (behind, radius, colour) in flame.into_iter().filter(|_| car.boosting) {
                 let flicker = 1.0 + 0.2 * libm::sinf(seconds * 70.0 + side + 9.0 * behind);
                 self.glow(at(EXHAUST - Vec3::Z * behind), radius * flicker, 1.3, rgb(colour), 0.85);
@@ -129,7 +144,8 @@ impl Stage<'_> {
     fn start_lights(&mut self, view: &View) {
         let gantry = view.race.track().frame(GANTRY_DISTANCE, 0.0);
         for light in 0..3 {
-            let at = gantry.transform_point3(START_LIGHTS.0 + START_LIGHTS.1 * (f32::from(light) - 1.0));
+            let at =
+                gantry.transform_point3(START_LIGHTS.0 + START_LIGHTS.1 * (f32::from(light) - 1.0));
             let colour = match view.race.clock {
                 0.0.. => 0x40ff70,
                 _ if light < view.race.lights() => 0xff3a2a,
@@ -145,7 +161,13 @@ impl Stage<'_> {
         for _ in (0..400).filter(|_| theme.is_dark) {
             let height = dice.between(0.15, 1.0);
             let towards = compass(TAU * dice.unit()).with_y(height).normalize();
-            self.glow(eye + towards * SKY_DISTANCE, dice.between(9.0, 20.0), 2.0, Vec3::ONE, height);
+            self.glow(
+                eye + towards * SKY_DISTANCE,
+                dice.between(9.0, 20.0),
+                2.0,
+                Vec3::ONE,
+                height,
+            );
         }
         let sun = eye + theme.sun * SKY_DISTANCE;
         self.glow(sun, 0.3 * SKY_DISTANCE, 1.0, theme.sky[0].lerp(rgb(0xfff0c0), 0.7), 0.6);

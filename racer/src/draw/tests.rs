@@ -8,9 +8,11 @@ use crate::race::{Incident, Setup};
 
 #[test]
 fn a_moving_camera_draws_the_world_and_its_particles_with_no_allocation() {
-    let (mut renderer, size, mut picture) = (Renderer::default(), Size::new(64, 36), [0; 64 * 36 * 4]);
+    let (mut renderer, size, mut picture) =
+        (Renderer::default(), Size::new(64, 36), [0; 64 * 36 * 4]);
     let mut allocations_in_a_start = || {
-        let mut race = Race::new(Setup { circuit: Circuit::Alpine, laps: 1, rivals: 5, ai: true }, 0);
+        let mut race =
+            Race::new(Setup { circuit: Circuit::Alpine, laps: 1, rivals: 5, ai: true }, 0);
         let (mut particles, mut random) = (Particles::default(), retake_sdk::Random::new(0));
         let (mut incidents, mut count) = (Vec::with_capacity(64), 0);
         race.clock = 0.0;
@@ -22,7 +24,14 @@ fn a_moving_camera_draws_the_world_and_its_particles_with_no_allocation() {
                 particles.step(&race, &incidents, 0.05, &mut random);
                 incidents.clear();
                 let (viewpoint, seconds) = (Camera::Chase.viewpoint(&race), race.clock as f32);
-                let view = View { race: &race, viewpoint, ghost: None, particles: &particles, seconds, ago: 0.0 };
+                let view = View {
+                    race: &race,
+                    viewpoint,
+                    ghost: None,
+                    particles: &particles,
+                    seconds,
+                    ago: 0.0,
+                };
                 renderer.draw(&view, &mut picture, size, [100, 60][frame % 2]);
             })
             .count_total;

@@ -53,7 +53,9 @@ pub fn setup(sounds: &[(&str, Arc<[u8]>)]) -> Setup {
         .axes(["steer"])
         .options(look::OPTIONS)
         .fixed_step();
-    sounds.iter().fold(tweaks::declare(setup), |setup, (name, file)| setup.sound(name, file.clone()))
+    sounds
+        .iter()
+        .fold(tweaks::declare(setup), |setup, (name, file)| setup.sound(name, file.clone()))
 }
 
 impl Racer {
@@ -94,7 +96,8 @@ impl Racer {
         step.state("speed", player.speed);
         let mut field = [[[0; 4]; 5]; MAX_CARS];
         for (bytes, car) in field.iter_mut().zip(race.cars()) {
-            *bytes = [car.distance, car.offset, car.speed, car.course, car.charge].map(f32::to_le_bytes);
+            *bytes =
+                [car.distance, car.offset, car.speed, car.course, car.charge].map(f32::to_le_bytes);
         }
         step.state_bytes("cars", field.as_flattened().as_flattened());
 

@@ -60,13 +60,20 @@ impl Screen {
         let pose = state.intro.map(|intro| intro.pose(ago));
         let view = View {
             race,
-            viewpoint: pose.as_ref().map_or_else(|| look.camera.viewpoint(race), |it| it.viewpoint(race)),
-            ghost: self.ghost.as_ref().filter(|_| !shot.is_wanted()).and_then(|ghost| ghost.at(race)),
+            viewpoint: pose
+                .as_ref()
+                .map_or_else(|| look.camera.viewpoint(race), |it| it.viewpoint(race)),
+            ghost: self
+                .ghost
+                .as_ref()
+                .filter(|_| !shot.is_wanted())
+                .and_then(|ghost| ghost.at(race)),
             particles: &state.particles,
             seconds: state.steps as f32 * dt - ago,
             ago,
         };
-        let (track, metres) = (race.setup.circuit.name(), race.track().in_lap(race.player().distance));
+        let (track, metres) =
+            (race.setup.circuit.name(), race.track().in_lap(race.player().distance));
         let baked = || Some(self.table.as_ref()?.track(track, scenario(race))?.percent_at(metres));
         let percent = look.percent.or_else(baked).unwrap_or(100);
 

@@ -84,7 +84,8 @@ impl Car {
 
     /// From the car's own axes, with z ahead, to the world.
     pub fn place(&self, track: &Track) -> Affine3A {
-        track.frame(self.distance, self.offset) * Affine3A::from_rotation_y(self.course + self.drift)
+        track.frame(self.distance, self.offset)
+            * Affine3A::from_rotation_y(self.course + self.drift)
     }
 
     /// How hard the tyres complain, from 0 to 1.
@@ -93,7 +94,13 @@ impl Car {
     }
 
     /// Drives for `dt` seconds. Returns the speed with which it hit the barrier, or 0.
-    pub fn drive(&mut self, controls: Controls, handling: &Handling, track: &Track, dt: f32) -> f32 {
+    pub fn drive(
+        &mut self,
+        controls: Controls,
+        handling: &Handling,
+        track: &Track,
+        dt: f32,
+    ) -> f32 {
         self.accelerate(controls, handling, track, dt);
         self.wheel = approach(self.wheel, controls.steer, handling.steering * dt);
         let turn = self.wheel * handling.turn_rate(self.speed);

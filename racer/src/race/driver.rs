@@ -12,8 +12,8 @@ pub fn decide(cars: &[Car], me: usize, whim: f32, handling: &Handling, track: &T
     let car = &cars[me];
     let lane = lane(cars, me, whim, track);
     let wanted_course = ((lane - car.offset) / (car.speed * 0.7 + 6.0)).clamp(-0.3, 0.3);
-    let turn = track.bend(car.distance + car.speed * 0.1) * car.speed
-        + (wanted_course - car.course) * 5.0;
+    let turn =
+        track.bend(car.distance + car.speed * 0.1) * car.speed + (wanted_course - car.course) * 5.0;
     let safe = safe_speed(car, handling, track);
     let clear_ahead = safe > car.speed + 12.0 && car.speed > 30.0;
     Controls {
@@ -28,7 +28,8 @@ pub fn decide(cars: &[Car], me: usize, whim: f32, handling: &Handling, track: &T
 fn lane(cars: &[Car], me: usize, whim: f32, track: &Track) -> f32 {
     let car = &cars[me];
     let wander = 2.5 * libm::sinf(car.distance / 170.0 + whim * 40.0);
-    let mut lane = (track.bend(car.distance + 25.0) * 260.0 + wander).clamp(-LANE_LIMIT, LANE_LIMIT);
+    let mut lane =
+        (track.bend(car.distance + 25.0) * 260.0 + wander).clamp(-LANE_LIMIT, LANE_LIMIT);
     for (_, other) in cars.iter().enumerate().filter(|&(index, _)| index != me) {
         let reach = 3.0 * HALF_LENGTH + (car.speed - other.speed).max(0.0) * 1.6;
         let in_the_way = (-2.2 * HALF_LENGTH..reach)

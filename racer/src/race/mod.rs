@@ -47,7 +47,11 @@ pub enum Incident {
     Go,
     Boost,
     /// A car hit something on its left (-1) or right (1), at a speed in m/s.
-    Impact { car: usize, side: f32, speed: f32 },
+    Impact {
+        car: usize,
+        side: f32,
+        speed: f32,
+    },
     Lap,
     Finish,
 }
@@ -124,7 +128,13 @@ impl Race {
     }
 
     /// Runs for `dt` seconds, and adds what happened to `incidents`.
-    pub fn step(&mut self, input: Controls, own: &Handling, dt: f32, incidents: &mut Vec<Incident>) {
+    pub fn step(
+        &mut self,
+        input: Controls,
+        own: &Handling,
+        dt: f32,
+        incidents: &mut Vec<Incident>,
+    ) {
         let idle = input == Controls::default();
         self.idle_seconds = if idle { self.idle_seconds + dt } else { 0.0 };
         let parts = (dt / MAX_STEP).ceil();

@@ -33,17 +33,18 @@ pub struct Track {
 }
 
 impl Circuit {
-    pub const ALL: [Self; 3] = [Self::Alpine, Self::Canyon, Self::Harbour];
+    pub(crate) const ALL: [Self; 3] = [Self::Alpine, Self::Canyon, Self::Harbour];
 
+    /// What command lines, takes and tables call it.
     pub fn name(self) -> &'static str {
         ["alpine", "canyon", "harbour"][self as usize]
     }
 
-    pub fn title(self) -> &'static str {
+    pub(crate) fn title(self) -> &'static str {
         ["Alpine Lake", "Red Canyon", "Harbour Lights"][self as usize]
     }
 
-    pub fn track(self) -> &'static Track {
+    pub(crate) fn track(self) -> &'static Track {
         static TRACKS: [OnceLock<Track>; 3] = [const { OnceLock::new() }; 3];
         TRACKS[self as usize].get_or_init(|| Track::through(self.corners()))
     }
@@ -169,7 +170,9 @@ mod tests {
         for circuit in Circuit::ALL {
             let track = circuit.track();
             let spread = |values: &[f32]| {
-                values.iter().fold((f32::MAX, f32::MIN), |(low, high), &v| (low.min(v), high.max(v)))
+                values
+                    .iter()
+                    .fold((f32::MAX, f32::MIN), |(low, high), &v| (low.min(v), high.max(v)))
             };
             let (low, high) = spread(&track.points.iter().map(|p| p.y).collect::<Vec<_>>());
             assert!(high - low > 10.0, "{circuit:?}");

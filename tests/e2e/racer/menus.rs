@@ -118,7 +118,9 @@ fn a_take_of_another_version_is_refused_and_the_game_goes_on() {
     let scratch = Scratch::new();
     record(&scratch, "1s end", "");
     let edit = r#"sed '1s/"version":"[^"]*"/"version":"0"/'"#;
-    scratch.sh(&format!("mkdir races; retake dump run.take | {edit} | retake load -o races/a.take")).ok();
+    scratch
+        .sh(&format!("mkdir races; retake dump run.take | {edit} | retake load -o races/a.take"))
+        .ok();
     let player = Player::at_the_title(&scratch);
     player.presses("Down Down Down Return Return", "Replays");
     player.presses("Escape", "Title");

@@ -1,6 +1,8 @@
 //! The demo game, under the tools and by itself.
 
+mod demo;
 mod menus;
+mod pictures;
 mod races;
 mod replays;
 mod sound;

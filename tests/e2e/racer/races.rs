@@ -34,7 +34,11 @@ fn a_replay_with_other_flags_is_a_desync_that_names_the_value() {
     let scratch = Scratch::new();
     record(&scratch, "2s end", "--track canyon");
     let run = scratch.sh("retake verify run.take -- retake racer 2>&1").exits(1);
-    assert!(["track", "canyon", "alpine"].iter().all(|it| run.text().contains(it)), "{}", run.text());
+    assert!(
+        ["track", "canyon", "alpine"].iter().all(|it| run.text().contains(it)),
+        "{}",
+        run.text()
+    );
 }
 
 #[test]

@@ -43,7 +43,9 @@ fn an_export_that_cannot_be_made_says_why_and_leaves_the_old_video() {
     record(&scratch, "1s end", "");
     scratch.write("race.mp4", "old");
     scratch.write("junk.take", "not a take at all");
-    scratch.sh("retake dump run.take | sed '1s/Retake Racer/Golf/' | retake load -o golf.take").ok();
+    scratch
+        .sh("retake dump run.take | sed '1s/Retake Racer/Golf/' | retake load -o golf.take")
+        .ok();
     let export = |take| format!("retake racer -o race.mp4 --export {take}");
     scratch.sh(&export("junk.take")).exits(2).says("cannot export junk.take");
     scratch.sh(&export("golf.take")).exits(2).says("another game, \"Golf\"");

@@ -1,0 +1,79 @@
+//! What each key does on each page.
+
+use super::menus::Item;
+use super::{App, Page};
+use crate::race::MAX_LAPS;
+use crate::race::track::Circuit;
+use anyhow::Result;
+use retake_sdk::Frame;
+use retake_window::Key;
+use std::mem;
+
+const SEEK_SECONDS: u64 = 5;
+
+impl App {
+    /// Obeys a key. Returns the page that it leads to, if any.
+    pub(super) fn press(&mut self, key: Key) -> Result<Option<Page>> {
+        let way = isize::from(matches!(key, Key::Down | Key::Right))
+            - isize::from(matches!(key, Key::Up | Key::Left));
+        let turned =
+            |index: usize, count: usize| (index + count).saturating_add_signed(way) % count.max(1);
+        match (&mut self.page, key) {
+            (Page::Title(item), Key::Up | Key::Down) => {
+                *item = Item::ALL[turned(*item as usize, Item::ALL.len())]
+            }
+            (Page::Title(Item::Laps), Key::Left | Key::Right) => {
+                self.setup.laps =
+                    self.setup.laps.saturating_add_signed(way as i8).clamp(1, MAX_LAPS);
+            }
+            (Page::Title(_), Key::Left | Key::Right) => {
+                self.setup.circuit =
+                    Circuit::ALL[turned(self.setup.circuit as usize, Circuit::ALL.len())];
+                self.racer.start_backdrop(self.setup, self.random.bits());
+            }
+            (Page::Title(Item::Replays), Key::Enter) => return self.replays().map(Some),
+            (Page::Title(Item::Quit), Key::Enter) | (Page::Title(_), Key::Escape) => {
+                return Ok(Some(Page::Closed));
+            }
+            (Page::Title(_), Key::Enter) => return Ok(Some(self.race())),
+            (Page::Race(_), Key::Escape) => return Ok(Some(self.leave_race())),
+            (Page::Replays { takes, chosen }, Key::Up | Key::Down) => {
+                *chosen = turned(*chosen, takes.len())
+            }
+            (Page::Replays { takes, chosen }, Key::Enter) if !takes.is_empty() => {
+                self.session.watch(&mut self.racer, &takes[*chosen])?;
+                return Ok(Some(Page::Replay));
+            }
+            (Page::Replays { .. }, Key::Escape) => return Ok(Some(Page::Title(Item::Replays))),
+            (Page::Title(_) | Page::Replays { .. } | Page::Replay, Key::E) => {
+                return self.export().map(Some);
+            }
+            (Page::Replay, Key::Escape) | (Page::Attract, _) => {
+                self.session.stop_watching(&mut self.racer)?
+            }
+            (Page::Replay, _) => self.control_replay(key),
+            (Page::Export(..), Key::Escape) => {
+                let replays = self.replays()?;
+                if let Page::Export(export, _) = mem::replace(&mut self.page, Page::Replay) {
+                    export.cancel(&mut self.racer)?;
+                }
+                return Ok(Some(replays));
+            }
+            _ => {}
+        }
+        Ok(None)
+    }
+
+    fn control_replay(&mut self, key: Key) {
+        let Some(playback) = self.session.playback() else { return };
+        let leap = SEEK_SECONDS * u64::from(playback.take().rate().frames_in_a_second());
+        match key {
+            Key::Space => playback.set_paused(!playback.is_paused()),
+            Key::Left => playback.seek(Frame(playback.position().0.saturating_sub(leap))),
+            Key::Right => playback.seek(Frame(playback.position().0 + leap)),
+            Key::Up => playback.set_speed((playback.speed() * 2.0).min(8.0)),
+            Key::Down => playback.set_speed((playback.speed() / 2.0).max(0.125)),
+            _ => {}
+        }
+    }
+}

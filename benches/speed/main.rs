@@ -5,16 +5,15 @@
 mod bench;
 mod cutscene;
 mod mix;
-mod scale;
 mod racer;
+mod scale;
 
 use bench::Bench;
 
 type Benchmark = (&'static str, fn(&Bench));
 
 const BENCHMARKS: &[Benchmark] =
-    &[("cutscene", cutscene::run), ("mix", mix::run), ("scale", scale::run)];
-const BENCHMARKS: &[Benchmark] = &[("cutscene", cutscene::run), ("mix", mix::run), ("racer", racer::run)];
+    &[("cutscene", cutscene::run), ("mix", mix::run), ("racer", racer::run), ("scale", scale::run)];
 
 fn main() {
     let only = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));

@@ -6,5 +6,4 @@ mod fuzzed;
 mod help;
 mod mix;
 mod scale;
-mod racer;
 mod video;

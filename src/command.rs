@@ -1,6 +1,6 @@
 //! The list of subcommands.
 
-use crate::{demo, info, manuals, shrink, text, verify};
+use crate::{demo, doctor, info, manuals, shrink, text, verify};
 use anyhow::Result;
 use retake_shell::Outcome;
 
@@ -15,6 +15,7 @@ pub enum Command {
     Mix(retake_mix::cli::Args),
     Verify(verify::Args),
     Shrink(shrink::Args),
+    Doctor(doctor::Args),
     Info(info::Args),
     /// Print a take as JSON Lines
     #[command(after_help = "Example:\n  retake dump run.take | grep '\"key\"'")]
@@ -46,6 +47,7 @@ impl Command {
             Self::Mix(args) => retake_mix::cli::run(args),
             Self::Verify(args) => verify::run(args),
             Self::Shrink(args) => shrink::run(args),
+            Self::Doctor(args) => doctor::run(args),
             Self::Info(args) => info::run(args),
             Self::Dump(args) => text::dump(args),
             Self::Load(args) => text::load(args),

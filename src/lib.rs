@@ -4,6 +4,7 @@
 
 mod command;
 mod demo;
+mod doctor;
 mod info;
 mod json;
 mod manuals;

@@ -1,7 +1,7 @@
 //! Randomness from the take's seed, by every way that a game has to ask the system for some.
 
 use crate::hash::xxh64;
-use crate::os::{Handle, Text, bytes_of, modules, next};
+use crate::os::{Handle, modules, next};
 use crate::world;
 use std::ffi::c_int;
 use std::fs::File;
@@ -34,7 +34,7 @@ pub unsafe fn fill(start: *mut u8, length: usize) -> usize {
 }
 
 /// If the path is a random device, opens a file of seeded bytes in its place.
-fn open_device(path: &[u8]) -> Option<c_int> {
+pub fn open_device(path: &[u8]) -> Option<c_int> {
     if !matches!(path, b"/dev/urandom" | b"/dev/random") {
         return None;
     }
@@ -76,14 +76,6 @@ interpose! {
     // C++'s `std::random_device`, which asks the processor.
     fn _ZNSt13random_device9_M_getvalEv(device: Handle) -> u32 {
         draw(&DRAWN_BY_GAME) as u32
-    }
-
-    fn open | open64 | __open_2 | __open64_2(path: Text, flags: c_int, mode: u32) -> c_int {
-        open_device(bytes_of(path)).unwrap_or_else(real)
-    }
-
-    fn fopen | fopen64(path: Text, mode: Text) -> Handle {
-        open_device(bytes_of(path)).map_or_else(real, |file| call!(next, fdopen(file, mode) -> Handle))
     }
 
     fn getpid() -> c_int {

@@ -17,6 +17,7 @@ mod os;
 mod sdl;
 
 mod entropy;
+mod files;
 mod gl;
 mod hash;
 mod input;

@@ -20,6 +20,9 @@ const HEADLESS: [(&str, &str); 5] = [
     ("SDL_FRAMEBUFFER_ACCELERATION", "0"),
 ];
 
+/// Where Debian keeps SDL 1.2's interface on top of SDL2, when it also has the true SDL 1.2.
+const SDL12_COMPAT: &str = "/usr/lib/x86_64-linux-gnu/sdl12-compat";
+
 /// The variables that load the hook into a game, once [`LIBRARY`] has been written to `library`.
 ///
 /// The loader splits its list at spaces and colons, and SDL at commas, so the path may hold none.
@@ -27,12 +30,8 @@ pub fn environment(library: &Path, settings: &Settings) -> Vec<(OsString, OsStri
     if LIBRARY.is_empty() {
         return Vec::new();
     }
-    let mut preload = OsString::from(library);
-    if let Some(others) = env::var_os("LD_PRELOAD") {
-        preload.extend([":".into(), others]);
-    }
     let mut variables = vec![
-        ("LD_PRELOAD", preload),
+        first_in("LD_PRELOAD", library),
         ("SDL_DYNAMIC_API", library.into()),
         ("SDL3_DYNAMIC_API", library.into()),
         // Ctrl-C is the host's to handle.
@@ -40,8 +39,19 @@ pub fn environment(library: &Path, settings: &Settings) -> Vec<(OsString, OsStri
         // OpenAL is mixed by the hook, and must not look for a sound server.
         ("ALSOFT_DRIVERS", "null".into()),
     ];
+    let compat = Some(Path::new(SDL12_COMPAT)).filter(|folder| folder.is_dir());
+    variables.extend(compat.map(|folder| first_in("LD_LIBRARY_PATH", folder)));
     if !settings.live {
         variables.extend(HEADLESS.map(|(name, value)| (name, value.into())));
     }
     variables.into_iter().map(|(name, value)| (name.into(), value)).collect()
+}
+
+/// A variable's list of paths, with one more before the others.
+fn first_in(name: &'static str, path: &Path) -> (&'static str, OsString) {
+    let mut list = OsString::from(path);
+    if let Some(others) = env::var_os(name).filter(|others| !others.is_empty()) {
+        list.extend([":".into(), others]);
+    }
+    (name, list)
 }

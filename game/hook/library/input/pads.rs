@@ -18,7 +18,7 @@ pub struct Pads {
 #[derive(Clone, Copy, Default)]
 pub struct Pad {
     /// What the take calls it.
-    number: u8,
+    pub number: u8,
     /// What the game calls it. Plugged in again, it has a new one.
     pub id: i32,
     pub axes: [i16; AXES],

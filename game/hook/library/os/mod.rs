@@ -15,6 +15,7 @@ pub type Handle = *mut c_void;
 pub type Text = *const c_char;
 
 pub const EAGAIN: c_int = 11;
+pub const EACCES: c_int = 13;
 pub const ETIMEDOUT: c_int = 110;
 
 #[repr(C)]

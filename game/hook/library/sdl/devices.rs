@@ -23,13 +23,6 @@ const AXIS_STEP: i16 = 256;
 static PADS: Shared<Option<Vec<RealPad>>> = Shared::new(None);
 static SPEAKER: Shared<Speaker> = Shared::new(Speaker::Off);
 
-/// Calls a function that SDL3 renamed.
-macro_rules! either {
-    ($two:ident | $three:ident $($call:tt)*) => {
-        if is_sdl3() { sdl!($three $($call)*) } else { sdl!($two $($call)*) }
-    };
-}
-
 struct RealPad {
     number: u8,
     id: i32,
@@ -81,6 +74,11 @@ pub fn poll_devices() -> Vec<Event> {
     plug(pads, &mut events);
     pads.iter_mut().for_each(|pad| pad.poll(&mut events));
     events
+}
+
+/// The joystick that a take knows by this number.
+pub fn joystick(number: u8) -> Option<Handle> {
+    PADS.lock().iter().flatten().find(|pad| pad.number == number).map(|pad| pad.joystick)
 }
 
 /// Each pad's id, and what SDL opens it by.

@@ -6,6 +6,13 @@ macro_rules! sdl {
     ($($call:tt)*) => { call!($crate::sdl::original, $($call)*) };
 }
 
+/// Calls a function that SDL3 renamed.
+macro_rules! either {
+    ($two:ident | $three:ident $($call:tt)*) => {
+        if is_sdl3() { sdl!($three $($call)*) } else { sdl!($two $($call)*) }
+    };
+}
+
 /// Defines stand-ins for SDL's table, as `stand_ins!` does.
 macro_rules! patches {
     ($real:ident; $($functions:tt)*) => {

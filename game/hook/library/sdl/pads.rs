@@ -32,6 +32,11 @@ fn ask_listed<T: Default>(which: c_int, question: impl FnOnce(&mut Pad) -> T) ->
     pad.map(question).unwrap_or_default()
 }
 
+/// SDL's own joystick behind a handle, which only live play has.
+fn device(of: Handle) -> Handle {
+    ask(of, |pad| Some(pad.number)).and_then(super::devices::joystick).unwrap_or_default()
+}
+
 /// Pads that are there from the start come with frame 0.
 fn ids() -> Vec<i32> {
     session::join();
@@ -131,6 +136,22 @@ patches! {
 
     fn SDL_JoystickGetButton | SDL_GetJoystickButton | SDL_GameControllerGetButton | SDL_GetGamepadButton(pad: Handle, button: u32) -> bool {
         ask(pad, |pad| pad.buttons.get(button as usize) == Some(&true))
+    }
+
+    // A virtual joystick is a device like any other: it moves the game by way of the take.
+    fn SDL_JoystickSetVirtualAxis | SDL_SetJoystickVirtualAxis(
+        pad: Handle, axis: c_int, value: c_int,
+    ) -> Status {
+        either!(SDL_JoystickSetVirtualAxis | SDL_SetJoystickVirtualAxis(device(pad), axis, value));
+        Status::ok()
+    }
+
+    fn SDL_JoystickSetVirtualButton | SDL_SetJoystickVirtualButton(
+        pad: Handle, button: c_int, down: c_int,
+    ) -> Status {
+        let pad = device(pad);
+        either!(SDL_JoystickSetVirtualButton | SDL_SetJoystickVirtualButton(pad, button, down));
+        Status::ok()
     }
 
     fn SDL_JoystickGetHat | SDL_GetJoystickHat(pad: Handle, hat: c_int) -> u8 {

@@ -6,8 +6,10 @@ mod program;
 
 pub use process::Process;
 
+use anyhow::{Context, Result};
 use retake_format::Moment;
 use std::ffi::OsString;
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 /// The game to run.
@@ -34,6 +36,11 @@ impl GameArgs {
     /// The game with this command line.
     pub fn new(command: impl IntoIterator<Item = impl Into<OsString>>) -> Self {
         Self { command: command.into_iter().map(Into::into).collect(), ..Self::default() }
+    }
+
+    /// The file that the command runs.
+    pub fn program(&self) -> Result<PathBuf> {
+        program::find(self.command.first().context("name the game after `--`")?)
     }
 
     /// How long a game may be silent. A player can see for themselves that it hangs.

@@ -9,12 +9,11 @@ pub use unix::*;
 #[cfg(unix)]
 mod unix {
     use retake_format::Exit;
+    use std::env;
     use std::ffi::OsStr;
-    use std::os::unix::fs::PermissionsExt;
     use std::os::unix::process::{CommandExt, ExitStatusExt};
-    use std::path::{Path, PathBuf};
+    use std::path::PathBuf;
     use std::process::{Child, Command, ExitStatus};
-    use std::{env, fs, io};
 
     /// Leaves room for the scratch folder's own name within a socket's 104 bytes.
     const MAX_TEMPORARY_PATH_BYTES: usize = 70;
@@ -28,25 +27,20 @@ mod unix {
         std::path::absolute(env::temp_dir()).ok().filter(usable).unwrap_or_else(|| "/tmp".into())
     }
 
-    pub fn changes_identity(program: &Path) -> bool {
-        program.metadata().is_ok_and(|file| file.permissions().mode() & 0o6000 != 0)
-    }
-
-    pub fn make_executable(program: &Path) -> io::Result<()> {
-        fs::set_permissions(program, fs::Permissions::from_mode(0o700))
-    }
-
     /// Gives the game a process group, so that Ctrl-C reaches only the host, and all that the game
     /// starts can be ended.
     pub fn isolate(command: &mut Command, name: &OsStr) {
         command.arg0(name).process_group(0);
         #[cfg(target_os = "linux")]
-        // SAFETY: both calls are plain system calls, which are safe between fork and exec.
+        // SAFETY: these are plain system calls, which are safe between fork and exec.
         unsafe {
             command.pre_exec(|| {
                 // Some games order things by address. A sandbox may refuse; the checks then tell.
                 libc::personality(libc::ADDR_NO_RANDOMIZE as libc::c_ulong);
                 libc::prctl(libc::PR_SET_PDEATHSIG, libc::SIGKILL);
+                // The loader would keep the hook out of a program that gains a group, as games
+                // with system-wide scores do. This way none gains one, even behind a script.
+                libc::prctl(libc::PR_SET_NO_NEW_PRIVS, 1u64, 0u64, 0u64, 0u64);
                 Ok(())
             });
         }
@@ -77,19 +71,9 @@ mod unix {
 mod other {
     use retake_format::Exit;
     use std::ffi::OsStr;
-    use std::io;
-    use std::path::Path;
     use std::process::{Child, Command, ExitStatus};
 
     pub use std::env::temp_dir as temporary_folder;
-
-    pub fn changes_identity(_: &Path) -> bool {
-        false
-    }
-
-    pub fn make_executable(_: &Path) -> io::Result<()> {
-        Ok(())
-    }
 
     pub fn isolate(command: &mut Command, _: &OsStr) {
         const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;

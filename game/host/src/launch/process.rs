@@ -1,6 +1,6 @@
 //! A running game, and the scratch folder that it lives in.
 
-use super::{GameArgs, os, program};
+use super::{GameArgs, os};
 use crate::Home;
 use anyhow::{Context, Result};
 use retake_format::Exit;
@@ -25,8 +25,8 @@ pub struct Process {
 impl Process {
     /// Starts a game, and gives the socket on which it is expected.
     pub fn start(game: &GameArgs, settings: &Settings, home: &Home) -> Result<(Self, Listener)> {
-        let (name, arguments) = game.command.split_first().context("name the game after `--`")?;
-        let program = program::find(name)?;
+        let program = game.program()?;
+        let (name, arguments) = (&game.command[0], &game.command[1..]);
 
         let parent = os::temporary_folder();
         let cannot = || format!("cannot make the game's scratch folder in {}", parent.display());
@@ -38,7 +38,7 @@ impl Process {
         folder.write_settings(settings).with_context(cannot)?;
         let listener = Listener::bind(folder.socket()).with_context(cannot)?;
 
-        let mut command = Command::new(program::hookable(program, &folder.0)?);
+        let mut command = Command::new(program);
         command
             .args(arguments)
             .env(FOLDER_VARIABLE, &folder.0)

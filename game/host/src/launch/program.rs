@@ -1,10 +1,9 @@
 //! Finding a game's program.
 
-use super::os;
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Result, anyhow};
+use std::env;
 use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 /// Debian installs games here, and leaves these off some users' PATH.
 const GAME_FOLDERS: [&str; 2] = ["/usr/games", "/usr/local/games"];
@@ -22,18 +21,4 @@ pub fn find(name: &OsStr) -> Result<PathBuf> {
         };
         anyhow!("cannot run {}: {cause}", name.display())
     })
-}
-
-/// The loader keeps the hook out of a set-group-ID program, so a plain copy in `scratch` stands
-/// in for one. That also keeps the game away from its system-wide scores.
-pub fn hookable(program: PathBuf, scratch: &Path) -> Result<PathBuf> {
-    if !os::changes_identity(&program) {
-        return Ok(program);
-    }
-    let copy = scratch.join("bin").join(program.file_name().unwrap_or_default());
-    fs::create_dir(scratch.join("bin"))
-        .and_then(|()| fs::write(&copy, fs::read(&program)?))
-        .and_then(|()| os::make_executable(&copy))
-        .with_context(|| format!("cannot copy {}", program.display()))?;
-    Ok(copy)
 }

@@ -96,9 +96,10 @@ pub unsafe fn decode(event: *const u32) -> Option<Message> {
             let (down, repeat) = (kind == KEY_DOWN, a & 0xff00 != 0);
             Message::Key { scancode: b as u16, keycode: c, modifiers: 0, down, repeat }
         }
-        // SAFETY: a text event has a C string after its window.
         TEXT => {
-            Message::Text(String::from_utf8_lossy(unsafe { bytes_of(event.add(3).cast()) }).into())
+            // SAFETY: a text event has a C string after its window.
+            let text = unsafe { bytes_of(event.add(3).cast()) };
+            Message::Text(String::from_utf8_lossy(text).into())
         }
         MOTION => {
             let motion = MouseMove { x: c as i32, y: d as i32, dx: e as i32, dy: f as i32 };

@@ -1,0 +1,122 @@
+//! `retake doctor`: whether a game can be recorded and replayed, and if not, why.
+
+mod program;
+mod watch;
+
+use anyhow::Result;
+use retake_format::{Exit, Moment};
+use retake_host::{Door, GameArgs, Input, NoticeKind, RecordOptions, Recorded, ReplayOptions};
+use retake_host::{Take, record, replay};
+use retake_shell::{Outcome, interrupt};
+use std::io::{self, Write};
+use std::path::Path;
+use std::time::Duration;
+use watch::Watch;
+
+/// Longer than the hook waits for a thread that never blocks.
+const TIMEOUT: Duration = Duration::from_secs(20);
+
+const CAPTURE: &str = "`rec --capture` makes a smooth video during play, and needs no replay";
+
+/// Run a game briefly, twice, and say whether it can be recorded and replayed
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  retake doctor -- chocolate-doom -iwad freedoom1.wad")]
+pub struct Args {
+    /// How many frames to run, or for how long
+    #[arg(long, value_name = "N", default_value = "5s")]
+    frames: Moment,
+
+    #[command(flatten)]
+    game: GameArgs,
+}
+
+/// What was found, as lines with a label each.
+#[derive(Default)]
+struct Findings(Vec<(&'static str, String)>);
+
+impl Findings {
+    fn add(&mut self, label: &'static str, text: impl Into<String>) {
+        self.0.push((label, text.into()));
+    }
+
+    fn fail(&mut self, cause: impl Into<String>, remedy: &str) -> Outcome {
+        self.add("cause", cause);
+        self.add("remedy", remedy);
+        Outcome::Negative
+    }
+}
+
+pub fn run(args: Args) -> Result<Outcome> {
+    let game = GameArgs { quiet: true, timeout: args.game.timeout.or(Some(TIMEOUT)), ..args.game };
+    let program = game.program()?;
+    let folder = tempfile::tempdir()?;
+    let take = folder.path().join("doctor.take");
+    let mut options = RecordOptions { seed: 1, draws: true, ..RecordOptions::default() };
+    (options.frames, options.check_every) = (Some(args.frames.frame(options.rate)), Some(1));
+
+    interrupt::catch();
+    let (mut findings, mut first) = (Findings::default(), Watch::default());
+    let recorded = record(&take, &game, &options, Input::none(), &mut first);
+    interrupt::check()?;
+    let outcome = match (first.door, recorded) {
+        (None, Err(error)) => {
+            findings.add("hooked", format!("no: {error:#}"));
+            let (cause, remedy) = program::obstacle(&program);
+            findings.fail(cause, remedy)
+        }
+        (_, recorded) => examine(&take, &game, &recorded?, &first, &mut findings)?,
+    };
+    for (label, text) in findings.0 {
+        writeln!(io::stdout(), "{label:<9}{}", text.replace('\n', "\n         "))?;
+    }
+    Ok(outcome)
+}
+
+fn examine(
+    take: &Path,
+    game: &GameArgs,
+    recorded: &Recorded,
+    first: &Watch,
+    findings: &mut Findings,
+) -> Result<Outcome> {
+    let is_hooked = first.door == Some(Door::Hook);
+    findings.add("hooked", if is_hooked { "yes, through SDL" } else { "no need: it has the SDK" });
+    let (frames, exit) = (recorded.ending.frames, recorded.ending.exit);
+    findings.add("ran", format!("{frames} frames, and {exit}"));
+    findings.add("picture", first.size.map_or("none".into(), |size| size.to_string()));
+    findings.add("sound", first.sound());
+
+    if let Some(notice) = first.notice_about(NoticeKind::Graphics) {
+        return Ok(findings.fail(notice, "use another renderer, or the SDK if the game is yours"));
+    }
+    if exit == Exit::Hung {
+        let cause = "the game waits for something that does not come while its clock stands still, \
+                     such as a thread, another process or the network";
+        return Ok(findings.fail(cause, "turn off what it waits for, or give a longer --timeout"));
+    }
+    if exit.is_failure() {
+        let cause = format!("the game {exit}\n{}", recorded.last_words);
+        return Ok(findings.fail(cause.trim_end(), "see whether it runs without Retake"));
+    }
+    if is_hooked && first.size.is_none() {
+        let cause = "the game presented no picture through SDL";
+        return Ok(findings.fail(cause, "if it is slow to start, give more --frames"));
+    }
+
+    let mut second = Watch::default();
+    let options = ReplayOptions { draws: true, ..ReplayOptions::default() };
+    let verdict = replay(&Take::open(take)?, game, &options, &mut second)?;
+    let desync = verdict.faults().first().map(|&fault| fault.to_owned());
+    let known = [NoticeKind::Network, NoticeKind::Threads].into_iter();
+    let known: Vec<_> = known.filter_map(|kind| first.notice_about(kind)).collect();
+    let Some(difference) = desync.or_else(|| first.difference_from(&second)) else {
+        let unchecked = if verdict.checked { "" } else { ", but its takes will be unchecked" };
+        findings.add("replays", format!("yes{unchecked}"));
+        known.into_iter().for_each(|warning| findings.add("warning", warning));
+        return Ok(Outcome::Done);
+    };
+    findings.add("replays", format!("no: {difference}"));
+    let unknown = "the game reads something that a take does not hold, such as a file outside its \
+                   home, the processor's own clock, or the order in which its threads run";
+    Ok(findings.fail(known.first().copied().unwrap_or(unknown), CAPTURE))
+}

@@ -65,6 +65,7 @@ mod tests {
             (0, Purpose::Simulation, [0x1282_2089, 0x2e76_c18d, 0xf65a_ccb4]),
             (60, Purpose::Simulation, [0x6171_e053, 0x92f8_f990, 0x4384_a695]),
             (60, Purpose::Cosmetic, [0xf815_c695, 0x8762_a37b, 0x7dbf_ca52]),
+            (0, Purpose::Own, [0x10c9_c48f, 0xaf51_4671, 0x37f3_e94e]),
         ] {
             let mut random = Random::for_frame(1, Frame(frame), purpose);
             assert_eq!([(); 3].map(|()| random.bits()), numbers);

@@ -131,3 +131,26 @@ fn a_game_that_cannot_save_is_told_so() {
     let error = session.start_recording(&Forgetful, "never.take").unwrap_err();
     assert!(error.to_string().contains("save and restore"), "{error}");
 }
+
+/// `docs/determinism.md` specifies them.
+#[test]
+fn the_bytes_of_a_snapshot_hold_still() {
+    let mut game = Fixture::new();
+    game.session.set_button("duck", true);
+    game.frames(2);
+    let events = events_of(game.record("a.take", 1).path());
+    let (_, Event::Start(snapshot)) = &events[0] else { panic!() };
+    let hash = retake_format::content_hash(include_bytes!("../../Cargo.toml")).0.to_le_bytes();
+    let ours: [&[u8]; 8] = [
+        b"\x01\x01\0\0\0\x04\0\0\0duck",
+        b"\x01\0\0\0\x07\0\0\0hum.wav",
+        &hash,
+        b"\x05\0\0\0music\x01\0\0\0",
+        b"\0\0\x80\x3f\0\0\0\0\0\0\x80\x3f",
+        b"\0\0\0\0\xc8\0\0\0\0\0\0\0",
+        // The walker's steps and jumps.
+        b"\x02\0\0\0",
+        b"\0\0\0\0",
+    ];
+    assert_eq!(snapshot.bytes[..snapshot.bytes.len() - 8], ours.concat());
+}

@@ -6,4 +6,5 @@ mod fuzzed;
 mod help;
 mod mix;
 mod scale;
+mod sdk;
 mod video;

@@ -7,4 +7,5 @@ mod help;
 mod mix;
 mod scale;
 mod sdk;
+mod takes;
 mod video;

@@ -6,14 +6,15 @@ use super::words::{quoted, word};
 use crate::{Axis, Event, Key, MouseMove, TakeError, TakeReader, Value, Wheel, Window};
 use std::io::{Read, Write};
 
-/// Writes the rest of a take's input as a script that gives the same input. Markers become
-/// comments, since the game may make them again.
+/// Writes the rest of a take's input as a script that gives the same input. An SDK game's
+/// markers become comments, since it may make them again.
 pub fn print(take: &mut TakeReader<impl Read>, mut out: impl Write) -> Result<(), TakeError> {
     writeln!(out, "fps {}\nseed {}\n", take.header().rate, take.header().seed)?;
+    let comment = if take.header().hook.is_some() { "" } else { "# " };
     for event in &mut *take {
         let (frame, event) = event?;
         if let Event::Marker(marker) = &event {
-            writeln!(out, "# {frame} marker {}", word(&marker.name))?;
+            writeln!(out, "{comment}{frame:<6} marker {}", word(&marker.name))?;
         } else if let Some(line) = line(&event) {
             writeln!(out, "{frame:<6} {line}")?;
         }

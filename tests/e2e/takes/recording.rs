@@ -1,0 +1,115 @@
+//! What `rec` leaves when things go wrong.
+
+use super::{info, with_games};
+use crate::support::{Background, Scratch, wait_until};
+use std::fs;
+
+/// Live, at real speed, with no display. The game says who it is, and logs its steps.
+const LIVE: &str = "SDL_VIDEODRIVER=offscreen SDL_AUDIODRIVER=dummy exec rec -o run.take -- \
+    sh -c 'sleep 1000 & echo $! $$ > ids; exec ./sdl-game'";
+
+fn play_until(scratch: &Scratch, frames: u64) -> Background {
+    let rec = scratch.spawn(LIVE);
+    wait_until("the take has grown", || {
+        scratch.path("run.take").exists() && length(scratch) >= frames
+    });
+    rec
+}
+
+fn length(scratch: &Scratch) -> u64 {
+    info(scratch, "run.take")["frames"].as_u64().unwrap()
+}
+
+/// Whether the game's helper, and the game, still run.
+fn running(scratch: &Scratch) -> Vec<bool> {
+    let runs = |id| fs::read(format!("/proc/{id}/cmdline")).is_ok_and(|line| !line.is_empty());
+    scratch.text("ids").split_whitespace().map(runs).collect()
+}
+
+#[test]
+fn ctrl_c_ends_the_take_cleanly_and_leaves_nothing_behind() {
+    let scratch = with_games();
+    let rec = play_until(&scratch, 1);
+    assert_eq!(running(&scratch), [true, true]);
+    rec.press_ctrl_c();
+    rec.wait().ok();
+    wait_until("the game and its helper are gone", || running(&scratch) == [false, false]);
+    assert_eq!(info(&scratch, "run.take")["complete"], true);
+    assert_eq!(scratch.list(""), ["catch", "ids", "run.take", "sdl-game"]);
+    assert_eq!(scratch.list("../tmp"), [""; 0]);
+    scratch.sh("play run.take --verify -- ./sdl-game").ok();
+}
+
+#[test]
+fn a_killed_rec_leaves_a_take_that_plays_and_takes_the_game_along() {
+    let scratch = with_games();
+    let rec = play_until(&scratch, 60);
+    rec.signal("KILL");
+    rec.wait().exits(137);
+    wait_until("the game is gone", || !running(&scratch)[1]);
+    scratch.sh("read -r helper _ < ids; kill $helper").ok();
+    assert_eq!(info(&scratch, "run.take")["complete"], false);
+    assert!(length(&scratch) >= 60);
+    scratch.sh("play run.take --verify -- ./sdl-game").ok().says("incomplete");
+}
+
+#[test]
+fn a_killed_game_leaves_a_whole_take() {
+    let scratch = with_games();
+    let rec = play_until(&scratch, 1);
+    scratch.sh("read -r _ game < ids; kill -KILL $game").ok();
+    rec.wait().exits(1).says("the game crashed with signal 9");
+    assert_eq!(info(&scratch, "run.take")["complete"], true);
+    wait_until("its helper is gone", || running(&scratch) == [false, false]);
+}
+
+#[test]
+fn a_full_disk_is_an_error_that_ends_the_game() {
+    let scratch = with_games();
+    let rec = scratch.sh("rec -o /dev/full --headless -- ./catch");
+    rec.exits(2).says("cannot write /dev/full: No space left on device");
+    assert_eq!(scratch.list("../tmp"), [""; 0]);
+}
+
+#[test]
+fn a_run_that_never_starts_leaves_the_old_take() {
+    let scratch = with_games();
+    scratch.write("run.take", "old");
+    scratch.write("wrong.txt", "5 press left\n9 press no_such_key\n");
+    for (arguments, cause) in [
+        ("--headless -- ./absent", "cannot run ./absent: there is no such program"),
+        ("--headless -- true", "try `retake doctor`"),
+        ("--headless -- false", "failed with exit code 1 before its first frame"),
+        ("--script wrong.txt -- ./sdl-game", "wrong.txt: line 2"),
+        ("--headless --home absent -- ./sdl-game", "absent in the take: it is not a folder"),
+    ] {
+        scratch.sh(&format!("rec -o run.take {arguments}")).exits(2).says(cause);
+        assert_eq!(scratch.text("run.take"), "old");
+    }
+    assert_eq!(scratch.list(""), ["catch", "run.take", "sdl-game", "wrong.txt"]);
+}
+
+#[test]
+fn with_no_seed_each_take_gets_its_own() {
+    let scratch = with_games();
+    scratch.sh("for take in a b; do rec -o $take --headless --frames 1 -- ./catch; done").ok();
+    assert_ne!(info(&scratch, "a")["seed"], info(&scratch, "b")["seed"]);
+}
+
+#[test]
+fn running_twice_finds_the_frame_where_a_game_differs_from_itself() {
+    let scratch = with_games();
+    let twice = "rec -o run.take --headless --frames 50 --twice -- ./sdl-game";
+    scratch.sh(twice).ok().says("the second run agrees with the first");
+    let run = scratch.sh(&format!("{twice} nondeterministic=37"));
+    run.exits(1).says("desync at frame 37: the picture diverged");
+}
+
+#[test]
+fn odd_names_are_only_names() {
+    let script = r#"name='-a "b" c:d %s é 日本.take'
+        rec --output="$name" --headless --frames 3 -- ./catch
+        play "./$name" --verify -- ./catch
+        retake verify . -- ./catch"#;
+    assert_eq!(with_games().sh(script).ok().text(), "ok      ./-a \"b\" c:d %s é 日本.take\n");
+}

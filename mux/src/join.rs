@@ -21,7 +21,10 @@ use std::{fs, path};
 /// Whether the pictures of these videos can be joined as they are.
 pub fn can_copy(videos: &[&Video], output: Container) -> bool {
     let first = videos[0];
-    (first.header.rate.denominator() == 1 || !needs_exact_times(first, output))
+    // A video shorter than the delay is stored with none, and the next would start before its end.
+    let mut followed = videos.iter().rev().skip(1);
+    followed.all(|video| video.frames > video.coding.delay)
+        && (first.header.rate.denominator() == 1 || !needs_exact_times(first, output))
         && videos.iter().all(|video| video.coding == first.coding && listed(&video.path).is_some())
 }
 

@@ -61,12 +61,13 @@ pub fn run(args: Args) -> Result<Outcome> {
     let mut shot = args.shot.resolve(&take)?;
     shot.replay.draws = frames.is_none() && args.shot.direct_the_game();
     shot.replay.extract_sounds.clone_from(&args.extract_sounds);
-    shot.sound = frames.and_then(|(_, format)| args.sound(&take, format));
+    let format = frames.map(|(_, format)| format);
 
     // A named pipe is opened before Ctrl-C is caught, since that waits for its reader.
     let open = |(path, format)| Destination::open(path, format);
     let frames = frames.map(open).transpose()?;
     let profile = args.profile.as_deref().map(Profile::create).transpose()?;
+    shot.sound = format.and_then(|format| args.sound(&take, format));
     interrupt::catch();
     let progress = shot.progress("replaying");
     let verdict = shot.run(Products { frames, profile, ..Products::default() }, &|| {

@@ -117,12 +117,13 @@ impl ShotArgs {
             range.start,
             take.name()
         );
+        ensure!(to.is_none() || !range.is_empty(), "--from must come before --to");
         let mut schedule = Schedule::new(rate, frames, is_sdk)
             .retimed(self.fps.unwrap_or(rate), self.speed, self.blur, self.shutter)?
             .within(range.clone());
         ensure!(
             !schedule.frames.is_empty() || (from, to) == (None, None),
-            "there is no frame to show from {} to {}: --from must come before --to",
+            "at this --fps and --speed no frame starts from {} to {}: widen the range",
             range.start,
             range.end
         );

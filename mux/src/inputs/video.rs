@@ -29,6 +29,9 @@ pub struct Coding {
     color_space: String,
     extradata_hash: String,
     pub time_base: String,
+    /// How many frames a decoder holds back, to put them in order.
+    #[serde(rename = "has_b_frames")]
+    pub delay: u64,
 }
 
 #[derive(Deserialize)]

@@ -2,6 +2,7 @@
 
 mod capture;
 mod faults;
+mod hooked;
 mod media;
 mod mux;
 mod mux_faults;

@@ -55,6 +55,15 @@ fn times_that_matroska_rounded_are_made_exact_again() {
 }
 
 #[test]
+fn a_video_of_two_frames_can_be_followed() {
+    let scratch = Scratch::new();
+    scratch.write("a.nut", Footage::numbered(0..2).stream());
+    scratch.write("b.nut", Footage::numbered(2..8).stream());
+    scratch.sh("mux a.nut -o a.mov; mux b.nut -o b.mov; mux a.mov b.mov -o out.mp4").ok();
+    assert_eq!(Decoded::video(&scratch, "out.mp4").numbers(), Vec::from_iter(0..8));
+}
+
+#[test]
 fn videos_with_aac_join_whether_they_are_copied_or_encoded_again() {
     let scratch = segments();
     scratch.sh("for s in a b c; do mux $s.nut -o $s.mp4; done; mux ?.mp4 -o copied.mkv").ok();

@@ -85,6 +85,17 @@ impl Sheet {
         self.pixmap.stroke_path(&through(points), &paint, &stroke, self.scale, None);
     }
 
+    /// Covers it in one colour, as thickly as `cover` says of each point, from 0 to 1.
+    pub fn shade(&mut self, rgba: u32, cover: impl Fn(f32, f32) -> f32) {
+        let (width, density) = (self.pixmap.width() as usize, self.scale.sx);
+        for (at, pixel) in self.pixmap.pixels_mut().iter_mut().enumerate() {
+            let [x, y] = [at % width, at / width].map(|pixels| (pixels as f32 + 0.5) / density);
+            let mut color = color(rgba);
+            color.apply_opacity(cover(x, y));
+            *pixel = color.premultiply().to_color_u8();
+        }
+    }
+
     pub fn save(self, path: &std::path::Path) -> Result<()> {
         let (width, height) = (self.pixmap.width(), self.pixmap.height());
         let rgba = self.pixmap.take_demultiplied();

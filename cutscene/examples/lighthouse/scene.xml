@@ -13,9 +13,10 @@
 
   <step type="marker" name="dusk">
     <step type="activate"><music ID="evening"/></step>
+    <step type="fade" from="0" to="0.7" duration="50"><music ID="evening"/></step>
     <step type="fade" to="1" duration="1500" ease="out"><camera/></step>
     <step type="zoom" to="1.1" duration="5500" ease="in_out"><camera/></step>
-    <step type="move" x="420" y="-150" duration="7000"><entity ID="gulls"/>
+    <step type="move" x="420" y="-70" duration="7000"><entity ID="gulls"/>
       <step type="deactivate"><entity ID="gulls"/></step>
     </step>
     <step type="move" y="150" duration="7500" ease="in"><entity ID="sun"/></step>
@@ -42,7 +43,13 @@
     </step>
     <step type="move_to" x="-260" y="430" duration="4000" ease="in_out"><camera/></step>
     <step type="zoom" to="1.35" duration="8000" ease="in_out"><camera/></step>
-    <step type="move_to" x="-290" y="410" duration="9500"><entity ID="boat"/></step>
+    <step type="move_to" x="-290" y="420" duration="9500"><entity ID="boat"/></step>
+    <step type="turn" to="1.2" duration="21000" ease="in_out" swing="7"><entity ID="waves_middle"/>
+      <step type="turn" to="0" duration="3000" ease="in_out"><entity ID="waves_middle"/></step>
+    </step>
+    <step type="turn" to="1.6" duration="21000" ease="in_out" swing="9"><entity ID="waves_near"/>
+      <step type="turn" to="0" duration="3000" ease="in_out"><entity ID="waves_near"/></step>
+    </step>
     <step type="fade" to="0" duration="3000"><music ID="evening"/>
       <step type="activate"><music ID="storm"/></step>
       <step type="fade" from="0" to="0.7" duration="1500"><music ID="storm"/></step>
@@ -68,7 +75,8 @@
     <step type="activate"><entity ID="bolt"/></step>
     <step type="fade" to="0" duration="900" ease="in"><entity ID="bolt"/></step>
     <step type="activate"><entity ID="flash"/></step>
-    <step type="fade" from="0.6" to="0" duration="700" ease="out"><entity ID="flash"/></step>
+    <step type="fade" from="0.7" to="0" duration="700" ease="out"><entity ID="flash"/></step>
+    <step type="fade" from="0" to="0.42" duration="700" ease="in"><entity ID="gloom"/></step>
     <step type="move" x="7" y="5" duration="450" swing="4"><camera/></step>
     <step type="wait" duration="700">
       <step type="activate"><fx ID="bell"/></step>
@@ -84,7 +92,7 @@
   <step type="wait" duration="15200">
     <step type="marker" name="climb"/>
     <step type="zoom" to="2.1" duration="1600" ease="in_out"><camera/></step>
-    <step type="move_to" x="1110" y="330" duration="1400" ease="in_out"><camera/>
+    <step type="move_to" x="1110" y="282" duration="1400" ease="in_out"><camera/>
       <step type="activate"><entity ID="keeper"/></step>
       <step type="turn" from="-12" to="4" duration="1300" swing="5"><entity ID="keeper"/></step>
       <step type="move_to" x="1017" y="368"><entity ID="keeper"/>
@@ -112,6 +120,7 @@
     <step type="marker" name="light"/>
     <step type="activate"><fx ID="lamp"/></step>
     <step type="activate"><music ID="home"/></step>
+    <step type="fade" from="0" to="0.9" duration="50"><music ID="home"/></step>
     <step type="activate"><entity ID="lamp"/></step>
     <step type="zoom" from="0.1" to="1" duration="600" ease="overshoot"><entity ID="lamp"/></step>
     <step type="activate"><entity ID="beam"/></step>
@@ -120,7 +129,7 @@
     <step type="turn" to="-15.5" duration="3200" ease="in_out"><entity ID="beam"/>
       <step type="activate"><fx ID="horn"/></step>
       <step type="turn" to="-38" duration="7500" ease="in"><entity ID="beam"/></step>
-      <step type="move_to" x="530" y="410" duration="8500" ease="in_out"><entity ID="boat"/></step>
+      <step type="move_to" x="530" y="420" duration="8500" ease="in_out"><entity ID="boat"/></step>
     </step>
     <step type="wait" duration="900">
       <step type="zoom" to="0.86" duration="2500" ease="in_out"><camera/></step>

@@ -7,15 +7,16 @@
   <entity ID="night" image="night.png" parallax="0" active="false"/>
   <entity ID="dawn" image="dawn.png" parallax="0" active="false"/>
   <entity ID="sun" image="sun.png" width="500" x="150" y="110" parallax="0.3"/>
-  <entity ID="gulls" image="gulls.png" width="170" x="380" y="210" parallax="0.6"/>
+  <entity ID="gulls" image="gulls.png" width="170" x="380" y="235" parallax="0.6"/>
+  <entity ID="flash" image="flash.png" width="1280" parallax="0" active="false"/>
   <entity ID="bolt" image="bolt.png" width="240" x="400" y="110" parallax="0.3" active="false"/>
   <entity ID="clouds" image="clouds.png" x="-2900" y="-130" parallax="0.3"/>
   <entity ID="sea" image="sea.png" x="-600" y="390" parallax="0.3"/>
-  <entity ID="glitter" image="glitter.png" width="500" x="150" y="430" parallax="0.3"/>
+  <entity ID="glitter" image="glitter.png" width="1800" x="-500" y="430" parallax="0.3"/>
   <entity ID="waves_far" image="waves_far.png" width="4000" x="-1200" y="470" parallax="0.7"/>
   <entity ID="headland" image="headland.png" width="1200" x="700" y="300"/>
   <entity ID="tower" image="tower.png" width="100" x="990" y="122"/>
-  <entity ID="boat" image="boat.png" width="180" x="-760" y="410" turn="-7"/>
+  <entity ID="boat" image="boat.png" width="180" x="-760" y="420" turn="-7"/>
   <entity ID="waves_middle" image="waves_middle.png" width="4000" x="-2000" y="530"/>
   <entity ID="rocks" image="rocks.png" width="280" x="-80" y="490"/>
   <entity ID="waves_near" image="waves_near.png" width="4000" x="-1300" y="600" parallax="1.15"/>
@@ -30,7 +31,6 @@
   <entity ID="beam" image="beam.png" width="3200" x="-560" y="-3" turn="14" active="false"/>
   <entity ID="lamp" image="glow.png" width="260" x="910" y="37" active="false"/>
   <entity ID="rain" image="rain.png" y="-720" parallax="0" active="false"/>
-  <entity ID="flash" image="flash.png" width="1280" parallax="0" active="false"/>
 
   <UI_element ID="title" text="T H E   K E E P E R" x="40" y="70" width="720" font_size="56"
               align="center" color="#fff2dc" box="none" opacity="0"/>

@@ -1,11 +1,11 @@
 //! The sky, the sea and the light.
 
 use crate::Dice;
-use crate::brush::{Painting, Sheet, downward, flat, ramp};
+use crate::brush::{Painting, Sheet, downward, flat};
 
 pub const PICTURES: &[Painting] = &[
     ("dusk.png", || sky(&[0x232456ff, 0x5b3a78ff, 0xc2587aff, 0xf98f62ff, 0xffd08aff], 40)),
-    ("night.png", || sky(&[0x060a1cff, 0x0d1733ff, 0x1a2c50ff, 0x30496cff], 260)),
+    ("night.png", || sky(&[0x060a1cff, 0x0d1733ff, 0x1a2c50ff, 0x30496cff], 110)),
     ("dawn.png", || sky(&[0x3f74b8ff, 0x7fa8d6ff, 0xe6bfc0ff, 0xffd9a0ff, 0xfff0c4ff], 0)),
     ("sun.png", sun),
     ("clouds.png", clouds),
@@ -17,7 +17,7 @@ pub const PICTURES: &[Painting] = &[
     ("waves_near.png", || waves(21.0, 0.021, [0x162b52ff, 0x091328ff])),
     ("rain.png", rain),
     ("gloom.png", || wash(0x040816ff)),
-    ("flash.png", || wash(0xdfe8ffff)),
+    ("flash.png", || wash(0x9fb8ffff)),
     ("glow.png", glow),
     ("beam.png", beam),
 ];
@@ -97,12 +97,16 @@ fn sea() -> Sheet {
     sheet
 }
 
-/// The sun's path on the water.
+/// The low sun on the water: a wide sheen, and a path of sparks.
 fn glitter() -> Sheet {
-    let (mut sheet, mut dice) = (Sheet::new(500.0, 120.0, 2.0), Dice(5));
+    let (mut sheet, mut dice) = (Sheet::new(1800.0, 120.0, 2.0), Dice(5));
+    sheet.shade(0xffa878c0, |x, y| {
+        let [across, down] = [(x - 900.0) / 900.0, y / 120.0];
+        ((1.0 - across * across) * (1.0 - down)).powi(2)
+    });
     for _ in 0..150 {
         let y = dice.between(1.0, 10.8).powi(2);
-        let x = 250.0 + dice.between(-1.0, 1.0) * dice.between(0.3, 1.0) * (60.0 + y * 1.2);
+        let x = 900.0 + dice.between(-1.0, 1.0) * dice.between(0.3, 1.0) * (60.0 + y * 1.2);
         let ink = flat(0xffd59a00 | dice.between(60.0, 220.0) as u32);
         sheet.oval((x, y), dice.between(6.0, 26.0), 0.6 + y / 110.0, ink);
     }
@@ -149,12 +153,11 @@ fn glow() -> Sheet {
 /// It starts in the middle of its picture, which is what a picture turns about.
 fn beam() -> Sheet {
     let mut sheet = Sheet::new(3200.0, 340.0, 0.5);
-    for spread in (0..14).map(|layer| 60.0 + 8.0 * layer as f32) {
-        let cone = [(1600.0, 165.0), (0.0, 170.0 - spread), (0.0, 170.0 + spread), (1600.0, 175.0)];
-        sheet.polygon(
-            cone,
-            ramp((1600.0, 0.0), (0.0, 0.0), &[0xfff0b81c, 0xffe8a00c, 0xffe8a007, 0xffe8a000]),
-        );
-    }
+    sheet.shade(0xffeeb0e8, |x, y| {
+        let along = 1.0 - x / 1600.0;
+        let across = (y - 170.0) / (6.0 + 160.0 * along);
+        let profile = (1.0 - across * across).max(0.0).powi(2);
+        if along > 0.0 { profile * (1.0 - along).sqrt() / (1.0 + 1.2 * along) } else { 0.0 }
+    });
     sheet
 }

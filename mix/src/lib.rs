@@ -1,8 +1,8 @@
 //! Renders the sound events of a take, offline and to the sample.
 //!
 //! A [`Mixer`] is fed events and pulled a slice at a time. It finds their files through
-//! [`Sounds`]. A game that mixes its own sound needs a [`Resampler`] instead. Both follow the same
-//! [`Options`], and both give interleaved stereo `f32`, which a [`WavWriter`] stores.
+//! [`Sounds`]. It follows [`Options`], and gives interleaved stereo `f32`, which a
+//! [`WavWriter`] stores.
 //!
 //! ```no_run
 //! # use retake_format::{Event, Frame, Rate};
@@ -47,7 +47,12 @@ mod wav;
 pub use desk::Slice;
 pub use mixer::Mixer;
 pub use options::Options;
-pub use resampler::Resampler;
 pub use sounds::Sounds;
 pub use speed::Speed;
 pub use wav::{Bits, WavWriter};
+
+/// What `play` and the video export share with `mix`. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::resampler::Resampler;
+}

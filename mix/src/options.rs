@@ -64,6 +64,7 @@ impl Options {
 
     /// The first frame that has no effect on the range. Filters look a few milliseconds ahead, so
     /// a range equals the same samples of a straight run if it was fed every frame before this.
+    #[doc(hidden)]
     pub fn horizon(&self) -> Option<Frame> {
         let margin = self.rate.frame_at(LOOK_AHEAD.mul_f64(self.speed.ratio().max(1.0)));
         self.to.map(|to| if self.tail { to } else { Frame(to.0.saturating_add(margin.0)) })

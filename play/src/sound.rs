@@ -3,7 +3,8 @@
 use crate::schedule::Schedule;
 use anyhow::Result;
 use retake_format::{Event, Frame, SampleRate};
-use retake_mix::{Mixer, Options, Resampler, Sounds};
+use retake_mix::internal::Resampler;
+use retake_mix::{Mixer, Options, Sounds};
 use retake_shell::note;
 use std::ops::Range;
 

@@ -2,7 +2,8 @@
 
 use crate::failure;
 use retake_format::{ContentHash, SoundStart};
-use retake_mix::{Mixer, Options, Resampler, Sounds};
+use retake_mix::internal::Resampler;
+use retake_mix::{Mixer, Options, Sounds};
 use retake_sdk::internal::{Run, read_sound};
 use retake_sdk::{Event, Frame, Rate, Result, SampleRate, Setup};
 use std::collections::HashSet;

@@ -53,7 +53,7 @@ impl Sounds {
     }
 
     /// Looks beside a take and in the current folder too.
-    pub fn for_take(take: &Path) -> Self {
+    pub(crate) fn for_take(take: &Path) -> Self {
         Self::new().with_folder(take.parent().unwrap_or(take)).with_folder("")
     }
 

@@ -1,7 +1,7 @@
 //! Resampling, against sines worked out in double precision.
 
 use super::*;
-use retake_mix::Resampler;
+use retake_mix::internal::Resampler;
 
 /// Away from the ends, which a filter rounds off.
 fn signal_to_noise(output: &[[f32; 2]], hertz: f64) -> f64 {

@@ -3,7 +3,8 @@
 use super::*;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use retake_mix::{Resampler, Speed};
+use retake_mix::Speed;
+use retake_mix::internal::Resampler;
 
 const FRAMES: u64 = 24;
 

@@ -1,6 +1,6 @@
 //! What is wrong with a file, shown at its line and column.
 
-use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use annotate_snippets::{Annotation, AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 use std::fmt;
 use std::ops::Range;
 use std::path::Path;
@@ -9,6 +9,8 @@ use std::sync::Arc;
 const MAX_FILE_BYTES: u64 = 64 << 20;
 /// Faults past this many are only counted.
 const MAX_SHOWN: usize = 20;
+/// In bytes to either side of a fault: more than is shown.
+const EXCERPT_REACH: usize = 400;
 
 /// Why a scene or a stage could not be used. It displays as a message for the designer.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -76,9 +78,32 @@ impl Source {
         move |byte| breaks.partition_point(|&at| at < byte) + 1
     }
 
-    /// The column of a byte, in characters from 1.
-    pub fn column(&self, byte: usize) -> usize {
-        self.text[..byte].chars().rev().take_while(|&letter| letter != '\n').count() + 1
+    /// The line and the column of a byte, in characters, each from 1.
+    pub fn position(&self, byte: usize) -> (usize, usize) {
+        let line_start = self.line_start(byte);
+        let line = self.text[..line_start].matches('\n').count() + 1;
+        (line, self.text[line_start..byte].chars().count() + 1)
+    }
+
+    fn line_start(&self, byte: usize) -> usize {
+        self.text[..byte].rfind('\n').map_or(0, |at| at + 1)
+    }
+
+    /// The text around a span. A generated file may be one line of megabytes, which would take the
+    /// renderer seconds.
+    fn excerpt<'a>(
+        &'a self,
+        span: &Span,
+        kind: AnnotationKind,
+        label: Option<&'a str>,
+    ) -> Snippet<'a, Annotation<'a>> {
+        let text = &*self.text;
+        let start = text.floor_char_boundary(span.start.saturating_sub(EXCERPT_REACH));
+        let start = start.max(self.line_start(span.start));
+        let rest = &text[span.start..text.floor_char_boundary(span.start + EXCERPT_REACH)];
+        let end = span.start + rest.lines().next().map_or(0, str::len);
+        let marked = kind.span(span.start - start..span.end.min(end) - start).label(label);
+        Snippet::source(&text[start..end]).line_start(self.position(start).0).annotation(marked)
     }
 }
 
@@ -113,18 +138,19 @@ impl Fault {
 
     fn render(&self, severity: Severity, source: &Source) -> String {
         let level = if severity == Severity::Error { Level::ERROR } else { Level::WARNING };
+        let (line, column) = source.position(self.span.start);
         let related = self.related.iter();
-        let snippet = Snippet::source(&*source.text)
-            .path(&*source.name)
-            .annotation(AnnotationKind::Primary.span(self.span.clone()))
-            .annotations(
-                related
-                    .map(|(span, label)| AnnotationKind::Context.span(span.clone()).label(label)),
-            );
-        let group = Group::with_title(level.primary_title(&self.message))
-            .element(snippet)
-            .element(Level::HELP.message(&self.help));
-        Renderer::plain().render(&[group])
+        let group =
+            Group::with_title(level.primary_title(&self.message))
+                .element(Origin::path(&*source.name).line(line).char_column(column))
+                .element(source.excerpt(&self.span, AnnotationKind::Primary, None))
+                .elements(related.map(|(span, label)| {
+                    source.excerpt(span, AnnotationKind::Context, Some(label))
+                }))
+                .element(Level::HELP.message(&self.help));
+        let rendered = Renderer::plain().render(&[group]);
+        // Each excerpt gets a line for its path, which the origin has given.
+        rendered.lines().filter(|line| line.trim() != ":::").collect::<Vec<_>>().join("\n")
     }
 }
 

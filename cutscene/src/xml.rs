@@ -7,6 +7,8 @@ use std::ops::RangeInclusive;
 
 /// Elements, comments and runs of space: enough for the most steps that a scene may have.
 const MAX_NODES: u32 = 3_000_000;
+/// The parser copies all that are in scope to each tag that declares one.
+const MAX_NAMESPACES: usize = 100;
 
 /// Parses a file whose root must be `<root>`. A file that is not that gives a fault and `None`.
 pub(crate) fn parse<'a>(
@@ -14,6 +16,12 @@ pub(crate) fn parse<'a>(
     root: &str,
     faults: &mut Faults,
 ) -> Result<Option<Document<'a>>, Error> {
+    if source.text.matches("xmlns:").count() > MAX_NAMESPACES {
+        let name = &source.name;
+        return Err(Error::Unreadable(format!(
+            "{name} is over the limit of {MAX_NAMESPACES} namespaces: declare each once, on <{root}>"
+        )));
+    }
     let options = ParsingOptions { nodes_limit: MAX_NODES, ..ParsingOptions::default() };
     match Document::parse_with_options(&source.text, options) {
         Ok(document) if is_named(document.root_element(), root) => return Ok(Some(document)),
@@ -44,6 +52,7 @@ fn malformed(text: &str, root: &str, error: &roxmltree::Error) -> Fault {
     let (at, help) = match error {
         NoRootNode => (at, format!("write <{root}> and </{root}> around the rest")),
         DtdDetected => (text.find("<!DOCTYPE").unwrap_or(at), "remove the DOCTYPE".to_owned()),
+        roxmltree::Error::UnexpectedDeclaration(_) => (at, "start the file with <?xml".to_owned()),
         UnclosedRootNode | UnexpectedEndOfStream => {
             (text.trim_end().len(), format!("close what is open, and end with </{root}>"))
         }

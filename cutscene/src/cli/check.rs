@@ -66,10 +66,11 @@ fn all_clear(production: &Production, has_stage: bool) -> String {
 
 fn as_json(faults: &Faults) -> serde_json::Value {
     let faults = faults.shown.iter().map(|(severity, source, fault)| {
+        let (line, column) = source.position(fault.span.start);
         json!({
             "file": &*source.name,
-            "line": source.line_finder()(fault.span.start),
-            "column": source.column(fault.span.start),
+            "line": line,
+            "column": column,
             "severity": if *severity == Severity::Error { "error" } else { "warning" },
             "message": fault.message,
             "help": fault.help,

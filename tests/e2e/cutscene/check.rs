@@ -35,6 +35,14 @@ fn each_fault_is_shown_at_its_line_and_column_with_its_source() {
 }
 
 #[test]
+fn a_fault_in_a_file_of_one_long_line_is_shown_with_only_its_surroundings() {
+    let comment = format!("<!--{}-->", "é".repeat(5000));
+    let scratch = production(&format!("{comment}<step type='wiat'/>{comment}"), "");
+    let run = scratch.sh("cutscene check scene.xml").exits(1).says("scene.xml:2:5020");
+    assert!(run.says("é--><step type='wiat'/><!--é").stderr.len() < 1000);
+}
+
+#[test]
 fn a_sound_scene_passes() {
     let scratch = production(
         r#"<step type="deactivate"><music ID="0"/></step>
@@ -58,6 +66,8 @@ fn what_is_past_a_limit_is_refused() {
     scratch.sh("truncate -s 65M big.xml; cutscene check big.xml").exits(2).says("64 MiB");
     scratch.write("deep.xml", "<cutscene>".to_owned() + &"<a>".repeat(3_000_000));
     scratch.sh("cutscene check deep.xml").exits(2).says("3000000 XML nodes");
+    scratch.write("spaces.xml", "<step xmlns:a='b'>".repeat(101));
+    scratch.sh("cutscene check spaces.xml").exits(2).says("100 namespaces");
     let crawl = production(
         r#"<step type="move" x="1e9"><entity ID="1"/></step>"#,
         r#"<entity ID="1" speed="0.001"/>"#,

@@ -2,10 +2,12 @@
 
 mod support;
 
+mod cutscene;
 mod fuzzed;
 mod help;
 mod mix;
 mod scale;
 mod sdk;
 mod takes;
+mod tweaks;
 mod video;

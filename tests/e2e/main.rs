@@ -6,6 +6,7 @@ mod cutscene;
 mod fuzzed;
 mod help;
 mod mix;
+mod racer;
 mod scale;
 mod sdk;
 mod takes;

@@ -48,8 +48,13 @@ impl App {
             (Page::Title(_) | Page::Replays { .. } | Page::Replay, Key::E) => {
                 return self.export().map(Some);
             }
-            (Page::Replay, Key::Escape) | (Page::Attract, _) => {
-                self.session.stop_watching(&mut self.racer)?
+            (Page::Replay, Key::Escape) => {
+                self.session.stop_watching(&mut self.racer)?;
+                return self.replays().map(Some);
+            }
+            (Page::Attract, _) => {
+                self.session.stop_watching(&mut self.racer)?;
+                return Ok(Some(Page::Title(Item::Race)));
             }
             (Page::Replay, _) => self.control_replay(key),
             (Page::Export(..), Key::Escape) => {

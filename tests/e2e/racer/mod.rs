@@ -1,11 +1,11 @@
 //! The demo game, under the tools and by itself.
 
 mod demo;
-mod menus;
 mod pictures;
 mod races;
 mod replays;
 mod sound;
+mod window;
 
 use crate::support::Scratch;
 use serde_json::Value;

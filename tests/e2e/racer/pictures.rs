@@ -115,3 +115,19 @@ fn a_profile_has_a_row_for_each_frame_with_its_place_scenario_and_percentage() {
         }
     }
 }
+
+#[test]
+fn a_table_sets_the_percentage_piece_by_piece() {
+    let scratch = under_way("");
+    scratch.write("table.csv", "track,piece,percent\nalpine,0,50\nalpine,1,80\nalpine,2,100\n");
+    let play = "play run.take --from 5s --to 7s --size 32x18 --profile lap.csv";
+    scratch.sh(&format!("{play} -- retake racer --table table.csv")).ok();
+    let mut percents = Vec::new();
+    for row in scratch.text("lap.csv").lines().skip(1) {
+        let numbers: Vec<f32> = row.split(',').skip(2).map(|it| it.parse().unwrap()).collect();
+        assert_eq!(numbers[1], if numbers[0] < 150.0 { 50.0 } else { 80.0 }, "{row}");
+        percents.push(numbers[1]);
+    }
+    percents.dedup();
+    assert_eq!(percents, [50.0, 80.0]);
+}

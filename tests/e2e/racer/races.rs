@@ -1,7 +1,7 @@
 //! Races under `rec` and `retake verify`.
 
 use super::{info, marker, record};
-use crate::support::{Display, Scratch, wait_until};
+use crate::support::Scratch;
 
 #[test]
 fn with_nobody_at_the_keys_each_track_is_raced_to_its_end_and_replays() {
@@ -54,23 +54,6 @@ fn a_sheet_changes_the_handling_and_the_take_needs_no_sheet() {
     let stock = lap("name,value\ngrip,34\n");
     assert!(lap("name,value\ntop_speed,80\ngrip,60\n") < stock - 3.0);
     assert!(lap("name,value\ngrip,15\n") > stock + 3.0);
-}
-
-#[test]
-fn keys_in_a_window_go_into_a_take_that_replays() {
-    let scratch = Scratch::new();
-    let display = Display::start(&scratch);
-    let rec = scratch.spawn(&display.on("exec rec -o run.take -- retake racer --size 96x54"));
-    let focus = "xdotool search --sync --onlyvisible --name 'Retake Racer' windowfocus --sync";
-    scratch.sh(&display.on(&format!("{focus} key Return keydown Up keydown Left"))).ok();
-    wait_until("the race is on", || scratch.sh("retake info run.take").text().contains(" go"));
-    scratch.sh(&display.on("xdotool key Escape")).ok();
-    rec.wait().ok();
-    let script = scratch.sh("retake script run.take").ok().text();
-    for input in ["press skip", "press throttle", "axis steer -1"] {
-        assert!(script.contains(input), "{script}");
-    }
-    scratch.sh("retake verify run.take -- retake racer").ok();
 }
 
 #[test]

@@ -1,7 +1,9 @@
-//! The racer's menus, in a real window. Its title tells which page is shown.
+//! The racer in a real window, whose title tells which page is shown.
 
 use super::{durations, info, record};
 use crate::support::{Background, Display, Scratch, wait_until};
+use std::fs::File;
+use std::io::Read;
 
 struct Player<'a> {
     scratch: &'a Scratch,
@@ -10,13 +12,19 @@ struct Player<'a> {
 }
 
 impl<'a> Player<'a> {
-    fn at_the_title(scratch: &'a Scratch) -> Self {
+    /// Starts a game whose only sound device is what `alsa_conf` describes.
+    fn start(scratch: &'a Scratch, command: &str, alsa_conf: &str) -> Self {
+        scratch.write("../alsa.conf", alsa_conf);
         let display = Display::start(scratch);
-        let game = scratch.spawn(&display.on("exec retake racer --replays races --size 192x108"));
-        let player = Self { scratch, game, display };
-        player.sees("Title");
+        let script = format!("ALSA_CONFIG_PATH=$PWD/../alsa.conf exec {command} --size 128x72");
+        let player = Self { scratch, game: scratch.spawn(&display.on(&script)), display };
+        player.sees("");
         player.on_window("", "xdotool windowfocus --sync $window");
         player
+    }
+
+    fn at_the_title(scratch: &'a Scratch) -> Self {
+        Self::start(scratch, "retake racer --replays races", "")
     }
 
     fn on_window(&self, page: &str, script: &str) -> Option<Vec<u8>> {
@@ -36,13 +44,19 @@ impl<'a> Player<'a> {
         self.sees(to_see);
     }
 
+    /// Keys for the title screen. The first does nothing there, and ends a demonstration.
+    #[track_caller]
+    fn chooses(&self, keys: &str, to_see: &str) {
+        self.presses(&format!("x {keys}"), to_see);
+    }
+
     fn screenshot(&self) -> Vec<u8> {
         let grab = "-f x11grab -draw_mouse 0 -window_id $window -i $DISPLAY -frames:v 1";
         self.on_window("", &format!("ffmpeg {grab} -f rawvideo -pix_fmt rgb24 -")).unwrap()
     }
 
     fn quits(self) -> String {
-        self.on_window("", "xdotool key Escape").unwrap();
+        self.on_window("", "xdotool key x Escape").unwrap();
         self.game.wait().ok().stderr
     }
 }
@@ -56,12 +70,12 @@ fn a_race_is_chosen_driven_and_saved_and_the_best_lap_comes_back_as_a_ghost() {
     let scratch = Scratch::new();
     save_a_race(&scratch, "--laps 1 --track harbour");
     let player = Player::at_the_title(&scratch);
-    player.presses("Right Return", "Race");
+    player.chooses("Right Return", "Race");
     player.presses("Up", "Race");
     let script = || scratch.sh("retake script races/0002-canyon.take").text();
     wait_until("the key is on disk", || script().contains("press throttle"));
     player.presses("Escape", "Title");
-    player.presses("Right Return", "Race against a ghost");
+    player.chooses("Right Return", "Race against a ghost");
     player.presses("Escape", "Title");
     assert!(player.quits().contains("Saved as races/0002-canyon.take"));
     assert_eq!(info(&scratch, "races/0002-canyon.take")["complete"], true);
@@ -73,7 +87,7 @@ fn a_replay_is_listed_watched_paused_and_sought_in_and_the_title_idles_into_it()
     let scratch = Scratch::new();
     save_a_race(&scratch, "--laps 9");
     let player = Player::at_the_title(&scratch);
-    player.presses("Down Down Down Return", "Replays");
+    player.chooses("Down Down Down Return", "Replays");
     player.presses("Return", "Watching");
     let rests_after = |keys: &str, unlike: &[u8]| {
         player.presses(keys, "Watching");
@@ -100,7 +114,7 @@ fn a_key_exports_a_video_and_another_cancels_one() {
     scratch.sh("mkdir races; mv run.take races/0001-short.take").ok();
     save_a_race(&scratch, "--laps 9");
     let player = Player::at_the_title(&scratch);
-    player.presses("e", "Exporting");
+    player.chooses("e", "Exporting");
     let first = player.screenshot();
     wait_until("the export goes on", || player.screenshot() != first);
     player.presses("Escape", "Replays");
@@ -122,7 +136,29 @@ fn a_take_of_another_version_is_refused_and_the_game_goes_on() {
         .sh(&format!("mkdir races; retake dump run.take | {edit} | retake load -o races/a.take"))
         .ok();
     let player = Player::at_the_title(&scratch);
-    player.presses("Down Down Down Return Return", "Replays");
+    player.chooses("Down Down Down Return Return", "Replays");
     player.presses("Escape", "Title");
     assert!(player.quits().contains("another version of the game"));
+}
+
+#[test]
+fn a_player_under_rec_drives_hears_the_game_and_is_replayed() {
+    let scratch = Scratch::new();
+    scratch.sh("mkfifo speaker").ok();
+    let alsa_conf = "pcm.default { type file; slave.pcm { type null }; file speaker }";
+    // Reading and writing, so that opening it never waits.
+    let mut speaker = File::options().read(true).write(true).open(scratch.path("speaker")).unwrap();
+    let player = Player::start(&scratch, "rec -o live.take -- retake racer", alsa_conf);
+    wait_until("the speaker plays", || {
+        let mut bytes = vec![0; 1 << 16];
+        speaker.read_exact(&mut bytes).unwrap();
+        bytes.as_chunks().0.iter().any(|&sample| f32::from_le_bytes(sample).abs() > 0.05)
+    });
+    player.presses("Return keydown Up keydown Left", "");
+    wait_until("the keys are logged", || {
+        let takes = scratch.sh("for take in *.take .*.take; do retake script $take || true; done");
+        ["press skip", "press throttle", "steer -1"].iter().all(|it| takes.text().contains(it))
+    });
+    player.quits();
+    scratch.sh("play live.take --verify -- retake racer").ok();
 }

@@ -21,7 +21,26 @@ macro_rules! numbers {
     )*};
 }
 
-numbers!(u8, u16, u32, u64, i16, i32, i64, f32, f64);
+numbers!(u16, u32, u64, i16, i32, i64, f32, f64);
+
+/// Sound files and snapshots are megabytes, so bytes are copied whole.
+impl Codec for u8 {
+    fn put(&self, out: &mut Vec<u8>) {
+        out.push(*self);
+    }
+
+    fn get(bytes: &mut &[u8]) -> Option<Self> {
+        bytes.split_off_first().copied()
+    }
+
+    fn put_many(values: &[Self], out: &mut Vec<u8>) {
+        out.extend_from_slice(values);
+    }
+
+    fn get_many(count: usize, bytes: &mut &[u8]) -> Option<Vec<Self>> {
+        bytes.split_off(..count).map(Vec::from)
+    }
+}
 
 impl Codec for bool {
     fn put(&self, out: &mut Vec<u8>) {
@@ -48,11 +67,11 @@ impl Codec for Name {
 impl<T: Codec> Codec for Vec<T> {
     fn put(&self, out: &mut Vec<u8>) {
         (self.len() as u32).put(out);
-        self.iter().for_each(|item| item.put(out));
+        T::put_many(self, out);
     }
 
     fn get(bytes: &mut &[u8]) -> Option<Self> {
-        (0..u32::get(bytes)?).map(|_| T::get(bytes)).collect()
+        T::get_many(u32::get(bytes)? as usize, bytes)
     }
 }
 

@@ -18,6 +18,16 @@ pub trait Codec: Sized {
 
     /// Takes a value off the front, if the bytes hold one.
     fn get(bytes: &mut &[u8]) -> Option<Self>;
+
+    /// Appends the values, one after another.
+    fn put_many(values: &[Self], out: &mut Vec<u8>) {
+        values.iter().for_each(|value| value.put(out));
+    }
+
+    /// Takes so many values off the front.
+    fn get_many(count: usize, bytes: &mut &[u8]) -> Option<Vec<Self>> {
+        (0..count).map(|_| Self::get(bytes)).collect()
+    }
 }
 
 /// Appends a message and its length. It allocates only if `out` must grow.

@@ -22,7 +22,7 @@ impl Desk {
     }
 
     /// Tells the session which controls are held.
-    pub fn drive(&self, session: &mut Session, racer: &mut Racer) {
+    pub fn drive(&self, session: &mut Session) {
         let held = |keys: [Key; 2]| keys.into_iter().any(|key| self.window.is_down(key));
         session.set_axis(
             "steer",
@@ -31,9 +31,15 @@ impl Desk {
         session.set_button("throttle", held([Key::Up, Key::W]));
         session.set_button("brake", held([Key::Down, Key::S]));
         session.set_button("boost", held([Key::Space, Key::LeftShift]));
-        session.set_button("skip", self.window.pressed().contains(&Key::Enter));
-        if self.window.pressed().contains(&Key::C) {
-            racer.screen.look.camera = racer.screen.look.camera.next();
+    }
+
+    /// Obeys a key that acts once, as it goes down.
+    pub fn press(&self, key: Key, session: &mut Session, racer: &mut Racer) {
+        match key {
+            // The next step sees a tap, however short.
+            Key::Enter => [true, false].into_iter().for_each(|it| session.set_button("skip", it)),
+            Key::C => racer.screen.look.camera = racer.screen.look.camera.next(),
+            _ => {}
         }
     }
 
@@ -56,7 +62,8 @@ impl Desk {
                 break;
             }
             racer.screen.own_size = self.window.size();
-            self.drive(session, racer);
+            self.window.pressed().iter().for_each(|&key| self.press(key, session, racer));
+            self.drive(session);
         }
         Ok(())
     }

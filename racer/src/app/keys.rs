@@ -7,7 +7,6 @@ use crate::race::track::Circuit;
 use anyhow::Result;
 use retake_sdk::Frame;
 use retake_window::Key;
-use std::mem;
 
 const SEEK_SECONDS: u64 = 5;
 
@@ -56,14 +55,10 @@ impl App {
                 self.session.stop_watching(&mut self.racer)?;
                 return Ok(Some(Page::Title(Item::Race)));
             }
+            (Page::Replay, Key::C) => self.desk.press(key, &mut self.session, &mut self.racer),
             (Page::Replay, _) => self.control_replay(key),
-            (Page::Export(..), Key::Escape) => {
-                let replays = self.replays()?;
-                if let Page::Export(export, _) = mem::replace(&mut self.page, Page::Replay) {
-                    export.cancel(&mut self.racer)?;
-                }
-                return Ok(Some(replays));
-            }
+            (Page::Export(..), Key::Escape) => return self.replays().map(Some),
+            (Page::Race(_), _) => self.desk.press(key, &mut self.session, &mut self.racer),
             _ => {}
         }
         Ok(None)
@@ -72,10 +67,16 @@ impl App {
     fn control_replay(&mut self, key: Key) {
         let Some(playback) = self.session.playback() else { return };
         let leap = SEEK_SECONDS * u64::from(playback.take().rate().frames_in_a_second());
+        // Leaps add up, even before the first has landed.
+        let Frame(from) = if playback.is_seeking() { self.sought } else { playback.position() };
+        let mut seek = |frame| {
+            self.sought = Frame(frame).min(playback.take().frames());
+            playback.seek(self.sought);
+        };
         match key {
             Key::Space => playback.set_paused(!playback.is_paused()),
-            Key::Left => playback.seek(Frame(playback.position().0.saturating_sub(leap))),
-            Key::Right => playback.seek(Frame(playback.position().0 + leap)),
+            Key::Left => seek(from.saturating_sub(leap)),
+            Key::Right => seek(from + leap),
             Key::Up => playback.set_speed((playback.speed() * 2.0).min(8.0)),
             Key::Down => playback.set_speed((playback.speed() / 2.0).max(0.125)),
             _ => {}

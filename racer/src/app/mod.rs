@@ -15,8 +15,9 @@ use desk::Desk;
 use library::{Library, describe, stem};
 use menus::Item;
 use retake_export::{Export, Options};
-use retake_sdk::{Random, Session, Size, Take};
+use retake_sdk::{Frame, Random, Session, Size, Take};
 use retake_shell::{interrupt, note};
+use retake_window::Speaker;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 use std::{mem, thread};
@@ -52,6 +53,8 @@ pub struct App {
     random: Random,
     page: Page,
     idle_since: Instant,
+    /// Where the last seek in a replay was to.
+    sought: Frame,
     /// What last happened or went wrong, until the next key.
     notice: String,
 }
@@ -65,6 +68,7 @@ impl App {
             random: Random::new(session.seed()),
             page: Page::Closed,
             idle_since: Instant::now(),
+            sought: Frame(0),
             notice: String::new(),
             desk,
             session,
@@ -126,8 +130,8 @@ impl App {
             note(&self.notice);
             Some(self.replays()?)
         } else {
-            if matches!(self.page, Page::Race(_) | Page::Replay) {
-                self.desk.drive(&mut self.session, &mut self.racer);
+            if matches!(self.page, Page::Race(_)) {
+                self.desk.drive(&mut self.session);
             }
             self.session.frame(&mut self.racer, elapsed)?;
             self.move_on()?
@@ -162,7 +166,11 @@ impl App {
             Page::Export(..) => ("Exporting", self.look),
         };
         self.desk.window.set_title(&format!("{NAME} - {name}"));
-        (self.page, self.racer.screen.look, self.idle_since) = (page, look, Instant::now());
+        (self.racer.screen.look, self.idle_since) = (look, Instant::now());
+        // Dropping an export cancels it, if it is not done.
+        if let Page::Export(..) = mem::replace(&mut self.page, page) {
+            self.racer.start_backdrop(self.setup, self.random.bits());
+        }
     }
 
     fn tell(&mut self, news: String) {
@@ -189,7 +197,7 @@ impl App {
         self.session.stop_recording();
         if let Page::Race(Some(file)) = &self.page {
             let news = match self.session.wait_until_saved().and_then(|()| Take::open(file)) {
-                Ok(take) => format!("{}. Saved as {}", describe(&take)[2], file.display()),
+                Ok(take) => format!("Saved as {} ({})", file.display(), describe(&take)[2]),
                 Err(error) => error.to_string(),
             };
             self.tell(news);
@@ -225,6 +233,7 @@ impl App {
         let (video, options) = (take.path().with_extension("mp4"), Options::new(self.video_size));
         let export = Export::start(&mut self.racer, self.session.setup(), &take, &video, &options)
             .with_context(|| format!("Cannot export {}", stem(take.path())))?;
+        self.racer.speaker.iter().for_each(Speaker::silence);
         Ok(Page::Export(Box::new(export), video))
     }
 }

@@ -86,7 +86,7 @@ const ALPINE: Theme = Theme {
     rock: matte(0x7d8494),
     peaks: matte(0xffffff),
     relief: [46.0, 430.0],
-    water: Some((vec2(45.0, -55.0), 135.0)),
+    water: Some((vec2(170.0, -215.0), 235.0)),
     verge: matte(0x6cae42),
     asphalt: matte(0x4b4e58),
     barrier: [matte(0xf2f4f6), matte(0x2a6fd8), matte(0xe6e9ee)],

@@ -59,7 +59,7 @@ pub fn follow(step: &mut Step, race: &Race, glide: Millis) {
         step.change(SoundChange { voice, gain, pan, pitch, glide });
     };
     let player = race.player();
-    set(TYRES, 0.2 * player.skid() * ramp(8.0, 25.0, player.speed), 0.0, 1.0);
+    set(TYRES, 0.18 * player.skid() * player.skid() * ramp(8.0, 25.0, player.speed), 0.0, 1.0);
     match player.is_off_road() {
         true => set(RUSH, 0.5 * ramp(0.0, 25.0, player.speed), 0.0, 0.3),
         false => set(RUSH, 0.16 * ramp(20.0, 80.0, player.speed), 0.0, 1.0),
@@ -122,7 +122,8 @@ fn revs(car: &Car, race: &Race) -> f32 {
         return 0.6 + 0.28 * f32::from(race.lights());
     }
     let top = GEARS.into_iter().find(|&top| car.speed < top).unwrap_or(GEARS[GEARS.len() - 1]);
-    (0.6 + 1.5 * (car.speed / top).powi(2)).min(3.0)
+    let share = car.speed / top;
+    (0.6 + 1.5 * share * share).min(3.0)
 }
 
 #[cfg(test)]

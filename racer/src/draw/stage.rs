@@ -128,16 +128,22 @@ impl Stage<'_> {
                 rgb(0xfff6dc),
                 0.75 * night * ramp(0.0, 0.5, facing),
             );
-            let flame = [
-                (0.0, 0.3, 0x3a8cff),
-                (0.3, 0.22, 0x58b8ff),
-                (0.55, 0.15, 0xffb050),
-                (0.1, 0.14, 0xffffff),
-            ];
-            for (behind, radius, colour) in flame.into_iter().filter(|_| car.boosting) {
-                let flicker = 1.0 + 0.2 * libm::sinf(seconds * 70.0 + side + 9.0 * behind);
-                self.glow(at(EXHAUST - Vec3::Z * behind), radius * flicker, 1.3, rgb(colour), 0.85);
+            if car.boosting {
+                let flicker = 1.0 + 0.25 * libm::sinf(seconds * 70.0 + side);
+                self.flame(at(EXHAUST), Vec3::from(place.z_axis) * -1.1 * flicker);
             }
+        }
+    }
+
+    /// A tongue that is white at its root, then blue, and orange at its tip.
+    fn flame(&mut self, root: Vec3, to_tip: Vec3) {
+        self.glow(root, 0.45, 1.0, rgb(0x3a8cff), 0.45);
+        for share in (0..12u8).rev().map(|puff| f32::from(puff) / 12.0) {
+            let colour = rgb(0x48a8ff).lerp(rgb(0xff9a3c), ramp(0.35, 0.75, share));
+            self.glow(root + to_tip * share, 0.2 - 0.15 * share, 1.3, colour, 0.8 - 0.4 * share);
+        }
+        for share in [0.0, 0.1, 0.2] {
+            self.glow(root + to_tip * share, 0.11 - 0.2 * share, 1.5, Vec3::ONE, 0.9);
         }
     }
 

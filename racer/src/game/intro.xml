@@ -4,7 +4,7 @@
   It ends where the chase camera begins.
 -->
 <cutscene>
-  <step type="fade" from="0" to="1" duration="500"><camera/></step>
+  <step type="fade" from="0.5" to="1" duration="400"><camera/></step>
   <step type="zoom" from="1.25" to="1.12" duration="3600" ease="in_out"><camera/></step>
 
   <step type="activate_at" x="-8" y="62">

@@ -74,6 +74,7 @@ fn a_race_is_chosen_driven_and_saved_and_the_best_lap_comes_back_as_a_ghost() {
     player.presses("Up", "Race");
     let script = || scratch.sh("retake script races/0002-canyon.take").text();
     wait_until("the key is on disk", || script().contains("press throttle"));
+    assert!(!script().contains("skip"), "the key that starts a race must not skip its scene");
     player.presses("Escape", "Title");
     player.chooses("Right Return", "Race against a ghost");
     player.presses("Escape", "Title");

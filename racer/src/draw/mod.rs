@@ -7,6 +7,7 @@ pub mod overlay;
 pub mod particles;
 mod raster;
 mod samples;
+mod scaler;
 mod sprite;
 mod stage;
 mod stopwatch;
@@ -16,14 +17,13 @@ mod tests;
 use crate::art::World;
 use crate::race::Race;
 use crate::race::car::Car;
-use fast_image_resize::images::{CroppedImage, Image, ImageRef};
-use fast_image_resize::{FilterType, PixelType, ResizeAlg, ResizeOptions, Resizer};
 use glam::Vec3;
 use lens::{Lens, Viewpoint};
 use particles::Particles;
 use raster::Raster;
 use retake_sdk::Size;
 use retake_window::Rgba;
+use scaler::Scaler;
 use stage::Stage;
 pub use stopwatch::Stopwatch;
 
@@ -44,8 +44,8 @@ pub struct View<'a> {
 pub struct Renderer {
     raster: Raster,
     /// Of the picture's full size. At a lower resolution, only its top left is drawn.
-    partial: Vec<u8>,
-    resizer: Resizer,
+    partial: Vec<Rgba>,
+    scaler: Scaler,
 }
 
 impl Renderer {
@@ -58,29 +58,19 @@ impl Renderer {
         self.raster.begin(drawn);
         Stage { raster: &mut self.raster, lens: &lens, world }.set(view);
 
+        let picture = picture.as_chunks_mut().0;
         if drawn != size {
-            self.partial.resize(picture.len(), 0);
+            self.partial.resize(picture.len(), [0; 4]);
         }
         let target = if drawn == size { &mut *picture } else { &mut self.partial };
         let sky = |row: usize| rgba(world.theme.sky_at(lens.elevation(row)), 0.0);
         let stopwatch = Stopwatch::start();
-        self.raster.draw(target.as_chunks_mut().0, size.width as usize, sky);
+        self.raster.draw(target, size.width as usize, sky);
         let rasterising = stopwatch.milliseconds();
         if drawn != size {
-            self.scale_up(drawn, picture, size);
+            self.scaler.stretch(&self.partial, drawn, picture, size);
         }
         rasterising
-    }
-
-    fn scale_up(&mut self, drawn: Size, picture: &mut [u8], size: Size) {
-        const FITS: &str = "both buffers are of the picture's size";
-        let Size { width, height } = size;
-        let whole = ImageRef::new(width, height, &self.partial, PixelType::U8x4).expect(FITS);
-        let part = CroppedImage::new(&whole, 0, 0, drawn.width, drawn.height).expect(FITS);
-        let mut to = Image::from_slice_u8(width, height, picture, PixelType::U8x4).expect(FITS);
-        let bilinear = ResizeAlg::Convolution(FilterType::Bilinear);
-        let options = ResizeOptions::new().resize_alg(bilinear).use_alpha(false);
-        self.resizer.resize(&part, &mut to, &options).expect(FITS);
     }
 }
 

@@ -130,7 +130,7 @@ impl Stage<'_> {
             );
             if car.boosting {
                 let flicker = 1.0 + 0.25 * libm::sinf(seconds * 70.0 + side);
-                self.flame(at(EXHAUST), Vec3::from(place.z_axis) * -1.1 * flicker);
+                self.flame(at(EXHAUST - Vec3::Z * 0.08), Vec3::from(place.z_axis) * -1.1 * flicker);
             }
         }
     }

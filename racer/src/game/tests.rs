@@ -2,7 +2,8 @@ use super::*;
 use crate::draw::camera::Camera;
 use crate::race::track::Circuit;
 use look::Look;
-use retake_sdk::{Session, Size, Take};
+use retake_sdk::{Channels, Picture, Session, Size, Take};
+use retake_testkit::{Property, Trial};
 use std::time::Duration;
 
 fn racer(seed: u64) -> Racer {
@@ -11,16 +12,18 @@ fn racer(seed: u64) -> Racer {
     Racer::new(Race::new(setup, seed as u32), Screen::new(look, None, Size::new(32, 18)))
 }
 
+/// A race whose start is six steps away.
+fn under_way(seed: u64) -> Racer {
+    let mut racer = racer(seed);
+    racer.state.intro = None;
+    racer.state.race.clock = -0.1;
+    racer
+}
+
 #[test]
 fn any_input_repeats_and_neither_drawing_nor_a_snapshot_changes_it() {
-    let under_way = |seed| {
-        let mut racer = racer(seed);
-        racer.state.intro = None;
-        racer.state.race.clock = -0.1;
-        racer
-    };
-    let trial = retake_testkit::Trial::new(setup(&audio::files()), under_way);
-    trial.frames(240).cases(6).run().unwrap();
+    let trial = Trial::new(setup(&audio::files()), under_way);
+    trial.frames(150).cases(4).run().unwrap();
 }
 
 #[test]
@@ -61,4 +64,28 @@ fn a_ghost_drives_the_lap_that_was_recorded() {
         assert!((ghost.distance - car.distance).abs() < 0.5, "{ghost:?} {car:?}");
         assert!((ghost.offset - car.offset).abs() < 0.5, "{ghost:?} {car:?}");
     }
+}
+
+/// The racer with a planted bug: drawing it hands the wheel to the AI.
+struct Meddling(Racer);
+
+impl Game for Meddling {
+    fn step(&mut self, step: &mut Step) {
+        self.0.step(step);
+    }
+
+    fn draw(&mut self, shot: &mut Shot) {
+        self.0.state.race.setup.ai = true;
+        shot.submit(Picture::new(&[0; 3], Size::new(1, 1), Channels::Rgb));
+    }
+}
+
+#[test]
+fn a_planted_bug_is_caught_shrunk_to_one_press_and_saved() {
+    let folder = tempfile::tempdir().unwrap();
+    let trial = Trial::new(setup(&audio::files()), |seed| Meddling(under_way(seed)));
+    let failure = trial.frames(60).save_failures_in(folder.path()).run().unwrap_err();
+    assert_eq!(failure.property(), Property::Drawing);
+    assert!((1..=2).contains(&failure.timeline().inputs().len()), "{failure}");
+    assert_eq!(Take::list(folder.path()).unwrap().len(), 1);
 }

@@ -7,7 +7,7 @@ use std::ffi::c_void;
 use std::fs::{self, File};
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, Read, Write};
-use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
+use std::net::{Ipv4Addr, Shutdown, SocketAddr, TcpListener, TcpStream};
 use std::os::windows::io::{AsRawHandle, HandleOrNull, OwnedHandle, RawHandle};
 use std::path::Path;
 use std::ptr;
@@ -48,7 +48,10 @@ pub struct Listener {
 
 /// A connection between a game and its host.
 #[derive(Debug)]
-pub struct Stream(TcpStream);
+pub struct Stream {
+    socket: TcpStream,
+    is_the_games: bool,
+}
 
 impl Listener {
     /// Listens, and says where in a file.
@@ -59,15 +62,21 @@ impl Listener {
         Ok(Self { socket, password })
     }
 
+    /// Makes `accept` fail with `WouldBlock` when nobody is calling.
+    pub fn set_nonblocking(&self, nonblocking: bool) -> io::Result<()> {
+        self.socket.set_nonblocking(nonblocking)
+    }
+
     /// Waits for a caller that knows the password.
     pub fn accept(&self) -> io::Result<(Stream, SocketAddr)> {
         loop {
             let (mut stream, caller) = self.socket.accept()?;
             let mut said = [0; 8];
+            stream.set_nonblocking(false)?;
             stream.set_read_timeout(Some(PATIENCE))?;
             if stream.read_exact(&mut said).is_ok() && said == self.password {
                 stream.set_read_timeout(None)?;
-                return Ok((Stream::new(stream)?, caller));
+                return Ok((Stream::new(stream, false)?, caller));
             }
         }
     }
@@ -80,27 +89,57 @@ impl Stream {
         let (port, password) = address.split_first_chunk().ok_or(io::ErrorKind::InvalidData)?;
         let mut stream = TcpStream::connect((Ipv4Addr::LOCALHOST, u16::from_le_bytes(*port)))?;
         stream.write_all(password)?;
-        Self::new(stream)
+        Self::new(stream, true)
     }
 
-    fn new(stream: TcpStream) -> io::Result<Self> {
-        stream.set_nodelay(true).map(|()| Self(stream))
+    /// Makes reads and writes fail with `WouldBlock` in place of waiting.
+    pub fn set_nonblocking(&self, nonblocking: bool) -> io::Result<()> {
+        self.socket.set_nonblocking(nonblocking)
+    }
+
+    /// Bounds how long a read waits.
+    pub fn set_read_timeout(&self, limit: Option<Duration>) -> io::Result<()> {
+        self.socket.set_read_timeout(limit)
+    }
+
+    /// Another handle on the same connection.
+    pub fn try_clone(&self) -> io::Result<Self> {
+        Self::new(self.socket.try_clone()?, false)
+    }
+
+    fn new(socket: TcpStream, is_the_games: bool) -> io::Result<Self> {
+        socket.set_nodelay(true).map(|()| Self { socket, is_the_games })
     }
 }
 
 impl Read for Stream {
     fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
-        self.0.read(bytes)
+        let count = self.socket.read(bytes)?;
+        if count == 0 && !bytes.is_empty() {
+            // The other side waits for this, as it is dropped.
+            let _ = self.socket.shutdown(Shutdown::Write);
+        }
+        Ok(count)
     }
 }
 
 impl Write for Stream {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.write(bytes)
+        self.socket.write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        self.0.flush()
+        self.socket.flush()
+    }
+}
+
+/// Closing with orders unread would reset the connection, and the host would lose the reports that
+/// it has yet to read. So a game waits until the host has come to their end, or has gone.
+impl Drop for Stream {
+    fn drop(&mut self) {
+        if self.is_the_games && self.socket.shutdown(Shutdown::Write).is_ok() {
+            let _ = io::copy(&mut self.socket, &mut io::sink());
+        }
     }
 }
 

@@ -21,7 +21,7 @@ use std::path::PathBuf;
 #[derive(clap::Args)]
 #[command(after_help = HELP)]
 pub struct Args {
-    /// The circuit
+    /// The track
     #[arg(long, value_name = "NAME", value_enum, default_value_t, ignore_case = true)]
     track: Circuit,
     /// Let the AI drive the player's car, and skip the title screen

@@ -22,7 +22,9 @@ pub fn race(session: &mut Session, racer: &mut Racer) -> Result<()> {
 /// Runs the race, saves it and prints the name of its file.
 pub fn race_and_save(session: &mut Session, racer: &mut Racer, library: &Library) -> Result<()> {
     interrupt::catch();
-    let path = library.record(session, racer)?;
+    let path = library.record(session, racer).with_context(|| {
+        format!("cannot save in the folder {}; give another as --replays", library.folder.display())
+    })?;
     race(session, racer)?;
     session.stop_recording();
     session.wait_until_saved()?;

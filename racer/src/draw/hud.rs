@@ -1,7 +1,7 @@
 //! Place, lap, times, map and speed.
 
 use super::overlay::{BLUE, GOLD, Overlay, PALE, PANEL, RED, WHITE, clock_text, faded, ordinal};
-use super::rgba;
+use super::{View, rgba};
 use crate::art::car::LIVERIES;
 use crate::art::mesh::rgb;
 use crate::maths::ramp;
@@ -13,10 +13,11 @@ const MARGIN: f32 = 34.0;
 /// In m/s.
 const END_OF_DIAL: f32 = 80.0;
 
-pub fn draw(overlay: &mut Overlay, race: &Race) {
+pub fn draw(overlay: &mut Overlay, view: &View) {
+    let race = view.race;
     standing(overlay, race);
     times(overlay, race);
-    map(overlay, race);
+    map(overlay, view);
     speedometer(overlay, race);
     banner(overlay, race);
     if race.is_on_autopilot() && !race.setup.ai && race.finish.is_none() {
@@ -52,7 +53,7 @@ fn times(overlay: &mut Overlay, race: &Race) {
     }
 }
 
-fn map(overlay: &mut Overlay, race: &Race) {
+fn map(overlay: &mut Overlay, &View { race, ghost, .. }: &View) {
     let (track, centre) = (race.track(), vec2(MARGIN + 78.0, overlay.extent.y - MARGIN - 72.0));
     let on_map = |point: Vec3| centre + vec2(point.x, -point.z) * 0.29;
     let outline =
@@ -60,6 +61,9 @@ fn map(overlay: &mut Overlay, race: &Race) {
     overlay.line(outline(), 10.0, PANEL);
     overlay.line(outline(), 4.0, WHITE);
     overlay.line([-24.0, 24.0].map(|offset| on_map(track.spot(0.0, offset, 0.0))), 3.5, GOLD);
+    if let Some(ghost) = ghost {
+        overlay.dot(on_map(track.spot(ghost.distance, 0.0, 0.0)), 6.0, faded(BLUE, 0.8));
+    }
     for (index, car) in race.cars().iter().enumerate().rev() {
         let at = on_map(track.spot(car.distance, 0.0, 0.0));
         let (radius, rim) = if index == 0 { (6.0, WHITE) } else { (4.5, PANEL) };

@@ -83,7 +83,7 @@ impl Screen {
         let overlay = &mut Overlay::new(&mut self.pixels, self.size, &mut self.font);
         match &pose {
             Some(pose) if look.hud => pose.draw_title(overlay, race),
-            None if look.hud => hud::draw(overlay, race),
+            None if look.hud => hud::draw(overlay, &view),
             _ => {}
         }
         pose.inspect(|pose| pose.draw_fade(overlay));

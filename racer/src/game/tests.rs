@@ -46,7 +46,7 @@ fn a_damaged_snapshot_is_refused_or_harmless() {
 }
 
 #[test]
-fn a_ghost_drives_the_lap_that_was_recorded() {
+fn a_ghost_drives_the_lap_that_was_recorded_and_is_seen() {
     let (folder, mut racer) = (tempfile::tempdir().unwrap(), racer(0));
     let mut session = Session::join(setup(&audio::files())).unwrap();
     session.start_recording(&racer, folder.path().join("lap.take")).unwrap();
@@ -59,11 +59,24 @@ fn a_ghost_drives_the_lap_that_was_recorded() {
 
     let ghost = ghost::Ghost::read(&Take::open(folder.path().join("lap.take")).unwrap()).unwrap();
     assert!(lap.len() > 150);
-    for race in lap {
-        let (ghost, car) = (ghost.at(&race).unwrap(), race.player());
+    for race in &lap {
+        let (ghost, car) = (ghost.at(race).unwrap(), race.player());
         assert!((ghost.distance - car.distance).abs() < 0.5, "{ghost:?} {car:?}");
         assert!((ghost.offset - car.offset).abs() < 0.5, "{ghost:?} {car:?}");
     }
+
+    // On a lap that is a little slower, it is just ahead.
+    lap[60].lap_began -= 0.1;
+    racer.start(lap[60]);
+    (racer.state.intro, racer.screen.has_window) = (None, true);
+    racer.screen.look = Look { camera: Camera::Bumper, hud: false, percent: None };
+    let [without, with] = [None, Some(ghost)].map(|ghost| {
+        racer.screen.ghost = ghost;
+        let mut paused = Session::join(session.setup().clone()).unwrap();
+        paused.frame(&mut racer, Duration::ZERO).unwrap();
+        racer.screen.picture().0.iter().map(|&level| u32::from(level)).sum::<u32>()
+    });
+    assert!(with > without + 500, "{with} {without}");
 }
 
 /// The racer with a planted bug: drawing it hands the wheel to the AI.

@@ -29,6 +29,13 @@ fn races_go_to_the_data_folder_by_default() {
 }
 
 #[test]
+fn a_folder_that_cannot_be_made_is_named() {
+    let scratch = Scratch::new();
+    scratch.write("notes", "a file");
+    scratch.sh("retake racer --headless --replays notes").exits(2).says("in the folder notes");
+}
+
+#[test]
 fn a_take_from_rec_is_exported_with_its_sound() {
     let scratch = Scratch::new();
     record(&scratch, "0 tap skip\n1s end", "--track canyon");

@@ -11,7 +11,7 @@ pub use shape::Course;
 use crate::budget::Budget;
 use crate::capture::{Run, Sample};
 use crate::statistic::Statistic;
-use crate::table::{MAX_PIECES, label};
+use crate::table::{MAX_PIECES, ensure_one_spelling, label};
 use crate::{Piece, Status, Table, Track, Unit};
 use anyhow::{Result, ensure};
 use std::collections::HashMap;
@@ -64,6 +64,7 @@ struct Profiled {
 }
 
 pub fn bake(runs: Vec<Run>, recipe: &Recipe) -> Result<Baked> {
+    ensure_one_spelling(runs.iter().map(|run| label(&run.track, &run.scenario)))?;
     let mut unfitted = 0;
     let profiled = cut_into_pieces(runs, recipe)?;
     let tracks = profiled.into_iter().map(|track| bake_track(track, recipe, &mut unfitted));

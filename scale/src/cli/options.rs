@@ -56,7 +56,8 @@ impl Captures {
         let mut runs = Vec::new();
         for (nth, path) in self.paths.iter().enumerate() {
             let mut defaults = self.process.defaults(path, rate);
-            defaults.track = self.pick("--track", &self.track, nth)?.unwrap_or(defaults.track);
+            let track = self.pick("--track", &self.track, nth)?.filter(|name| !name.is_empty());
+            defaults.track = track.unwrap_or(defaults.track);
             defaults.scenario = self.pick("--scenario", &self.scenario, nth)?.unwrap_or_default();
             let percent = self.pick("--percent", &self.percent, nth)?;
             defaults.percent = percent.map_or(defaults.percent, f32::from);

@@ -92,7 +92,7 @@ impl Legend {
             Cell::NoSamples => GREY,
         };
         let [_, green, _] = background;
-        (background, if green < 100 { WHITE } else { BLACK })
+        (background, if green < 80 { WHITE } else { BLACK })
     }
 }
 

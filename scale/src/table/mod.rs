@@ -5,6 +5,8 @@ mod read;
 #[cfg(feature = "cli")]
 pub(crate) use read::{name, whole};
 
+use anyhow::{Result, bail};
+use std::collections::HashMap;
 use std::fmt;
 
 /// The most pieces in a table, over all its tracks.
@@ -165,6 +167,18 @@ impl fmt::Display for Track {
 pub(crate) fn label(name: &str, scenario: &str) -> String {
     let label = if scenario.is_empty() { name.to_owned() } else { format!("{name} ({scenario})") };
     label.replace(char::is_control, " ")
+}
+
+/// Refuses labels that differ only in letter case: a lookup would find only one of them.
+pub(crate) fn ensure_one_spelling(labels: impl IntoIterator<Item = String>) -> Result<()> {
+    let mut spellings = HashMap::new();
+    for label in labels {
+        let first = spellings.entry(label.to_lowercase()).or_insert_with(|| label.clone());
+        if *first != label {
+            bail!("{first} is also spelt {label}: use the same letter case throughout");
+        }
+    }
+    Ok(())
 }
 
 /// A width or a height at a percentage, to the nearest pixel and at least 1.

@@ -2,9 +2,9 @@
 
 use super::{
     DEFAULT_PIECE_METRES, MAX_NAME_BYTES, MAX_PERCENT, MAX_PIECES, Piece, Status, Table, Track,
-    Unit, label,
+    Unit, ensure_one_spelling, label,
 };
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use retake_shell::sheet::{Column, Header, Row, Sheet};
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
@@ -71,6 +71,8 @@ impl Table {
             }
         }
         ensure!(!tracks.is_empty(), "{} has no pieces", sheet.name());
+        let labels = tracks.iter().map(|(track, _)| track.to_string());
+        ensure_one_spelling(labels).with_context(|| sheet.name().to_owned())?;
         let tracks = tracks.into_iter().map(|(track, pieces)| {
             if let Some((missing, _)) = pieces.keys().enumerate().find(|(nth, at)| nth != *at) {
                 let track = label(&track.name, &track.scenario);
@@ -102,6 +104,9 @@ impl Columns {
 
     /// The track that a row belongs to, with no pieces yet.
     fn track(&self, row: &Row) -> Result<Track> {
+        if row.text(self.track).is_empty() {
+            return Err(row.error_in(self.track, "it is empty"));
+        }
         let piece_length =
             row.number(self.piece_length)?.map_or(DEFAULT_PIECE_METRES, |n| n as f32);
         if !(piece_length.is_normal() && piece_length > 0.0) {

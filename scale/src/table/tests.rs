@@ -29,12 +29,14 @@ fn a_table_that_cannot_be_looked_up_is_refused() {
         ("a,0,90\na,0,80", "line 3: piece 0 of a is there twice"),
         ("a,0,250", "line 2, column percent: 250 is not a whole number from 0 to 200"),
         ("a,0.5,90", "column piece: 0.5 is not a whole number"),
+        (",0,90", "column track: it is empty"),
+        ("A,0,90\na,1,90", "A is also spelt a"),
         ("a,0,", "column percent: it is empty"),
         ("a,0,90,0", "piece_length must be more than 0"),
         ("a,0,90,100\na,1,90,50", "line 3: the pieces of a differ in length"),
     ] {
         let error = Table::from_csv(format!("track,piece,percent,piece_length\n{rows}"));
-        let error = error.unwrap_err().to_string();
+        let error = format!("{:#}", error.unwrap_err());
         assert!(error.contains(message), "{error}");
     }
 }

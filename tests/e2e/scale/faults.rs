@@ -20,6 +20,7 @@ fn a_bad_row_is_named() {
         ("a,0,100,-2,5", "column cpu_ms: -2 is not a time"),
         ("a,0,0.8,2,5", "\"0.8\" is not a percentage from 1 to 200"),
         ("a,-1,100,2,5", "column piece: -1 is not a whole number"),
+        ("a,0,100,2,5\nA,0,100,2,5", "a is also spelt A"),
         (",0,100,2,5", "column track: it is empty"),
         ("a,0,100,2,5,5", "lies beyond the last column"),
         ("a,0,100,2,", "has neither GPU times nor frame times"),

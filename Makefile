@@ -2,7 +2,7 @@
 
 RETAKE := target/release/retake
 
-.PHONY: build demo scene test lint bench fuzz dist check-install
+.PHONY: build demo scene tables eval-tables test lint bench fuzz dist check-install
 
 build:
 	cargo build --release --locked
@@ -18,6 +18,12 @@ scene: build
 	cargo run --release --locked --example lighthouse -- $(SCENE)
 	$(RETAKE) cutscene run $(SCENE)/scene.xml --stage $(SCENE)/stage.xml -o $(SCENE)/scene.take
 	$(RETAKE) render $(SCENE)/scene.take -o scene.mp4 -- $(RETAKE) cutscene stage $(SCENE)/stage.xml
+
+tables: build
+	scripts/racer-tables $(RETAKE) target/tables bake
+
+eval-tables: tables
+	scripts/racer-tables $(RETAKE) target/tables time compare
 
 # The set-up waits on the network and the build on the cores, so they run side by side.
 test:

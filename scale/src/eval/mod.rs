@@ -105,8 +105,7 @@ impl Trial {
         }
         let best = tried.into_iter().min_by(|a, b| {
             let (a, b) = (a.total(), b.total());
-            let by_misses = a.missed.cmp(&b.missed).then(b.percent_sum.cmp(&a.percent_sum));
-            shortfall(a).total_cmp(&shortfall(b)).then(by_misses)
+            shortfall(a).total_cmp(&shortfall(b)).then(a.rank().cmp(&b.rank()))
         });
         best.expect("the published settings were tried")
     }

@@ -5,6 +5,7 @@ use crate::columns::{share, write_columns};
 use crate::write::rounded;
 use retake_format::Rate;
 use serde_json::{Value, json};
+use std::cmp::Reverse;
 use std::io::{self, Write};
 
 pub struct Results {
@@ -45,6 +46,11 @@ pub struct Score {
 impl Score {
     pub fn mean_percent(self) -> f64 {
         self.percent_sum as f64 / self.frames as f64
+    }
+
+    /// Lower is better: fewer missed frames, and then a higher resolution.
+    pub fn rank(self) -> impl Ord {
+        (self.missed, Reverse(self.percent_sum))
     }
 
     fn changes_a_minute(self, rate: Rate) -> f64 {
@@ -138,7 +144,7 @@ impl Results {
     }
 
     fn better_scaler(&self) -> &Strategy {
-        self.tuned().min_by_key(|strategy| strategy.total().missed).expect("scalers were tuned")
+        self.tuned().min_by_key(|strategy| strategy.total().rank()).expect("scalers were tuned")
     }
 }
 

@@ -7,13 +7,19 @@ mod cutscene;
 mod mix;
 mod racer;
 mod scale;
+mod takes;
 
 use bench::Bench;
 
 type Benchmark = (&'static str, fn(&Bench));
 
-const BENCHMARKS: &[Benchmark] =
-    &[("cutscene", cutscene::run), ("mix", mix::run), ("racer", racer::run), ("scale", scale::run)];
+const BENCHMARKS: &[Benchmark] = &[
+    ("cutscene", cutscene::run),
+    ("mix", mix::run),
+    ("racer", racer::run),
+    ("scale", scale::run),
+    ("takes", takes::run),
+];
 
 fn main() {
     let only = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));

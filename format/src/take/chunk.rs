@@ -116,7 +116,7 @@ impl<R: Read> ChunkReader<R> {
                 version => return Err(TakeError::Newer(format!("format version {version}"))),
             },
             Some(_) => return Err(TakeError::NoHeader),
-            None if !start.is_empty() && SIGNATURE.starts_with(&start) => {
+            None if SIGNATURE.starts_with(&start) => {
                 return Err(TakeError::NoHeader);
             }
             None => return Err(TakeError::NotATake),

@@ -58,6 +58,11 @@ impl<'a> Input<'a> {
                 };
                 let timeline = script.timeline(rate, controls).with_context(|| name.clone())?;
                 let end = [frames, timeline.end].into_iter().flatten().min().or_else(|| {
+                    if timeline.events.is_empty() && !until_exit {
+                        game.note(format_args!(
+                            "{name} has no events, so the game runs until it quits"
+                        ));
+                    }
                     let last = timeline.events.last().filter(|_| !until_exit)?.0;
                     game.note(format_args!(
                         "{name} has no `end`, so it ends a second after its last event"

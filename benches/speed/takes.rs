@@ -1,0 +1,43 @@
+//! How large a take is, and how the tools fare with a long one.
+
+use crate::bench::{Bench, Target};
+use std::fs;
+use std::iter::successors;
+
+const RACER: &str = "retake racer --ai --laps 99";
+
+pub fn run(bench: &Bench) {
+    size(bench);
+    ten_times_as_long(bench);
+}
+
+/// Five minutes of Doom, at four key presses a second with uneven gaps and holds.
+fn size(bench: &Bench) {
+    const KEYS: [&str; 5] = ["up", "left", "right", "left_ctrl", "space"];
+    let random = successors(Some(1u64), |last| Some(last * 48_271 % 0x7fff_ffff)).skip(1);
+    let press = |(slot, random): (u64, u64)| {
+        let (key, down) = (KEYS[random as usize % 5], slot * 15 + random / 5 % 15);
+        format!("{down} press {key}\n{} release {key}\n", down + 3 + random / 75 % 20)
+    };
+    bench.write("keys", (0..1200).zip(random).map(press).collect::<String>());
+    bench.sh("rec -o doom.take --script keys --frames 5:00 -- \
+        chocolate-doom -iwad freedoom1.wad -warp 1 1 -nomonsters &> /dev/null");
+    let kilobytes = fs::metadata(bench.path("doom.take")).unwrap().len() as f64 / 1000.0;
+    bench.report("a take of Doom", kilobytes / 5.0, "kB/min", Target::AtMost(0.75));
+}
+
+fn ten_times_as_long(bench: &Bench) {
+    for (tool, command) in [
+        ("rec", format!("rec -o $n.take --seed 1 --headless --frames $n:00 -- {RACER}")),
+        ("verify", format!("retake verify $n.take -- {RACER}")),
+        ("dump and load", "retake dump $n.take | retake load -o copy.take".into()),
+        ("mix", "mix $n.take -o -".into()),
+    ] {
+        let [short, long] = [2, 20].map(|n| bench.sh(&format!("n={n}; ({command}) &> /dev/null")));
+        for (minutes, cost) in [(2, short), (20, long)] {
+            let what = format!("{tool}, {minutes} minutes of the racer");
+            bench.report(&what, cost.wall_seconds, "s", Target::None);
+            bench.report(&what, cost.peak_megabytes, "MB", Target::None);
+        }
+    }
+}

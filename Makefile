@@ -2,7 +2,7 @@
 
 RETAKE := target/release/retake
 
-.PHONY: build demo scene tables eval-tables test lint bench fuzz dist check-install
+.PHONY: build demo scene tables eval-tables test lint compatibility bench fuzz dist check-install
 
 build:
 	cargo build --release --locked
@@ -32,6 +32,10 @@ test:
 
 lint:
 	scripts/lint
+
+compatibility: build
+	scripts/setup
+	scripts/compatibility $(ONLY)
 
 bench: build
 	scripts/setup

@@ -4,6 +4,7 @@
 
 mod bench;
 mod cutscene;
+mod hook;
 mod mix;
 mod racer;
 mod scale;
@@ -15,6 +16,7 @@ type Benchmark = (&'static str, fn(&Bench));
 
 const BENCHMARKS: &[Benchmark] = &[
     ("cutscene", cutscene::run),
+    ("hook", hook::run),
     ("mix", mix::run),
     ("racer", racer::run),
     ("scale", scale::run),

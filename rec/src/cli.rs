@@ -14,6 +14,7 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::{self, Path, PathBuf};
 
 const MAX_SCRIPT_BYTES: u64 = 64 << 20;
+const CLOCK_SPREAD_SECONDS: u64 = 1 << 20;
 
 const EXAMPLE: &str = "\
 Quit the game or press Ctrl-C to end the take. In a hooked game, F12 drops a marker.
@@ -122,6 +123,8 @@ impl Args {
             ..RecordOptions::default()
         };
         options.rules.display = self.display.unwrap_or(options.rules.display);
+        // Many games seed themselves from the clock, and another seed should be another game.
+        options.rules.epoch_seconds += options.seed % CLOCK_SPREAD_SECONDS;
         Ok(options)
     }
 

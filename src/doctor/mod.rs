@@ -87,8 +87,11 @@ fn examine(
     findings.add("sound", first.sound());
 
     if let Some(notice) = first.notice_about(NoticeKind::Graphics) {
-        return Ok(findings.fail(notice, "use another renderer, or the SDK if the game is yours"));
+        return Ok(findings.fail(notice, "if it has no such option, only the SDK can help"));
     }
+    let risks = [NoticeKind::Network, NoticeKind::Threads].into_iter();
+    let risks: Vec<_> = risks.filter_map(|kind| first.notice_about(kind)).collect();
+    risks.iter().for_each(|&risk| findings.add("warning", risk));
     if exit == Exit::Hung {
         let cause = "the game waits for something that does not come while its clock stands still, \
                      such as a thread, another process or the network";
@@ -107,16 +110,14 @@ fn examine(
     let options = ReplayOptions { draws: true, ..ReplayOptions::default() };
     let verdict = replay(&Take::open(take)?, game, &options, &mut second)?;
     let desync = verdict.faults().first().map(|&fault| fault.to_owned());
-    let known = [NoticeKind::Network, NoticeKind::Threads].into_iter();
-    let known: Vec<_> = known.filter_map(|kind| first.notice_about(kind)).collect();
     let Some(difference) = desync.or_else(|| first.difference_from(&second)) else {
         let unchecked = if verdict.checked { "" } else { ", but its takes will be unchecked" };
         findings.add("replays", format!("yes{unchecked}"));
-        known.into_iter().for_each(|warning| findings.add("warning", warning));
         return Ok(Outcome::Done);
     };
     findings.add("replays", format!("no: {difference}"));
     let unknown = "the game reads something that a take does not hold, such as a file outside its \
                    home, the processor's own clock, or the order in which its threads run";
-    Ok(findings.fail(known.first().copied().unwrap_or(unknown), CAPTURE))
+    let cause = if risks.is_empty() { unknown } else { "most likely what the warning says" };
+    Ok(findings.fail(cause, CAPTURE))
 }

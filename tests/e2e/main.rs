@@ -5,6 +5,7 @@ mod support;
 mod cutscene;
 mod fuzzed;
 mod help;
+mod hook;
 mod mix;
 mod racer;
 mod scale;

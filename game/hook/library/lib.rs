@@ -21,6 +21,7 @@ mod files;
 mod gl;
 mod hash;
 mod input;
+mod memory;
 mod network;
 mod picture;
 mod session;

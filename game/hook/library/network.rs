@@ -26,7 +26,9 @@ interpose! {
         real()
     }
 
-    fn sendto(socket: c_int, data: Handle, size: usize, flags: c_int, address: *const u16, length: u32) -> isize {
+    fn sendto(
+        socket: c_int, data: Handle, size: usize, flags: c_int, address: *const u16, length: u32
+    ) -> isize {
         note(address.as_ref());
         real()
     }

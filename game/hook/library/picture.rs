@@ -5,11 +5,16 @@ use retake_wire::{Layout, Link, Report};
 use std::io;
 use std::time::Duration;
 
+/// A sleep that only spares the processor, and sets no pace.
+const BREATHER: Duration = Duration::from_millis(1);
+/// A window that is no larger is a placeholder, and must not decide the size of the video.
+const PLACEHOLDER_PIXELS: usize = 1;
+
 static STATE: Shared<State> = Shared::new(State {
     in_time: true,
     owed: false,
     wanted: None,
-    slept: false,
+    slept: Duration::ZERO,
     free_presents: 0,
     refresh: None,
 });
@@ -22,9 +27,9 @@ struct State {
     owed: bool,
     /// Whether the picture that the game has begun is being drawn.
     wanted: Option<bool>,
-    /// Whether the game has slept since it last presented.
-    slept: bool,
-    /// Presents since time last passed.
+    /// How long the game has slept since it last presented.
+    slept: Duration,
+    /// Presents since it last slept for more than a [`BREATHER`], or waited for the display.
     free_presents: u32,
     /// The first frame boundary after the last present.
     refresh: Option<Duration>,
@@ -73,8 +78,9 @@ pub fn set_in_time(in_time: bool) {
     state.owed |= in_time;
 }
 
-pub fn note_sleep() {
-    STATE.lock().slept = true;
+pub fn note_sleep(length: Duration) {
+    let mut state = STATE.lock();
+    state.slept = state.slept.saturating_add(length);
 }
 
 /// Ends the game's picture. If it was drawn, `read` may [`keep`] it and `show` shows it.
@@ -96,7 +102,7 @@ pub fn present(vsync: Vsync, read: impl FnOnce(), show: impl FnOnce()) {
 /// As with a buffered display, vsync only holds back a game that is ahead of it.
 fn wait_after_present(vsync: Vsync) -> Option<Duration> {
     let (mut state, boundary) = (STATE.lock(), session::next_boundary());
-    let slept = std::mem::take(&mut state.slept);
+    let slept = std::mem::take(&mut state.slept) > BREATHER;
     let same_frame = state.refresh.is_none_or(|refresh| Some(refresh) == boundary);
     state.wanted = None;
     state.free_presents = if slept { 0 } else { state.free_presents + 1 };
@@ -111,7 +117,8 @@ fn wait_after_present(vsync: Vsync) -> Option<Duration> {
 
 /// Keeps the picture that `fill` writes, until the frame ends.
 pub fn keep(layout: Layout, fill: impl FnOnce(&mut [u8])) {
-    let Some(length) = layout.bytes() else { return };
+    let is_real = layout.size.pixels() > PLACEHOLDER_PIXELS;
+    let Some(length) = layout.bytes().filter(|_| is_real) else { return };
     let mut last = LAST.lock();
     last.pixels.resize(length, 0);
     fill(&mut last.pixels);

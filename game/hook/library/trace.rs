@@ -71,7 +71,7 @@ pub unsafe fn image(pixels: *const u8, row_bytes: i32, rows: i32, pitch: i32) {
 }
 
 /// Notes that the game has read what a renderer drew. That differs between renderers, and so may
-/// any image that the game makes from now on.
+/// any image or colour that the game makes from now on.
 pub fn note_read_back() {
     READ_BACK.store(true, Relaxed);
 }

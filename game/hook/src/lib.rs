@@ -38,6 +38,8 @@ pub fn environment(library: &Path, settings: &Settings) -> Vec<(OsString, OsStri
         ("SDL_NO_SIGNAL_HANDLERS", "1".into()),
         // OpenAL is mixed by the hook, and must not look for a sound server.
         ("ALSOFT_DRIVERS", "null".into()),
+        // Perl would order the keys of a hash by addresses on the heap, which drivers shift.
+        ("PERL_PERTURB_KEYS", "0".into()),
     ];
     let compat = Some(Path::new(SDL12_COMPAT)).filter(|folder| folder.is_dir());
     variables.extend(compat.map(|folder| first_in("LD_LIBRARY_PATH", folder)));

@@ -3,7 +3,7 @@
 mod capture;
 mod faults;
 mod hooked;
-mod media;
+pub mod media;
 mod mux;
 mod mux_faults;
 mod mux_joins;

@@ -17,7 +17,11 @@ fn draw(trace: impl FnOnce(), real: impl FnOnce()) {
 }
 
 macro_rules! traced {
-    ($real:ident; places { $($($name:ident)|+ ($($argument:ident: $type:ty),*);)* } $($others:tt)*) => {
+    (
+        $real:ident;
+        places { $($($name:ident)|+ ($($argument:ident: $type:ty),*);)* }
+        $($others:tt)*
+    ) => {
         stand_ins! {
             #[unsafe(no_mangle)] $real = super::driver;
             $(fn $($name)|+ ($($argument: $type),*) {
@@ -66,7 +70,9 @@ traced! {
         draw(|| vertices::trace_range(first, count), real);
     }
 
-    fn glDrawElements | glDrawElementsInstanced(mode: u32, count: i32, kind: u32, indices: usize, instances: i32) {
+    fn glDrawElements | glDrawElementsInstanced(
+        mode: u32, count: i32, kind: u32, indices: usize, instances: i32
+    ) {
         draw(|| vertices::trace_indexed(count, kind, indices, 0), real);
     }
 
@@ -78,7 +84,8 @@ traced! {
         draw(|| vertices::trace_indexed(count, kind, indices, 0), real);
     }
 
-    fn glBegin | glCallList | glCallLists | glDrawPixels | glMultiDrawArrays | glMultiDrawElements | glClearBufferfv(a: usize, b: usize, c: usize, d: usize, e: usize) {
+    fn glBegin | glCallList | glCallLists | glDrawPixels | glMultiDrawArrays | glMultiDrawElements
+        | glClearBufferfv(a: usize, b: usize, c: usize, d: usize, e: usize) {
         if may_be_game() {
             prepare_to_draw();
         }

@@ -8,6 +8,7 @@ macro_rules! gl {
 mod calls;
 mod vertices;
 
+use crate::os::modules::Library;
 use crate::os::{self, Handle, Text, bytes_of};
 use crate::picture::{self, Target};
 use retake_events::Size;
@@ -35,6 +36,10 @@ impl Context {
 }
 
 fn driver(name: &CStr) -> Handle {
+    // The address is kept, and SDL would unload these along with the game's last window.
+    for library in ["libEGL.so", "libGL.so", "libGLESv2.so"] {
+        Library::find(|module| module.is_named(&[library]));
+    }
     let linked = os::next(name);
     if linked.is_null() { sdl!(SDL_GL_GetProcAddress(name.as_ptr()) -> Handle) } else { linked }
 }

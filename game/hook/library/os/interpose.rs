@@ -63,9 +63,12 @@ pub fn next(name: &CStr) -> Handle {
 /// arguments must have its C types. If there is no such function, the result is zero.
 macro_rules! call {
     (@any $argument:expr) => { _ };
-    ($find:path, $name:ident($($argument:expr),* $(,)?)) => { call!($find, $name($($argument),*) -> ()) };
+    ($find:path, $name:ident($($argument:expr),* $(,)?)) => {
+        call!($find, $name($($argument),*) -> ())
+    };
     ($find:path, $name:ident($($argument:expr),* $(,)?) -> $result:ty) => {{
-        static SYMBOL: $crate::os::Symbol = $crate::os::Symbol::new(concat!(stringify!($name), "\0"));
+        static SYMBOL: $crate::os::Symbol =
+            $crate::os::Symbol::new(concat!(stringify!($name), "\0"));
         let address = SYMBOL.address($find);
         #[allow(unused_unsafe, clippy::macro_metavars_in_unsafe)]
         // SAFETY: each use follows the function's C declaration, and zero is a value of every C type.
@@ -99,7 +102,10 @@ macro_rules! stand_ins {
         pub const STAND_INS: &[(&str, $crate::os::Handle)] =
             &[$($((stringify!($name), $name as $crate::os::Handle),)+)*];
     };
-    (@names #[$attribute:meta] $real:ident $find:path, [$($name:ident)+] $arguments:tt $result:tt $body:block) => {
+    (
+        @names #[$attribute:meta] $real:ident $find:path,
+        [$($name:ident)+] $arguments:tt $result:tt $body:block
+    ) => {
         $(stand_ins!(@one #[$attribute] $real $find, $name $arguments $result $body);)+
     };
     (
@@ -119,7 +125,9 @@ macro_rules! stand_ins {
 /// Exports stand-ins for functions of libc. A body runs only for the game's calls, unless it has a
 /// name for the answer to that question in brackets; `$real()` is as in [`stand_ins!`].
 macro_rules! interpose {
-    ($real:ident; $(fn $([$ours:ident])? $($name:ident)|+ ($($arguments:tt)*) -> $result:ty $body:block)*) => {
+    (
+       $real:ident; $(fn $([$ours:ident])? $($name:ident)|+ ($($arguments:tt)*
+   ) -> $result:ty $body:block)*) => {
         $(interpose!(@names $real [$($ours)?] [$($name)+] ($($arguments)*) $result $body);)*
     };
     (@names $real:ident $ours:tt [$($name:ident)+] $arguments:tt $result:ty $body:block) => {
@@ -128,7 +136,10 @@ macro_rules! interpose {
     (@one $real:ident [] $name:ident $arguments:tt $result:ty $body:block) => {
         interpose!(@one $real [ours] $name $arguments $result { if ours $body else { $real() } });
     };
-    (@one $real:ident [$ours:ident] $name:ident ($($argument:ident: $type:ty),* $(,)?) $result:ty $body:block) => {
+    (
+        @one $real:ident [$ours:ident]
+        $name:ident ($($argument:ident: $type:ty),* $(,)?) $result:ty $body:block
+    ) => {
         const _: () = {
             #[unsafe(naked)]
             #[unsafe(no_mangle)]
@@ -137,7 +148,9 @@ macro_rules! interpose {
             }
 
             #[allow(unused_unsafe)]
-            unsafe extern "C" fn stand_in(caller: $crate::os::Caller, $($argument: $type),*) -> $result {
+            unsafe extern "C" fn stand_in(
+                caller: $crate::os::Caller, $($argument: $type),*
+            ) -> $result {
                 let $real = || call!($crate::os::next, $name($($argument),*) -> $result);
                 let $ours = $crate::world::is_game(caller);
                 // SAFETY: the caller keeps the contract of the function that this stands in for.

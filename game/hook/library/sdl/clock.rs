@@ -37,7 +37,9 @@ patches! {
         time::sleep(Duration::from_nanos(nanos));
     }
 
-    fn SDL_AddTimerNS(nanos: u64, callback: extern "C" fn(Handle, u32, u64) -> u64, data: Handle) -> u32 {
+    fn SDL_AddTimerNS(
+        nanos: u64, callback: extern "C" fn(Handle, u32, u64
+    ) -> u64, data: Handle) -> u32 {
         timers::add(Duration::from_nanos(nanos), move |id, interval| {
             Duration::from_nanos(callback(data, id, interval.as_nanos() as u64))
         })
@@ -52,7 +54,8 @@ patches! {
     fn SDL_CreateThread | SDL_CreateThreadWithStackSize | SDL_CreateThreadRuntime
         | SDL_CreateThreadWithPropertiesRuntime | SDL_WaitThread
         | SDL_CondWait | SDL_CondWaitTimeout | SDL_CondSignal | SDL_CondBroadcast
-        | SDL_WaitCondition | SDL_WaitConditionTimeout | SDL_SignalCondition | SDL_BroadcastCondition
+        | SDL_WaitCondition | SDL_WaitConditionTimeout
+        | SDL_SignalCondition | SDL_BroadcastCondition
         | SDL_SemWait | SDL_SemWaitTimeout | SDL_SemPost
         | SDL_WaitSemaphore | SDL_WaitSemaphoreTimeout | SDL_SignalSemaphore
         | SDL_GetCurrentTime(a: usize, b: usize, c: usize, d: usize, e: usize) -> usize {

@@ -128,10 +128,11 @@ impl RealPad {
     fn poll(&mut self, events: &mut Vec<Event>) {
         let Self { number: pad, joystick, gamepad, .. } = *self;
         for (axis, known) in (0..).zip(&mut self.axes) {
+            let index = c_int::from(axis);
             let value = if gamepad.is_null() {
-                either!(SDL_JoystickGetAxis | SDL_GetJoystickAxis(joystick, c_int::from(axis)) -> i16)
+                either!(SDL_JoystickGetAxis | SDL_GetJoystickAxis(joystick, index) -> i16)
             } else {
-                either!(SDL_GameControllerGetAxis | SDL_GetGamepadAxis(gamepad, c_int::from(axis)) -> i16)
+                either!(SDL_GameControllerGetAxis | SDL_GetGamepadAxis(gamepad, index) -> i16)
             };
             let value = if value == i16::MAX { value } else { value - value % AXIS_STEP };
             if replace(known, value) != value {
@@ -139,10 +140,11 @@ impl RealPad {
             }
         }
         for (button, known) in (0..).zip(&mut self.buttons) {
+            let index = c_int::from(button);
             let down = if gamepad.is_null() {
-                either!(SDL_JoystickGetButton | SDL_GetJoystickButton(joystick, c_int::from(button)) -> u8)
+                either!(SDL_JoystickGetButton | SDL_GetJoystickButton(joystick, index) -> u8)
             } else {
-                either!(SDL_GameControllerGetButton | SDL_GetGamepadButton(gamepad, c_int::from(button)) -> u8)
+                either!(SDL_GameControllerGetButton | SDL_GetGamepadButton(gamepad, index) -> u8)
             } != 0;
             if replace(known, down) != down {
                 events.push(Event::PadButton(PadButton { pad, button, down }));
@@ -193,7 +195,10 @@ pub fn play(rate: SampleRate, samples: &[f32]) {
     if device == 0 {
         return note_silence();
     }
-    let queue = |samples: &[f32]| either!(SDL_QueueAudio | SDL_PutAudioStreamData(device, samples.as_ptr(), size_of_val(samples)) -> Status);
+    let queue = |samples: &[f32]| {
+        let (start, bytes) = (samples.as_ptr(), size_of_val(samples));
+        either!(SDL_QueueAudio | SDL_PutAudioStreamData(device, start, bytes) -> Status)
+    };
     let samples_in = |time: Duration| (time.as_secs_f64() * f64::from(rate.0)) as usize * 2;
     let queued = either!(SDL_GetQueuedAudioSize | SDL_GetAudioStreamQueued(device) -> u32) as usize
         / size_of::<f32>();

@@ -17,7 +17,7 @@ macro_rules! traced {
     (
         $real:ident;
         draws { $($($draw:ident)|+ ($($argument:ident: $type:ty),*);)* }
-        settings { $($($set:ident)|+ ($($value:ident: $value_type:ty),*);)* }
+        colours { $($($set:ident)|+ ($($value:ident: $value_type:ty),*);)* }
         $($others:tt)*
     ) => {
         patches! {
@@ -28,7 +28,9 @@ macro_rules! traced {
                 draw(renderer, $real)
             })*
             $(fn $($set)|+ (subject: Handle, $($value: $value_type),*) -> Status {
-                $($value.trace();)*
+                if !trace::has_read_back() {
+                    $($value.trace();)*
+                }
                 $real()
             })*
             $($others)*
@@ -45,31 +47,45 @@ traced! {
         SDL_RenderDrawPointF | SDL_RenderPoint(x: f32, y: f32);
         SDL_RenderDrawLine(x: i32, y: i32, to_x: i32, to_y: i32);
         SDL_RenderDrawLineF | SDL_RenderLine(x: f32, y: f32, to_x: f32, to_y: f32);
-        SDL_RenderDrawRect | SDL_RenderDrawRectF | SDL_RenderRect | SDL_RenderFillRect | SDL_RenderFillRectF(area: Rectangle);
-        SDL_RenderCopy | SDL_RenderCopyF | SDL_RenderTexture(texture: Handle, from: Rectangle, to: Rectangle);
-        SDL_RenderCopyEx | SDL_RenderCopyExF | SDL_RenderTextureRotated(texture: Handle, from: Rectangle, to: Rectangle, angle: f64, centre: Point, flip: u32);
-        SDL_RenderTextureAffine(texture: Handle, from: Rectangle, origin: Point, right: Point, down: Point);
+        SDL_RenderDrawRect | SDL_RenderDrawRectF | SDL_RenderRect | SDL_RenderFillRect
+            | SDL_RenderFillRectF(area: Rectangle);
+        SDL_RenderCopy | SDL_RenderCopyF | SDL_RenderTexture(
+            texture: Handle, from: Rectangle, to: Rectangle
+        );
+        SDL_RenderCopyEx | SDL_RenderCopyExF | SDL_RenderTextureRotated(
+            texture: Handle, from: Rectangle, to: Rectangle, angle: f64, centre: Point, flip: u32
+        );
+        SDL_RenderTextureAffine(
+            texture: Handle, from: Rectangle, origin: Point, right: Point, down: Point
+        );
         SDL_RenderTextureTiled(texture: Handle, from: Rectangle, scale: f32, to: Rectangle);
     }
 
-    settings {
+    colours {
         SDL_SetRenderDrawColor(red: u8, green: u8, blue: u8, alpha: u8);
         SDL_SetRenderDrawColorFloat(red: f32, green: f32, blue: f32, alpha: f32);
         SDL_SetTextureColorMod(red: u8, green: u8, blue: u8);
         SDL_SetTextureAlphaMod(alpha: u8);
     }
 
-    fn SDL_RenderDrawPoints | SDL_RenderDrawPointsF | SDL_RenderPoints | SDL_RenderDrawLines | SDL_RenderDrawLinesF | SDL_RenderLines(renderer: Handle, points: Point, count: c_int) -> Status {
+    fn SDL_RenderDrawPoints | SDL_RenderDrawPointsF | SDL_RenderPoints | SDL_RenderDrawLines
+        | SDL_RenderDrawLinesF | SDL_RenderLines(
+        renderer: Handle, points: Point, count: c_int
+    ) -> Status {
         trace::list(points, count);
         draw(renderer, real)
     }
 
-    fn SDL_RenderDrawRects | SDL_RenderDrawRectsF | SDL_RenderRects | SDL_RenderFillRects | SDL_RenderFillRectsF(renderer: Handle, areas: Rectangle, count: c_int) -> Status {
+    fn SDL_RenderDrawRects | SDL_RenderDrawRectsF | SDL_RenderRects | SDL_RenderFillRects
+        | SDL_RenderFillRectsF(renderer: Handle, areas: Rectangle, count: c_int) -> Status {
         trace::list(areas, count);
         draw(renderer, real)
     }
 
-    fn SDL_RenderGeometry(renderer: Handle, texture: Handle, vertices: *const u32, count: c_int, indices: Handle, index_count: c_int) -> Status {
+    fn SDL_RenderGeometry(
+        renderer: Handle, texture: Handle, vertices: *const u32, count: c_int, indices: Handle,
+        index_count: c_int
+    ) -> Status {
         // A position, a colour of four bytes or four floats, and a place on the texture.
         trace::list(vertices, count.saturating_mul(if super::is_sdl3() { 8 } else { 5 }));
         draw(renderer, real)

@@ -118,7 +118,7 @@ pub fn take(event: Handle) -> bool {
 
 fn wait_for_event(event: Handle, limit: Option<Duration>) -> bool {
     let deadline = limit.map(|limit| time::now() + limit);
-    crate::picture::note_sleep();
+    crate::picture::note_sleep(limit.unwrap_or(Duration::MAX));
     loop {
         pump();
         if take(event) {
@@ -155,7 +155,8 @@ pub fn capture_mouse<T>(relative: bool, real: impl FnOnce() -> T) {
 patches! {
     real;
 
-    fn SDL_PumpEvents | SDL_JoystickUpdate | SDL_GameControllerUpdate | SDL_UpdateJoysticks | SDL_UpdateGamepads() {
+    fn SDL_PumpEvents | SDL_JoystickUpdate | SDL_GameControllerUpdate | SDL_UpdateJoysticks
+        | SDL_UpdateGamepads() {
         time::idle();
         pump();
     }
@@ -249,7 +250,10 @@ patches! {
     fn SDL_CreateSystemCursor(shape: c_int) -> Handle {
         let cursor = real();
         let blank = [0u8; 8];
-        if cursor.is_null() { sdl!(SDL_CreateCursor(blank.as_ptr(), blank.as_ptr(), 8, 8, 0, 0) -> Handle) } else { cursor }
+        if !cursor.is_null() {
+            return cursor;
+        }
+        sdl!(SDL_CreateCursor(blank.as_ptr(), blank.as_ptr(), 8, 8, 0, 0) -> Handle)
     }
 
     // The clipboard is input that a take does not hold.

@@ -90,7 +90,8 @@ impl Surface {
         let layout = Layout::packed(Size::new(width as u32, height as u32), Channels::Bgra);
         picture::keep(layout, |out| {
             let out = out.as_mut_ptr();
-            sdl!(SDL_ConvertPixels(width, height, format, pixels, pitch, XRGB8888, out, layout.stride) -> Status);
+            let stride = layout.stride;
+            sdl!(SDL_ConvertPixels(width, height, format, pixels, pitch, XRGB8888, out, stride));
         });
     }
 }
@@ -103,21 +104,27 @@ patches! {
         real()
     }
 
-    fn SDL_UpdateTexture | SDL_UpdateYUVTexture(texture: Handle, area: *const [c_int; 4], pixels: *const u8, pitch: c_int, u: Handle, u_pitch: c_int, v: Handle, v_pitch: c_int) -> Status {
+    fn SDL_UpdateTexture | SDL_UpdateYUVTexture(
+        texture: Handle, area: *const [c_int; 4], pixels: *const u8, pitch: c_int, u: Handle,
+        u_pitch: c_int, v: Handle, v_pitch: c_int
+    ) -> Status {
         Surface::for_texture(texture, area.as_ref(), pixels, pitch).trace();
         real()
     }
 
-    fn SDL_LockTexture(texture: Handle, area: *const [c_int; 4], pixels: *const *const u8, pitch: *const c_int) -> Status {
+    fn SDL_LockTexture(
+        texture: Handle, area: *const [c_int; 4], pixels: *const *const u8, pitch: *const c_int
+    ) -> Status {
         let status = real();
         if status.is_ok() {
-            LOCKED.lock().push((texture, Surface::for_texture(texture, area.as_ref(), *pixels, *pitch)));
+            let surface = Surface::for_texture(texture, area.as_ref(), *pixels, *pitch);
+            LOCKED.lock().push((texture, surface));
         }
         status
     }
 
     fn SDL_UnlockTexture(texture: Handle) {
-        LOCKED.lock().extract_if(.., |locked| locked.0 == texture).for_each(|locked| locked.1.trace());
+        LOCKED.lock().extract_if(.., |it| it.0 == texture).for_each(|it| it.1.trace());
         real();
     }
 

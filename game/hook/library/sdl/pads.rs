@@ -86,8 +86,10 @@ patches! {
 
     fn SDL_JoystickClose | SDL_CloseJoystick | SDL_GameControllerClose | SDL_CloseGamepad() {}
 
-    fn SDL_JoystickFromInstanceID | SDL_GetJoystickFromID | SDL_GameControllerFromInstanceID | SDL_GetGamepadFromID(id: i32) -> Handle {
-        INPUT.lock().pads.with_id(id).filter(|pad| pad.open).map_or(ptr::null_mut(), |pad| handle(pad))
+    fn SDL_JoystickFromInstanceID | SDL_GetJoystickFromID | SDL_GameControllerFromInstanceID
+        | SDL_GetGamepadFromID(id: i32) -> Handle {
+        let pads = &mut INPUT.lock().pads;
+        pads.with_id(id).filter(|pad| pad.open).map_or(ptr::null_mut(), |pad| handle(pad))
     }
 
     fn SDL_GameControllerGetJoystick | SDL_GetGamepadJoystick(pad: Handle) -> Handle {
@@ -100,17 +102,22 @@ patches! {
         if index < HANDLES { index as i32 } else { Status::of(false).0 }
     }
 
-    fn SDL_JoystickGetAttached | SDL_JoystickConnected | SDL_GameControllerGetAttached | SDL_GamepadConnected
-        | SDL_GameControllerHasAxis | SDL_GamepadHasAxis | SDL_GameControllerHasButton | SDL_GamepadHasButton(pad: Handle) -> Flag {
+    fn SDL_JoystickGetAttached | SDL_JoystickConnected
+        | SDL_GameControllerGetAttached | SDL_GamepadConnected
+        | SDL_GameControllerHasAxis | SDL_GamepadHasAxis | SDL_GameControllerHasButton
+        | SDL_GamepadHasButton(pad: Handle) -> Flag {
         ask(pad, |_| true).into()
     }
 
-    fn SDL_JoystickName | SDL_JoystickNameForIndex | SDL_GameControllerName | SDL_GameControllerNameForIndex
-        | SDL_GetJoystickName | SDL_GetJoystickNameForID | SDL_GetGamepadName | SDL_GetGamepadNameForID() -> Text {
+    fn SDL_JoystickName | SDL_JoystickNameForIndex
+        | SDL_GameControllerName | SDL_GameControllerNameForIndex
+        | SDL_GetJoystickName | SDL_GetJoystickNameForID | SDL_GetGamepadName
+        | SDL_GetGamepadNameForID() -> Text {
         NAME.as_ptr()
     }
 
-    fn SDL_JoystickGetGUID | SDL_JoystickGetDeviceGUID | SDL_GetJoystickGUID | SDL_GetJoystickGUIDForID() -> Guid {
+    fn SDL_JoystickGetGUID | SDL_JoystickGetDeviceGUID | SDL_GetJoystickGUID
+        | SDL_GetJoystickGUIDForID() -> Guid {
         Guid(GUID)
     }
 
@@ -126,15 +133,19 @@ patches! {
         1
     }
 
-    fn SDL_JoystickNumBalls | SDL_GetNumJoystickBalls | SDL_NumHaptics | SDL_JoystickIsHaptic() -> c_int {
+    fn SDL_JoystickNumBalls | SDL_GetNumJoystickBalls | SDL_NumHaptics
+        | SDL_JoystickIsHaptic() -> c_int {
         0
     }
 
-    fn SDL_JoystickGetAxis | SDL_GetJoystickAxis | SDL_GameControllerGetAxis | SDL_GetGamepadAxis(pad: Handle, axis: u32) -> i16 {
+    fn SDL_JoystickGetAxis | SDL_GetJoystickAxis | SDL_GameControllerGetAxis | SDL_GetGamepadAxis(
+        pad: Handle, axis: u32
+    ) -> i16 {
         ask(pad, |pad| pad.axes.get(axis as usize).copied().unwrap_or(0))
     }
 
-    fn SDL_JoystickGetButton | SDL_GetJoystickButton | SDL_GameControllerGetButton | SDL_GetGamepadButton(pad: Handle, button: u32) -> bool {
+    fn SDL_JoystickGetButton | SDL_GetJoystickButton | SDL_GameControllerGetButton
+        | SDL_GetGamepadButton(pad: Handle, button: u32) -> bool {
         ask(pad, |pad| pad.buttons.get(button as usize) == Some(&true))
     }
 

@@ -27,6 +27,8 @@ struct Renderer {
     handle: Handle,
     window: Handle,
     software: bool,
+    /// Whether the game has code to read pixels back, as some do to make sprites or masks.
+    may_be_read: bool,
     vsync: Vsync,
 }
 
@@ -57,10 +59,16 @@ fn vsync(on: bool) -> Vsync {
 
 /// Whether to carry out a drawing call of this renderer's.
 pub fn is_wanted(renderer: Handle) -> bool {
-    on_window(renderer).is_none() || {
-        let texture = sdl!(SDL_GetRenderTarget(renderer) -> Handle);
-        picture::is_wanted(if texture.is_null() { Target::Window } else { Target::Texture })
+    let Some(Renderer { may_be_read, .. }) = on_window(renderer) else { return true };
+    if sdl!(SDL_GetRenderTarget(renderer) -> Handle).is_null() {
+        picture::is_wanted(Target::Window)
+    } else {
+        may_be_read || picture::is_wanted(Target::Texture)
     }
+}
+
+fn game_mentions(function: &CStr) -> bool {
+    modules::any(|module| !module.is_system() && module.mentions(function))
 }
 
 /// Makes a window's renderer with `make`, which takes a driver's name. Only drivers whose pictures
@@ -72,11 +80,9 @@ pub fn create(window: Handle, synced: bool, make: impl Fn(&CStr) -> Handle) -> H
     *HINTED.lock() |= sdl!(SDL_GetHintBoolean(hint, 0) -> Flag).is_set();
     sdl!(SDL_SetHintWithPriority(hint, c"0".as_ptr(), OVERRIDE) -> Flag);
 
-    let beyond = |it: &modules::Module| {
-        !it.is_system() && BEYOND_SOFTWARE.iter().any(|name| it.mentions(name))
-    };
+    let beyond = BEYOND_SOFTWARE.into_iter().any(game_mentions);
     let mut drivers = [c"opengl", c"opengles2", c"software"];
-    if !world::is_live() && window::flags(window) & window::OPENGL == 0 && !modules::any(beyond) {
+    if !world::is_live() && window::flags(window) & window::OPENGL == 0 && !beyond {
         drivers.rotate_right(1);
     }
     let chosen = std::env::var("SDL_RENDER_DRIVER").unwrap_or_default();
@@ -86,7 +92,8 @@ pub fn create(window: Handle, synced: bool, make: impl Fn(&CStr) -> Handle) -> H
         as_system(|| drivers.into_iter().map(|name| (make(name), name)).find(|it| !it.0.is_null()));
     let Some((handle, driver)) = made else { return ptr::null_mut() };
     let (software, vsync) = (driver == c"software", vsync(synced || *HINTED.lock()));
-    STATE.lock().renderer = Some(Renderer { handle, window, software, vsync });
+    let may_be_read = game_mentions(c"SDL_RenderReadPixels");
+    STATE.lock().renderer = Some(Renderer { handle, window, software, may_be_read, vsync });
     if !software {
         as_system(|| window::refit_canvas(window));
     }
@@ -149,7 +156,9 @@ patches! {
         surface
     }
 
-    fn SDL_UpdateWindowSurface | SDL_UpdateWindowSurfaceRects(window: Handle, rectangles: Handle, count: c_int) -> Status {
+    fn SDL_UpdateWindowSurface | SDL_UpdateWindowSurfaceRects(
+        window: Handle, rectangles: Handle, count: c_int
+    ) -> Status {
         let surface = Surface::new(STATE.lock().surface);
         let Some(surface) = surface else { return real() };
         surface.trace();

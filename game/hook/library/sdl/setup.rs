@@ -52,7 +52,9 @@ patches! {
         VIRTUAL_NAME.as_ptr()
     }
 
-    fn SDL_CreateGPUDevice | SDL_CreateGPUDeviceWithProperties(a: usize, b: usize, c: usize) -> usize {
+    fn SDL_CreateGPUDevice | SDL_CreateGPUDeviceWithProperties(
+        a: usize, b: usize, c: usize
+    ) -> usize {
         note_vulkan();
         as_system(real)
     }

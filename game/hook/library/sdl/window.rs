@@ -71,8 +71,9 @@ pub fn create(asked: Size, flags: u64, real: impl FnOnce(Size, u64) -> Handle) -
     if flags & VULKAN != 0 {
         setup::note_vulkan();
     }
-    let fills = fills_display(flags) || asked.pixels() == 0 && flags & FULLSCREEN != 0;
-    let wanted = if fills { world::settings().rules.display } else { asked };
+    let display = world::settings().rules.display;
+    let fills = fills_display(flags) || flags & FULLSCREEN != 0 && is_closest_mode(display, asked);
+    let wanted = if fills { display } else { asked };
     let handle = as_system(|| real(wanted, flags & !(FULLSCREEN | DESKTOP | HIGH_DENSITY)));
     if handle.is_null() {
         return handle;
@@ -102,6 +103,12 @@ pub fn create(asked: Size, flags: u64, real: impl FnOnce(Size, u64) -> Handle) -
     }
     session::join();
     handle
+}
+
+/// A game that asks for all of the display's width or height expects to be given the rest too.
+fn is_closest_mode(display: Size, asked: Size) -> bool {
+    let fits = asked.width <= display.width && asked.height <= display.height;
+    asked.pixels() == 0 || fits && (asked.width == display.width || asked.height == display.height)
 }
 
 fn fills_display(flags: u64) -> bool {
@@ -221,7 +228,8 @@ patches! {
     }
 
     // Gamma belongs to the monitor, and is in no picture.
-    fn SDL_SetWindowBrightness | SDL_SetWindowGammaRamp | SDL_SetWindowDisplayMode | SDL_SetWindowFullscreenMode() -> Status {
+    fn SDL_SetWindowBrightness | SDL_SetWindowGammaRamp | SDL_SetWindowDisplayMode
+        | SDL_SetWindowFullscreenMode() -> Status {
         Status::ok()
     }
 }

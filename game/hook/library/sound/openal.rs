@@ -31,7 +31,7 @@ stand_ins! {
         // Pairs of a name and a value, up to a lone zero.
         let given = (0..).map(|index| attributes.wrapping_add(index));
         let given = given.take_while(|&pair| !attributes.is_null() && *pair.cast::<c_int>() != 0);
-        let kept = given.map(|pair| *pair).filter(|pair| FORMAT.iter().all(|ours| ours[0] != pair[0]));
+        let kept = given.map(|pair| *pair).filter(|it| FORMAT.iter().all(|ours| ours[0] != it[0]));
         let all: Vec<_> = kept.chain(FORMAT).chain([[0, 0]]).collect();
         let context = as_system(|| call!(openal, alcCreateContext(device, all.as_ptr()) -> Handle));
         if !context.is_null() {

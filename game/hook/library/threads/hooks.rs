@@ -100,10 +100,13 @@ fn futex(
 interpose! {
     real;
 
-    fn pthread_create(thread: Handle, attributes: Handle, routine: Routine, argument: Handle) -> c_int {
+    fn pthread_create(
+        thread: Handle, attributes: Handle, routine: Routine, argument: Handle
+    ) -> c_int {
         let start = Box::into_raw(Box::new((routine, argument)));
         STARTING.fetch_add(1, SeqCst);
-        let error = call!(next, pthread_create(thread, attributes, run_worker as Routine, start) -> c_int);
+        let run: Routine = run_worker;
+        let error = call!(next, pthread_create(thread, attributes, run, start) -> c_int);
         if error != 0 {
             STARTING.fetch_sub(1, SeqCst);
             drop(Box::from_raw(start));
@@ -133,7 +136,9 @@ interpose! {
         wait_for_condition(condition, mutex, deadline(*time))
     }
 
-    fn pthread_cond_clockwait(condition: Handle, mutex: Handle, clock: c_int, time: *const Timespec) -> c_int {
+    fn pthread_cond_clockwait(
+        condition: Handle, mutex: Handle, clock: c_int, time: *const Timespec
+    ) -> c_int {
         wait_for_condition(condition, mutex, deadline(*time))
     }
 
@@ -170,7 +175,9 @@ interpose! {
         result
     }
 
-    fn syscall(number: i64, a: Handle, b: usize, c: usize, d: *const Timespec, e: usize, f: usize) -> i64 {
+    fn syscall(
+        number: i64, a: Handle, b: usize, c: usize, d: *const Timespec, e: usize, f: usize
+    ) -> i64 {
         const OPERATION: usize = 0x7f;
         match number {
             SYS_GETRANDOM => entropy::fill(a.cast(), b) as i64,

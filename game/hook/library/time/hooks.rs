@@ -18,7 +18,8 @@ interpose! {
     real;
 
     fn clock_gettime(clock: c_int, time: *mut Timespec) -> c_int {
-        give(time, if WALL_CLOCKS.contains(&clock) { read_wall() } else { read_monotonic() }.into());
+        let shown = if WALL_CLOCKS.contains(&clock) { read_wall() } else { read_monotonic() };
+        give(time, shown.into());
         0
     }
 
@@ -71,7 +72,9 @@ interpose! {
         0
     }
 
-    fn select(files: c_int, read: Handle, write: Handle, failed: Handle, limit: *mut Timeval) -> c_int {
+    fn select(
+        files: c_int, read: Handle, write: Handle, failed: Handle, limit: *mut Timeval
+    ) -> c_int {
         let Some(&Timeval { seconds, micros }) = limit.as_ref().filter(|_| files == 0) else {
             return real();
         };

@@ -66,7 +66,7 @@ pub fn sleep(length: Duration) {
         return idle();
     }
     if world::on_main_thread() {
-        crate::picture::note_sleep();
+        crate::picture::note_sleep(length);
     }
     pass_until(now().saturating_add(length));
 }

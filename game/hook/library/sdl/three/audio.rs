@@ -54,7 +54,8 @@ fn pull(device: u32, out: &mut [f32]) {
     let bound = BOUND.lock().clone();
     let mut samples = vec![0f32; out.len()];
     for Binding { stream, .. } in bound.into_iter().filter(|binding| binding.device == device) {
-        let get = || sdl!(SDL_GetAudioStreamData(stream, samples.as_mut_ptr(), size_of_val(out)) -> c_int);
+        let (start, bytes) = (samples.as_mut_ptr(), size_of_val(out));
+        let get = || sdl!(SDL_GetAudioStreamData(stream, start, bytes) -> c_int);
         let count = world::call_back(get).max(0) as usize / size_of::<f32>();
         out.iter_mut().zip(&samples[..count]).for_each(|(sum, sample)| *sum += sample);
     }
@@ -98,7 +99,9 @@ patches! {
         if physical == DEFAULT_RECORDING { 0 } else { open(wanted.as_ref()) }
     }
 
-    fn SDL_OpenAudioDeviceStream(physical: u32, wanted: *const Spec, callback: Handle, data: Handle) -> Handle {
+    fn SDL_OpenAudioDeviceStream(
+        physical: u32, wanted: *const Spec, callback: Handle, data: Handle
+    ) -> Handle {
         if physical == DEFAULT_RECORDING {
             return Handle::default();
         }
@@ -145,7 +148,8 @@ patches! {
 
     // The side of a bound stream that faces its device is the device's to set.
     fn SDL_SetAudioStreamFormat(stream: Handle, from: *const Spec, to: *const Spec) -> Status {
-        if device_of(stream) == 0 { real() } else { sdl!(SDL_SetAudioStreamFormat(stream, from, 0usize) -> Status) }
+        let to = if device_of(stream) == 0 { to } else { std::ptr::null() };
+        sdl!(SDL_SetAudioStreamFormat(stream, from, to) -> Status)
     }
 
     fn SDL_GetAudioStreamDevice(stream: Handle) -> u32 {

@@ -136,8 +136,12 @@ patches! {
         Status::ok()
     }
 
-    fn SDL_AddTimer(interval: u32, callback: extern "C" fn(Handle, u32, u32) -> u32, data: Handle) -> u32 {
-        timers::add(millis(interval), move |id, interval| millis(callback(data, id, interval.as_millis() as u32)))
+    fn SDL_AddTimer(
+        interval: u32, callback: extern "C" fn(Handle, u32, u32
+    ) -> u32, data: Handle) -> u32 {
+        timers::add(millis(interval), move |id, interval| {
+            millis(callback(data, id, interval.as_millis() as u32))
+        })
     }
 
     // SDL's own loop reads the devices and the clock without going through its table.

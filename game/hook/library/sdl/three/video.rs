@@ -39,7 +39,7 @@ fn create_window(title: Text, size: Size, flags: u64) -> Handle {
     window::create(
         size,
         flags,
-        |Size { width, height }, flags| sdl!(SDL_CreateWindow(title, width, height, flags) -> Handle),
+        |size, flags| sdl!(SDL_CreateWindow(title, size.width, size.height, flags) -> Handle),
     )
 }
 
@@ -68,10 +68,11 @@ patches! {
             (c"SDL.window.create.vulkan", window::VULKAN),
         ];
         let on = switches.iter().filter(|(name, _)| number(properties, name) != 0);
-        let flags = on.fold(number(properties, c"SDL.window.create.flags"), |flags, it| flags | it.1);
+        let flags = on.fold(number(properties, c"SDL.window.create.flags"), |all, it| all | it.1);
         let side = |name| number(properties, name) as u32;
         let size = Size::new(side(c"SDL.window.create.width"), side(c"SDL.window.create.height"));
-        let title = sdl!(SDL_GetStringProperty(properties, c"SDL.window.create.title".as_ptr(), c"".as_ptr()) -> Text);
+        let name = c"SDL.window.create.title".as_ptr();
+        let title = sdl!(SDL_GetStringProperty(properties, name, c"".as_ptr()) -> Text);
         create_window(title, size, flags)
     }
 
@@ -80,12 +81,16 @@ patches! {
     }
 
     fn SDL_CreateRendererWithProperties(properties: u32) -> Handle {
-        let window = sdl!(SDL_GetPointerProperty(properties, c"SDL.renderer.create.window".as_ptr(), 0usize) -> Handle);
+        let name = c"SDL.renderer.create.window".as_ptr();
+        let window = sdl!(SDL_GetPointerProperty(properties, name, 0usize) -> Handle);
         let vsync = number(properties, c"SDL.renderer.create.present_vsync") != 0;
         if window.is_null() { real() } else { create_renderer(window, vsync) }
     }
 
-    fn SDL_CreateWindowAndRenderer(title: Text, width: u32, height: u32, flags: u64, window: *mut Handle, renderer: *mut Handle) -> Status {
+    fn SDL_CreateWindowAndRenderer(
+        title: Text, width: u32, height: u32, flags: u64, window: *mut Handle,
+        renderer: *mut Handle
+    ) -> Status {
         *window = create_window(title, Size::new(width, height), flags);
         *renderer = create_renderer(*window, false);
         Status::of(!(*renderer).is_null())
@@ -100,7 +105,9 @@ patches! {
         Status::ok()
     }
 
-    fn SDL_GetDisplayBounds | SDL_GetDisplayUsableBounds(display: u32, bounds: *mut [u32; 4]) -> Status {
+    fn SDL_GetDisplayBounds | SDL_GetDisplayUsableBounds(
+        display: u32, bounds: *mut [u32; 4]
+    ) -> Status {
         give(bounds, [0, 0, mode().size[0], mode().size[1]]);
         Status::ok()
     }

@@ -97,7 +97,9 @@ patches! {
         (capture == 0).into()
     }
 
-    fn SDL_OpenAudioDevice(name: Text, capture: c_int, wanted: *const Spec, obtained: *mut Spec) -> u32 {
+    fn SDL_OpenAudioDevice(
+        name: Text, capture: c_int, wanted: *const Spec, obtained: *mut Spec
+    ) -> u32 {
         let device = sound::free_sdl_device(LEGACY + 1);
         let spec = (capture == 0).then(|| open(device, *wanted)).flatten();
         spec.map_or(0, |spec| {
@@ -162,7 +164,8 @@ patches! {
     }
 
     fn SDL_QueueAudio(device: u32, samples: *const u8, bytes: u32) -> Status {
-        Status::of(QUEUES.lock().get_mut(&device).map(|queue| queue.extend(items(samples, bytes))).is_some())
+        let add = |queue: &mut VecDeque<u8>| queue.extend(items(samples, bytes));
+        Status::of(QUEUES.lock().get_mut(&device).map(add).is_some())
     }
 
     fn SDL_GetQueuedAudioSize(device: u32) -> u32 {

@@ -135,7 +135,11 @@ patches! {
         Status::ok()
     }
 
-    fn SDL_AddTimer(interval: u32, callback: extern "C" fn(u32, Handle) -> u32, data: Handle) -> u32 {
-        timers::add(millis(interval), move |_, interval| millis(callback(interval.as_millis() as u32, data)))
+    fn SDL_AddTimer(
+        interval: u32, callback: extern "C" fn(u32, Handle
+    ) -> u32, data: Handle) -> u32 {
+        timers::add(millis(interval), move |_, interval| {
+            millis(callback(interval.as_millis() as u32, data))
+        })
     }
 }

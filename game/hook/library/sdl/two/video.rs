@@ -70,7 +70,9 @@ fn create_renderer(window: Handle, flags: u32) -> Handle {
 patches! {
     real;
 
-    fn SDL_CreateWindow(title: Text, x: c_int, y: c_int, width: u32, height: u32, flags: u32) -> Handle {
+    fn SDL_CreateWindow(
+        title: Text, x: c_int, y: c_int, width: u32, height: u32, flags: u32
+    ) -> Handle {
         create_window(title, [x, y], Size::new(width, height), flags)
     }
 
@@ -78,7 +80,9 @@ patches! {
         create_renderer(window, flags)
     }
 
-    fn SDL_CreateWindowAndRenderer(width: u32, height: u32, flags: u32, window: *mut Handle, renderer: *mut Handle) -> Status {
+    fn SDL_CreateWindowAndRenderer(
+        width: u32, height: u32, flags: u32, window: *mut Handle, renderer: *mut Handle
+    ) -> Status {
         *window = create_window(c"".as_ptr(), [ANYWHERE; 2], Size::new(width, height), flags);
         *renderer = create_renderer(*window, 0);
         Status::of(!(*renderer).is_null())
@@ -91,7 +95,8 @@ patches! {
         let mut formats = [0; 16];
         formats[..3].copy_from_slice(&[ARGB8888, ABGR8888, XRGB8888]);
         let flags = ACCELERATED | TARGET_TEXTURES | if vsync { VSYNC } else { 0 };
-        give(info, RendererInfo { name: c"opengl".as_ptr(), flags, format_count: 3, formats, largest_texture: [8192; 2] });
+        let (name, largest_texture) = (c"opengl".as_ptr(), [8192; 2]);
+        give(info, RendererInfo { name, flags, format_count: 3, formats, largest_texture });
         Status::ok()
     }
 
@@ -108,17 +113,23 @@ patches! {
         0
     }
 
-    fn SDL_GetDisplayBounds | SDL_GetDisplayUsableBounds(index: c_int, bounds: *mut [u32; 4]) -> Status {
+    fn SDL_GetDisplayBounds | SDL_GetDisplayUsableBounds(
+        index: c_int, bounds: *mut [u32; 4]
+    ) -> Status {
         give(bounds, [0, 0, display().width, display().height]);
         Status::of(index == 0)
     }
 
-    fn SDL_GetDisplayDPI(index: c_int, diagonal: *mut f32, across: *mut f32, down: *mut f32) -> Status {
+    fn SDL_GetDisplayDPI(
+        index: c_int, diagonal: *mut f32, across: *mut f32, down: *mut f32
+    ) -> Status {
         [diagonal, across, down].into_iter().for_each(|dots| give(dots, 96.0));
         Status::of(index == 0)
     }
 
-    fn SDL_GetDesktopDisplayMode | SDL_GetCurrentDisplayMode(index: c_int, out: *mut Mode) -> Status {
+    fn SDL_GetDesktopDisplayMode | SDL_GetCurrentDisplayMode(
+        index: c_int, out: *mut Mode
+    ) -> Status {
         give(out, mode(display()));
         Status::of(index == 0)
     }

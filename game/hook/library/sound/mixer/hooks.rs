@@ -83,12 +83,15 @@ fn read_stream(stream: Handle) -> Vec<u8> {
 stand_ins! {
     #[unsafe(no_mangle)] real = library;
 
-    fn Mix_PlayChannel | Mix_PlayChannelTimed | Mix_FadeInChannel | Mix_FadeInChannelTimed(channel: c_int, chunk: *const Chunk, repeats: c_int, a: c_int, b: c_int) -> c_int {
+    fn Mix_PlayChannel | Mix_PlayChannelTimed | Mix_FadeInChannel | Mix_FadeInChannelTimed(
+        channel: c_int, chunk: *const Chunk, repeats: c_int, a: c_int, b: c_int
+    ) -> c_int {
         play_chunk(chunk.as_ref(), repeats, real)
     }
 
     fn Mix_SetPanning(channel: c_int, left: u8, right: u8) -> c_int {
-        place(channel, |it| (it.left, it.right) = (f32::from(left) / 255.0, f32::from(right) / 255.0));
+        let sides = (f32::from(left) / 255.0, f32::from(right) / 255.0);
+        place(channel, |it| (it.left, it.right) = sides);
         real()
     }
 
@@ -102,7 +105,8 @@ stand_ins! {
         let degrees = f32::from(degrees.rem_euclid(360));
         let far = (degrees % 180.0 - 90.0).abs() / 90.0;
         let (left, right) = if degrees < 180.0 { (far, 1.0) } else { (1.0, far) };
-        place(channel, |it| *it = Place { left, right, nearness: 1.0 - f32::from(distance) / 255.0 });
+        let nearness = 1.0 - f32::from(distance) / 255.0;
+        place(channel, |it| *it = Place { left, right, nearness });
         real()
     }
 

@@ -1,0 +1,59 @@
+//! Unmodified games, through the hook.
+
+mod doctor;
+mod doom;
+mod faults;
+mod home;
+mod input;
+mod live;
+mod sameness;
+mod sound;
+mod time;
+mod ways_in;
+
+use crate::support::{Run, Scratch};
+use crate::video::media::Decoded;
+
+const BACKGROUND: [u8; 3] = [0x20, 0x30, 0x40];
+const SQUARE: [u8; 3] = [0xff, 0x80, 0];
+const WHITE: [u8; 3] = [0xff; 3];
+/// At 60 fps and 48 kHz.
+const SAMPLES_IN_A_FRAME: usize = 800;
+
+/// Records a script's lines as `a.take`.
+fn record(scratch: &Scratch, script: &str, game: &str) -> Run {
+    scratch.write("keys.txt", script);
+    scratch.sh(&format!("rec -o a.take --script keys.txt -- {game}"))
+}
+
+/// Replays `a.take`, which must pass its checks.
+#[track_caller]
+fn replay(scratch: &Scratch, game: &str) -> Decoded {
+    let run = scratch.sh(&format!("play a.take -- {game}")).ok();
+    assert!(!run.stderr.contains("unchecked"), "{}", run.stderr);
+    Decoded::stream(&run.stdout)
+}
+
+/// The replay of a script in `sdl-game` with these arguments.
+#[track_caller]
+fn film(script: &str, arguments: &str) -> Decoded {
+    let (scratch, game) = (Scratch::with_sdl_game(), format!("./sdl-game {arguments}"));
+    record(&scratch, script, &game).ok();
+    replay(&scratch, &game)
+}
+
+/// The step that each picture of `sdl-game` shows.
+fn steps(film: &Decoded) -> Vec<u32> {
+    let bit = |frame, bit: u32| u32::from(film.pixel(frame, bit * 10 + 5, 5)[1] > 128) << bit;
+    (0..film.pictures.len()).map(|frame| (0..16).map(|it| bit(frame, it)).sum()).collect()
+}
+
+/// The left edge of the square, if it is still at the height where it starts.
+fn square(film: &Decoded, frame: usize) -> Option<u32> {
+    (0..film.header.size.width).find(|&x| film.pixel(frame, x, 60) == SQUARE)
+}
+
+/// What `sdl-game log` printed.
+fn logged(output: &str) -> Vec<&str> {
+    output.lines().filter_map(|line| line.strip_prefix("step ")).collect()
+}

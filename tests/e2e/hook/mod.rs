@@ -43,7 +43,7 @@ fn film(script: &str, arguments: &str) -> Decoded {
 }
 
 /// The step that each picture of `sdl-game` shows.
-fn steps(film: &Decoded) -> Vec<u32> {
+pub fn steps(film: &Decoded) -> Vec<u32> {
     let bit = |frame, bit: u32| u32::from(film.pixel(frame, bit * 10 + 5, 5)[1] > 128) << bit;
     (0..film.pictures.len()).map(|frame| (0..16).map(|it| bit(frame, it)).sum()).collect()
 }

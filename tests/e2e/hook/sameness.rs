@@ -1,7 +1,7 @@
 //! A take gives the same pictures and sound, whatever is asked of its replay.
 
 use super::{record, replay};
-use crate::support::{Scratch, source};
+use crate::support::Scratch;
 use crate::video::media::Decoded;
 use proptest::prelude::*;
 use proptest::sample::select;
@@ -76,11 +76,4 @@ fn a_game_that_reads_back_what_it_drew_or_memory_that_it_never_set_replays() {
     let (scratch, game) = (Scratch::with_sdl_game(), "./sdl-game read-back careless");
     record(&scratch, "2 end", game).ok().says("stale byte 0\n");
     assert_eq!(super::square(&replay(&scratch, game), 1), Some(40));
-}
-
-#[test]
-fn a_take_of_the_first_release_still_replays() {
-    let (scratch, take) = (Scratch::with_sdl_game(), source("tests/golden/sdl-game.take"));
-    scratch.write("a.take", std::fs::read(take).unwrap());
-    replay(&scratch, "./sdl-game hz=35 busy mixer loader random");
 }

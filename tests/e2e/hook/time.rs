@@ -1,6 +1,6 @@
 //! The virtual clock.
 
-use super::{film, record, replay, steps};
+use super::{film, record, replay, square, steps};
 use crate::support::Scratch;
 
 #[test]
@@ -43,6 +43,15 @@ fn a_thread_that_loads_ends_in_the_same_step_however_long_it_takes() {
     record(&scratch, "1s end", "./sdl-game loader").ok().says("loaded at step 30\n");
     for _ in 0..3 {
         replay(&scratch, "./sdl-game loader");
+    }
+}
+
+#[test]
+fn a_job_is_done_before_the_game_goes_on_whichever_thread_its_loop_is_on() {
+    for arguments in ["jobs", "jobs aside"] {
+        let film = film("40 end", arguments);
+        let done: Vec<_> = (0..40).filter_map(|frame| square(&film, frame)).collect();
+        assert_eq!(done, Vec::from_iter(1..=40), "{arguments}");
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::media::{Decoded, peak};
 use super::stream;
+use crate::hook::steps;
 use crate::support::{Display, Scratch};
 use retake_format::Size;
 
@@ -11,12 +12,6 @@ fn with_take(game: &str) -> Scratch {
     scratch.write("keys.txt", "8 tap space\n24 end\n");
     scratch.sh(&format!("rec -o a.take --script keys.txt -- ./sdl-game {game}")).ok();
     scratch
-}
-
-/// The step that each frame shows in its top row.
-fn steps(video: &Decoded) -> Vec<u32> {
-    let bit = |frame, bit: u32| u32::from(video.pixel(frame, bit * 10 + 5, 5)[0] > 128) << bit;
-    (0..video.pictures.len()).map(|frame| (0..16).map(|it| bit(frame, it)).sum()).collect()
 }
 
 #[test]

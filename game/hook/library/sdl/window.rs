@@ -101,6 +101,7 @@ pub fn create(asked: Size, flags: u64, real: impl FnOnce(Size, u64) -> Handle) -
             "there is no display to play on; set DISPLAY, or give --script",
         );
     }
+    crate::threads::lead();
     session::join();
     handle
 }

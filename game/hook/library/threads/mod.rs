@@ -7,10 +7,11 @@ mod hooks;
 use crate::os::{self, Timespec, next};
 use crate::{Shared, session, world};
 use retake_wire::NoticeKind;
+use std::cell::Cell;
 use std::ffi::c_int;
 use std::fs::File;
 use std::os::unix::fs::FileExt;
-use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::thread;
 use std::time::Duration;
 
@@ -20,6 +21,12 @@ const LONGEST_RUN: Duration = Duration::from_secs(5);
 static WORKERS: Shared<Vec<Worker>> = Shared::new(Vec::new());
 /// Threads that have been created but are not yet in [`WORKERS`].
 static STARTING: AtomicUsize = AtomicUsize::new(0);
+
+static LOOP_IS_SETTLING: AtomicBool = AtomicBool::new(false);
+
+thread_local! {
+    static LEADS: Cell<bool> = const { Cell::new(false) };
+}
 
 struct Worker {
     id: c_int,
@@ -42,28 +49,43 @@ fn any_workers() -> bool {
     STARTING.load(SeqCst) > 0 || !WORKERS.lock().is_empty()
 }
 
-/// On the main thread, waits until every worker has blocked or ended.
+/// Notes that the game's loop is on the calling thread, which need not be the main one.
+pub fn lead() {
+    static LED: AtomicBool = AtomicBool::new(false);
+    if !LED.swap(true, SeqCst) {
+        LEADS.set(true);
+    }
+}
+
+/// On the main thread or the loop's, waits until every other worker has blocked or ended.
 pub fn settle() {
-    if !world::on_main_thread() {
+    let is_main = world::on_main_thread();
+    if !is_main && !LEADS.get() {
         return;
     }
+    LOOP_IS_SETTLING.fetch_or(!is_main, SeqCst);
     world::as_system(|| {
         for looks in 0u32.. {
             match looks {
-                _ if are_settled() => break,
+                _ if are_settled(is_main) => break,
                 ..20 => thread::yield_now(),
                 _ => thread::sleep(Duration::from_micros(looks.min(500).into())),
             }
         }
     });
+    LOOP_IS_SETTLING.fetch_and(is_main, SeqCst);
 }
 
 /// A worker that has run since the last look may have woken one that was looked at before it, so
 /// only a look in which none has run counts.
-fn are_settled() -> bool {
+fn are_settled(is_main: bool) -> bool {
+    let own = if is_main { 0 } else { os::gettid() };
     let mut settled = STARTING.load(SeqCst) == 0;
     let mut workers = WORKERS.lock();
     workers.retain_mut(|worker| {
+        if worker.id == own {
+            return true;
+        }
         let (Some(blocked), used) = (is_blocked(&worker.status), worker.cpu_time()) else {
             settled = false;
             return false;
@@ -82,7 +104,9 @@ fn are_settled() -> bool {
         }
         !spins
     });
-    settled && workers.iter().all(|worker| worker.cpu_time() == worker.rested_at)
+    // The loop's thread naps while it settles, which is not being blocked.
+    settled &= !(is_main && LOOP_IS_SETTLING.load(SeqCst));
+    settled && workers.iter().all(|it| it.id == own || it.cpu_time() == it.rested_at)
 }
 
 pub fn main_is_blocked() -> bool {

@@ -2,7 +2,7 @@
 
 RETAKE := target/release/retake
 
-.PHONY: build demo scene tables eval-tables test lint compatibility bench fuzz dist check-install
+.PHONY: build demo scene tables eval-tables test lint compatibility bench fuzz dist check-install check-windows
 
 build:
 	cargo build --release --locked
@@ -51,3 +51,6 @@ dist: build
 
 check-install: dist
 	scripts/check-install
+
+check-windows:
+	scripts/check-windows

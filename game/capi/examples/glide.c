@@ -33,11 +33,10 @@ static void step(void *game, retake_step *now) {
 static void flush(void *game, retake_shot *shot) {
     Glide *glide = game;
     if (!glide->picture_is_on_its_way) return;
-    retake_submit(shot, &(retake_picture){.size = sizeof(retake_picture),
-                                          .pixels = glMapBuffer(GL_PIXEL_PACK_BUFFER, GL_READ_ONLY),
-                                          .width = glide->width,
-                                          .height = glide->height,
-                                          .bottom_up = true});
+    retake_picture picture = {.size = sizeof picture, .bottom_up = true};
+    picture.width = glide->width, picture.height = glide->height;
+    picture.pixels = glMapBuffer(GL_PIXEL_PACK_BUFFER, GL_READ_ONLY);
+    retake_submit(shot, &picture);
     glUnmapBuffer(GL_PIXEL_PACK_BUFFER);
     glide->picture_is_on_its_way = false;
 }

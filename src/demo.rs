@@ -12,6 +12,8 @@ use std::path::{self, PathBuf};
 
 /// A race that is worth watching.
 const SEED: &str = "1";
+/// A first video should come soon, and flat colours lose little by it.
+const QUICK: &str = "--ffmpeg-arg=-preset --ffmpeg-arg=veryfast";
 
 /// Record an AI race in the built-in racer, and render it
 #[derive(clap::Args)]
@@ -57,7 +59,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     }
     // Ctrl-C ends a take, which to `rec` is no failure.
     interrupt::check()?;
-    let render = format!("retake render --size {} --fps {} -o", args.size, args.fps);
+    let render = format!("retake render {QUICK} --size {} --fps {} -o", args.size, args.fps);
     let outcome = tool(&render, &[args.output.as_ref(), take.as_ref()])?;
     if outcome == Outcome::Done && !is_standard_stream(&args.output) {
         note(format_args!("made {}; to drive yourself, run `retake racer`", args.output.display()));

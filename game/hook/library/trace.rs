@@ -11,6 +11,9 @@ const IMAGE_BYTES: usize = 64 << 10;
 
 /// Zero until something is added.
 static HASH: AtomicU64 = AtomicU64::new(0);
+/// The sum of the images' hashes. The order in which a game updates the parts of its screen may
+/// follow addresses, and changes no picture.
+static IMAGES: AtomicU64 = AtomicU64::new(0);
 static FRAMES: AtomicUsize = AtomicUsize::new(0);
 static READ_BACK: AtomicBool = AtomicBool::new(false);
 
@@ -64,10 +67,11 @@ pub unsafe fn image(pixels: *const u8, row_bytes: i32, rows: i32, pitch: i32) {
         return;
     }
     let step = (row_bytes as usize * rows as usize).div_ceil(IMAGE_BYTES);
-    for row in (frames() % step..rows as usize).step_by(step) {
+    let hash = (frames() % step..rows as usize).step_by(step).fold(0, |hash, row| {
         // SAFETY: the caller's promise.
-        unsafe { list(pixels.offset(row as isize * pitch as isize), row_bytes) };
-    }
+        xxh64(unsafe { items(pixels.offset(row as isize * pitch as isize), row_bytes) }, hash)
+    });
+    IMAGES.fetch_add(hash, Relaxed);
 }
 
 /// Notes that the game has read what a renderer drew. That differs between renderers, and so may
@@ -87,7 +91,7 @@ pub fn frames() -> usize {
 
 /// The hash of this frame's calls, if there were any.
 pub fn end_frame() -> Option<u64> {
-    let hash = HASH.swap(0, Relaxed);
+    let hash = HASH.swap(0, Relaxed) ^ IMAGES.swap(0, Relaxed);
     FRAMES.fetch_add(usize::from(hash != 0), Relaxed);
     (hash != 0).then_some(hash)
 }

@@ -14,6 +14,11 @@ use std::{mem, thread};
 
 /// How often a silent game is looked at.
 const POLL: Duration = Duration::from_millis(50);
+/// In live play, waking for each frame would be most of what recording costs. This is well within
+/// the time that is ordered ahead.
+const DOZE: Duration = Duration::from_millis(40);
+/// A read of this much may have left the game waiting with more.
+const BUSY_BYTES: usize = 32 << 10;
 /// How long a game has to finish its frame after Ctrl-C, or to exit after its last frame.
 const GRACE: Duration = Duration::from_secs(3);
 
@@ -34,6 +39,8 @@ struct Watched {
     patience: Duration,
     deadline: Option<Instant>,
     hung: bool,
+    may_doze: bool,
+    was_busy: bool,
 }
 
 impl Connection {
@@ -50,7 +57,15 @@ impl Connection {
         // A game that has gone is noticed by the reader.
         thread::spawn(move || batches.iter().try_for_each(|batch| writer.write_all(&batch)));
         let pictures = PictureSlots::new(process.folder());
-        let watched = Watched { stream, process, patience, deadline: game.deadline, hung: false };
+        let watched = Watched {
+            stream,
+            process,
+            patience,
+            deadline: game.deadline,
+            hung: false,
+            may_doze: settings.live && settings.first_draw.is_none(),
+            was_busy: true,
+        };
         let reports = BufReader::with_capacity(256 << 10, watched);
         let mut connection = Self { reports, scratch: vec![], unsent: vec![], orders, pictures };
 
@@ -106,6 +121,9 @@ impl Connection {
 
 impl Read for Watched {
     fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        if self.may_doze && !self.was_busy {
+            thread::sleep(DOZE);
+        }
         let mut silence = Duration::ZERO;
         loop {
             match self.stream.read(bytes) {
@@ -113,7 +131,7 @@ impl Read for Watched {
                 Err(e) if matches!(e.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut) => {
                     silence += POLL;
                 }
-                result => return result,
+                result => return result.inspect(|&read| self.was_busy = read >= BUSY_BYTES),
             }
             let is_late = self.deadline.is_some_and(|deadline| Instant::now() > deadline);
             self.hung =

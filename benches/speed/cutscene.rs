@@ -6,7 +6,9 @@ use std::fmt::Write;
 const STEPS: usize = 100_000;
 
 pub fn run(bench: &Bench) {
-    for (shape, depth) in [("side by side", 1), ("1,000 deep", 1000), ("in one chain", STEPS)] {
+    for (shape, depth) in
+        [("on as many entities", 1), ("1,000 deep", 1000), ("in one chain", STEPS)]
+    {
         write_scene(bench, depth);
         for command in ["check", "timeline --json", "timeline --svg", "run"] {
             let [cost] =

@@ -24,7 +24,7 @@ pub struct Stage {
     pub(crate) size: Size,
     pub(crate) background: Option<File>,
     pub(crate) members: BTreeMap<Element, Member>,
-    world: World,
+    pub(crate) world: World,
 }
 
 /// A file that a stage names.

@@ -19,11 +19,15 @@ struct Glide {
 }
 
 /// A number. Reading it never changes it, so the frame rate cannot either.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Track {
-    current: Glide,
-    /// What led up to `current`, for a picture drawn between two frames.
-    previous: Glide,
+#[derive(Clone, Debug)]
+pub(crate) struct Track(Course);
+
+/// Most numbers of a cast never change, so those are kept small.
+#[derive(Clone, Debug)]
+enum Course {
+    Still(f64),
+    /// What led up to the latest glide, for a picture drawn between two frames, and then that one.
+    Gliding(Box<[Glide; 2]>),
 }
 
 impl Glide {
@@ -39,38 +43,46 @@ impl Glide {
 
 impl Track {
     pub fn still(value: f64) -> Self {
-        let glide =
-            Glide { from: value, to: value, during: Interval::default(), curve: Curve::default() };
-        Self { current: glide, previous: glide }
+        Self(Course::Still(value))
     }
 
     pub fn at(&self, time: Duration) -> f64 {
-        if time < self.current.during.start {
-            self.previous.at(time)
-        } else {
-            self.current.at(time)
+        match &self.0 {
+            Course::Still(value) => *value,
+            Course::Gliding(glides) => glides[usize::from(time >= glides[1].during.start)].at(time),
         }
     }
 
     /// Where it is heading, and when it gets there.
     pub fn goal(&self) -> (f64, Duration) {
-        (self.current.to, self.current.during.end)
+        let Glide { to, during, .. } = self.latest();
+        (to, during.end)
     }
 
     /// Goes on from wherever it is then, in place of any glide under way.
     pub fn glide(&mut self, to: f64, during: Interval, curve: Curve) {
-        if during.start == during.end {
-            *self = Self::still(to);
+        self.0 = if during.start == during.end {
+            Course::Still(to)
         } else {
             let from = self.at(during.start);
-            *self = Self { previous: self.current, current: Glide { from, to, during, curve } };
-        }
+            Course::Gliding(Box::new([self.latest(), Glide { from, to, during, curve }]))
+        };
     }
 
     /// Jumps to the end of the glide that lasts `during`, unless another has taken its place.
     pub fn finish(&mut self, during: Interval) {
-        if self.current.during == during {
-            *self = Self::still(self.current.to);
+        let latest = self.latest();
+        if latest.during == during {
+            *self = Self::still(latest.to);
+        }
+    }
+
+    fn latest(&self) -> Glide {
+        match self.0 {
+            Course::Still(to) => {
+                Glide { from: to, to, during: Interval::default(), curve: Curve::default() }
+            }
+            Course::Gliding(ref glides) => glides[1],
         }
     }
 }

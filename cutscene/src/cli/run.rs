@@ -35,7 +35,7 @@ pub fn run(args: &Args) -> Result<Outcome> {
     production.protect_inputs(&args.scene, &args.output)?;
     let Production { scene, stage, folder, faults, .. } = &mut production;
     let used: HashSet<_> = scene.steps().iter().filter_map(|step| step.target.as_ref()).collect();
-    let world = stage.world();
+    let world = &stage.world;
     let severity = |sound: &_| match used.contains(sound) || world.actor(sound, 1.0).active {
         true => Severity::Error,
         false => Severity::Warning,

@@ -84,7 +84,7 @@ impl Part {
     }
 
     pub fn at(&self, time: Duration) -> Actor {
-        let [x, y] = self.position.map(|axis| axis.at(time));
+        let [x, y] = self.position.each_ref().map(|axis| axis.at(time));
         Actor {
             active: self.active,
             x,

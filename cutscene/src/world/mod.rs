@@ -12,7 +12,7 @@ use crate::track::{Interval, Track};
 use crate::{Element, Role};
 use actor::Part;
 use sound::Request;
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::time::Duration;
 
 /// Where the cast is and how it looks. An element that was never [`set`](Self::set) starts as
@@ -21,7 +21,7 @@ use std::time::Duration;
 pub struct World {
     /// In the order in which they appeared.
     parts: Vec<(Element, Part)>,
-    indices: BTreeMap<Element, usize>,
+    indices: HashMap<Element, usize>,
     music: Option<Element>,
     requests: Vec<(Request, Element)>,
     /// The times of the frame before this one, and of this one.
@@ -126,7 +126,9 @@ impl World {
                 // A mixer fades in a straight line.
                 let curve = if role.is_sound() { Curve::default() } else { step.curve };
                 for track in self.tracks(step.kind, target) {
-                    *track = step.from.map_or(*track, Track::still);
+                    if let Some(from) = step.from {
+                        *track = Track::still(from);
+                    }
                     track.glide(step.to, during, curve);
                 }
                 self.request_if_playing(Request::Fade, target);

@@ -78,7 +78,7 @@ impl World {
     pub(crate) fn take_sounds(&mut self) -> Vec<Sound> {
         let mut sounds = Vec::new();
         for (request, element) in std::mem::take(&mut self.requests) {
-            let level = self.part_mut(&element).level;
+            let level = self.part_mut(&element).level.clone();
             let (volume, end) = level.goal();
             let over = end.saturating_sub(self.now);
             let fade = Sound::Fade { element: element.clone(), volume, over };

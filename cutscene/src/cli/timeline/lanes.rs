@@ -36,7 +36,7 @@ impl<'a> Key<'a> {
 }
 
 pub fn lanes(production: &Production) -> Vec<Lane<'_>> {
-    let (world, end) = (production.stage.world(), production.length());
+    let (world, end) = (&production.stage.world, production.length());
     let mut lanes: BTreeMap<Key, Lane> = BTreeMap::new();
     let mut since: BTreeMap<&Element, Duration> = BTreeMap::new();
     let cast = production.stage.members.keys();

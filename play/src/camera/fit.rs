@@ -1,8 +1,9 @@
 //! Fitting a picture into the output's size, with its shape kept and black around it.
 
 use super::light::Light;
-use fast_image_resize::images::{Image, ImageRef};
-use fast_image_resize::{FilterType, PixelType, ResizeAlg, ResizeOptions, Resizer};
+use fast_image_resize::images::TypedImage;
+use fast_image_resize::pixels::U8x4;
+use fast_image_resize::{FilterType, ResizeAlg, ResizeOptions, Resizer};
 use retake_format::{Picture, Size};
 
 /// It rings less than Lanczos on a game's hard edges, and is nearly as sharp.
@@ -71,11 +72,12 @@ impl Fitter {
     fn scale(&mut self, from: Size, to: Size, algorithm: ResizeAlg) {
         let Self { packed, scaled, .. } = self;
         scaled.resize(to.pixels() * 4, 0);
-        let source = ImageRef::new(from.width, from.height, packed, PixelType::U8x4);
-        let target = Image::from_slice_u8(to.width, to.height, scaled, PixelType::U8x4);
+        // With one type for both, the resizer's many kernels are compiled only once.
+        let [source, mut target] = [(from, packed), (to, scaled)].map(|(size, bytes)| {
+            TypedImage::<U8x4>::from_buffer(size.width, size.height, bytes).expect(SIZES_AGREE)
+        });
         let options = ResizeOptions::new().resize_alg(algorithm).use_alpha(false);
-        let (source, mut target) = (source.expect(SIZES_AGREE), target.expect(SIZES_AGREE));
-        self.resizer.resize(&source, &mut target, &options).expect(SIZES_AGREE);
+        self.resizer.resize_typed(&source, &mut target, &options).expect(SIZES_AGREE);
     }
 
     fn centre(&self, scaled: Size, rgba: &mut Vec<u8>) {

@@ -10,6 +10,8 @@ use std::process::Stdio;
 pub fn feeder() -> io::Result<(Stdio, File)> {
     use std::os::{fd::OwnedFd, unix::net::UnixStream};
     let (theirs, ours) = UnixStream::pair()?;
+    #[cfg(target_os = "linux")]
+    widen_socket(&ours);
     Ok((OwnedFd::from(theirs).into(), OwnedFd::from(ours).into()))
 }
 
@@ -18,6 +20,18 @@ pub fn feeder() -> io::Result<(Stdio, File)> {
 pub fn feeder() -> io::Result<(Stdio, File)> {
     let (theirs, ours) = io::pipe()?;
     Ok((theirs.into(), std::os::windows::io::OwnedHandle::from(ours).into()))
+}
+
+/// Lets a socket hold a picture, where the system allows it, so that its writer seldom sleeps.
+#[cfg(target_os = "linux")]
+#[allow(unsafe_code)]
+fn widen_socket(socket: &impl std::os::fd::AsRawFd) {
+    let bytes: libc::c_int = 2 << 20;
+    let (value, length) = ((&raw const bytes).cast(), size_of_val(&bytes) as libc::socklen_t);
+    // SAFETY: the pointer and the length are those of a live integer, which is only read.
+    unsafe {
+        libc::setsockopt(socket.as_raw_fd(), libc::SOL_SOCKET, libc::SO_SNDBUF, value, length)
+    };
 }
 
 /// Lets a pipe hold a mebibyte, where the system allows it. The usual 64 KiB would put its two

@@ -9,6 +9,7 @@ mod mix;
 mod racer;
 mod scale;
 mod takes;
+mod video;
 
 use bench::Bench;
 
@@ -21,6 +22,8 @@ const BENCHMARKS: &[Benchmark] = &[
     ("racer", racer::run),
     ("scale", scale::run),
     ("takes", takes::run),
+    ("video-cpu", video::cpu),
+    ("video-memory", video::memory),
 ];
 
 fn main() {

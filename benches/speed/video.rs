@@ -1,0 +1,116 @@
+//! Rendering the racer with the draft preset, beside the two usual ways into ffmpeg.
+
+use crate::bench::{Bench, Target};
+use retake_format::{Picture, Size};
+use std::fs;
+use std::hint::black_box;
+use std::time::Instant;
+
+const FULL_HD: Size = Size::new(1920, 1080);
+const FRAMES: u32 = 300;
+/// The countdown is over by then.
+const FIRST: u32 = 600;
+
+/// Runs a program, then notes its CPU time, and the peak memory of the tool that started it.
+const METER: &str = r#"#!/bin/bash
+TIMEFORMAT='%3U %3S'
+{ time PROGRAM "$@" 2>&3; } 3>&2 2>"$0.cpu" || exit
+awk '/VmHWM/ { print $2 }' /proc/$PPID/status >"$0.parent"
+"#;
+
+const DRAFT: &str = "-vf scale=out_color_matrix=bt709:out_range=tv,format=yuv420p \
+    -c:v libx264 -preset ultrafast -crf 18 \
+    -colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv -y peer.mp4";
+const OURS: &str = "--preset draft --ffmpeg ./ffmpeg -o ours.mp4";
+
+/// Milliseconds of CPU for each frame, with the start-up spread over them.
+struct Shares {
+    game: f64,
+    ffmpeg: f64,
+    tools: f64,
+}
+
+pub fn cpu(bench: &Bench) {
+    prepare(bench);
+    let shot = shot(FULL_HD, FRAMES);
+    let play = |options| format!("play {shot} {options} -- ./game 2>/dev/null");
+    let raw = format!("-f rawvideo -pix_fmt rgba -s {FULL_HD} -r 60 -i -");
+    let scripts = [
+        format!("retake render {shot} {OURS} -- ./game"),
+        format!("{} | mux {OURS}", play("")),
+        format!("{} | ./ffmpeg -v error {raw} {DRAFT}", play("--format rgba")),
+        format!(
+            "{}; ./ffmpeg -v error -framerate 60 -start_number {FIRST} -i png/frame-%06d.png {DRAFT}",
+            play("-o png/")
+        ),
+    ];
+    let ways = scripts.map(|script| Shares::of(bench, &script));
+    let [render, piped, rgba, pngs] = ways.each_ref().map(|way| way.ffmpeg + way.tools);
+
+    let each = |what, figure| bench.report(what, figure, "ms/frame", Target::None);
+    each("the racer's drawing at 1080p, left out below", ways[0].game);
+    each("retake render, which also mixes and encodes the sound", render);
+    each("play | mux", piped);
+    each("RGBA piped to ffmpeg", rgba);
+    each("a PNG for each frame, then ffmpeg", pngs);
+    bench.report("RGBA piped to ffmpeg, over render", rgba / render, "times", Target::AtLeast(1.5));
+    bench.report("RGBA piped to ffmpeg, over play | mux", rgba / piped, "times", Target::None);
+    bench.report("PNGs, over render", pngs / render, "times", Target::AtLeast(3.0));
+    bench.report("Retake's own share of render", ways[0].tools, "ms/frame", Target::AtMost(2.0));
+    each("and the SDK's one copy, made in the game's process", copy_of_a_picture());
+    each("Retake's own share of play | mux", ways[1].tools);
+}
+
+pub fn memory(bench: &Bench) {
+    prepare(bench);
+    let megabytes = |tool| sum_of(bench, &format!("{tool}.parent")) * 1024.0 / 1e6;
+    for frames in [12, 120] {
+        let shot = shot(Size::new(3840, 2160), frames);
+        let report = |tools, figure| {
+            let what = format!("{tools} at 4K, {frames} frames");
+            bench.report(&what, figure, "MB", Target::AtMost(400.0));
+        };
+        bench.sh(&format!("retake render {shot} {OURS} -- ./game"));
+        report("retake render", megabytes("ffmpeg"));
+        bench.sh(&format!("play {shot} -- ./game 2>/dev/null | mux {OURS}"));
+        report("play and mux together", megabytes("game") + megabytes("ffmpeg"));
+    }
+}
+
+fn prepare(bench: &Bench) {
+    bench.write("game", METER.replace("PROGRAM", "retake racer --ai"));
+    bench.write("ffmpeg", METER.replace("PROGRAM", "ffmpeg"));
+    bench.sh(
+        "chmod +x game ffmpeg; rec -o lap.take --headless --frames 900 --seed 1 -- ./game 2>log",
+    );
+}
+
+fn shot(size: Size, frames: u32) -> String {
+    format!("lap.take --size {size} --from {FIRST} --to {}", FIRST + frames)
+}
+
+impl Shares {
+    fn of(bench: &Bench, script: &str) -> Self {
+        let all = bench.sh(script).cpu_seconds;
+        let [game, ffmpeg] = ["game.cpu", "ffmpeg.cpu"].map(|file| sum_of(bench, file));
+        let [game, ffmpeg, tools] =
+            [game, ffmpeg, all - game - ffmpeg].map(|seconds| seconds * 1e3 / f64::from(FRAMES));
+        Self { game, ffmpeg, tools }
+    }
+}
+
+fn sum_of(bench: &Bench, file: &str) -> f64 {
+    let text = fs::read_to_string(bench.path(file)).unwrap();
+    text.split_whitespace().map(|number| number.replace(',', ".").parse::<f64>().unwrap()).sum()
+}
+
+/// The milliseconds that it takes to put a picture in each of two slots in turn.
+fn copy_of_a_picture() -> f64 {
+    let picture = vec![1; FULL_HD.pixels() * 4];
+    let mut slots = [picture.clone(), picture.clone()];
+    let start = Instant::now();
+    for frame in 0..FRAMES as usize {
+        Picture::rgba(FULL_HD, &picture).copy_to(black_box(&mut slots[frame % 2]));
+    }
+    start.elapsed().as_secs_f64() * 1e3 / f64::from(FRAMES)
+}

@@ -17,7 +17,9 @@ fn each_golden_take_reads_as_its_dump_and_back() {
 #[test]
 fn golden_takes_replay() {
     let scratch = with_games();
-    for (take, game) in [("sdk", "./catch"), ("hooked", "./sdl-game random hz=35 busy mixer loader")] {
+    for (take, game) in
+        [("sdk", "./catch"), ("hooked", "./sdl-game random hz=35 busy mixer loader")]
+    {
         let verify = format!(r#"retake verify --json "$RETAKE_SOURCE/tests/golden/{take}.take""#);
         assert_eq!(scratch.sh(&format!("{verify} -- {game}")).ok().json()[0]["checked"], true);
     }

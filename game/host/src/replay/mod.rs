@@ -44,7 +44,7 @@ pub fn replay(
     let start = snapshot.unwrap_or_default();
     let mut opening = seek(start, &mut feed, &mut run)?;
     if start > Frame(0) {
-        run.skipped = Some(Box::new(take.events()?));
+        run.skipped = Some(Feed::new(Box::new(take.events()?), start));
     }
 
     let mut verifier = Verifier::new(header, start).only(&options.checks.aspects());

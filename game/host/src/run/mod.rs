@@ -4,6 +4,7 @@ mod lead;
 mod statistics;
 
 use crate::connection::Connection;
+use crate::record::Feed;
 use crate::sounds::Sounds;
 use crate::{GameArgs, Home, Viewer};
 use anyhow::{Result, bail, ensure};
@@ -36,7 +37,7 @@ pub struct Run<'a> {
     pub unseen_from: Frame,
     /// After a seek, the take from its start. What was skipped is shown when the first frame
     /// begins, since by then the game has handed over its sounds.
-    pub skipped: Option<Box<dyn Iterator<Item = Result<(Frame, Event)>>>>,
+    pub skipped: Option<Feed<'static>>,
     game: &'a GameArgs,
     viewer: &'a mut dyn Viewer,
     connection: Connection,
@@ -255,10 +256,9 @@ impl<'a> Run<'a> {
         self.to_begin = frame.next();
         self.in_frame = true;
         self.owed_pictures += draws;
-        for skipped in self.skipped.take().into_iter().flatten() {
-            match skipped? {
-                (earlier, event) if earlier < frame => self.show(earlier, &event)?,
-                _ => break,
+        if let Some(mut skipped) = self.skipped.take() {
+            while let Some((earlier, event)) = skipped.next_by(Frame(frame.0 - 1))? {
+                self.show(earlier, &event)?;
             }
         }
         self.viewer.begin_frame(frame);

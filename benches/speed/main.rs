@@ -8,6 +8,7 @@ mod hook;
 mod mix;
 mod racer;
 mod scale;
+mod sdk;
 mod takes;
 mod video;
 
@@ -21,6 +22,7 @@ const BENCHMARKS: &[Benchmark] = &[
     ("mix", mix::run),
     ("racer", racer::run),
     ("scale", scale::run),
+    ("sdk", sdk::run),
     ("takes", takes::run),
     ("video-cpu", video::cpu),
     ("video-memory", video::memory),

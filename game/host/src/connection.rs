@@ -5,8 +5,9 @@ use crate::{GameArgs, Home};
 use anyhow::{Context, Result, bail, ensure};
 use retake_format::{Exit, Layout, Picture};
 use retake_shell::interrupt;
-use retake_wire::{Hello, Listener, Order, PROTOCOL, PictureSlots, Report, Settings, Stream};
-use retake_wire::{read_message, write_message};
+use retake_wire::{Door, Hello, Listener, Order, PROTOCOL, PictureSlots, Report, Settings, Stream};
+use retake_wire::{Spool, read_message, write_message};
+use std::collections::VecDeque;
 use std::io::{self, BufReader, ErrorKind, Read, Write};
 use std::sync::mpsc::{self, Sender};
 use std::time::{Duration, Instant};
@@ -24,12 +25,20 @@ const GRACE: Duration = Duration::from_secs(3);
 
 /// A game that has said hello.
 pub struct Connection {
-    reports: BufReader<Watched>,
+    reports: BufReader<Reports>,
     scratch: Vec<u8>,
     unsent: Vec<u8>,
     /// To a thread that writes, since the game may be writing too, and not reading.
     orders: Sender<Vec<u8>>,
     pictures: PictureSlots,
+}
+
+/// What comes through the socket, and then what the game left in the spool.
+struct Reports {
+    socket: Watched,
+    received: u64,
+    spool: Option<Spool>,
+    rest: Option<VecDeque<u8>>,
 }
 
 /// A socket that ends when the game falls silent for too long.
@@ -57,7 +66,8 @@ impl Connection {
         // A game that has gone is noticed by the reader.
         thread::spawn(move || batches.iter().try_for_each(|batch| writer.write_all(&batch)));
         let pictures = PictureSlots::new(process.folder());
-        let watched = Watched {
+        let spool = process.take_spool();
+        let socket = Watched {
             stream,
             process,
             patience,
@@ -66,13 +76,16 @@ impl Connection {
             may_doze: settings.live && settings.first_draw.is_none(),
             was_busy: true,
         };
-        let reports = BufReader::with_capacity(256 << 10, watched);
+        let reports = Reports { socket, received: 0, spool, rest: None };
+        let reports = BufReader::with_capacity(256 << 10, reports);
         let mut connection = Self { reports, scratch: vec![], unsent: vec![], orders, pictures };
 
         let Some(Report::Hello(hello)) = connection.receive()? else {
             bail!("the game connected, but did not say hello");
         };
         ensure!(hello.protocol <= PROTOCOL, "the game was built for a newer Retake than this");
+        // An SDK game spools its reports, and both delays together would let it run out of orders.
+        connection.reports.get_mut().socket.may_doze &= hello.door == Door::Hook;
         Ok((connection, hello))
     }
 
@@ -107,15 +120,34 @@ impl Connection {
 
     /// From now on, waits only as long as a game may take to exit.
     pub fn expect_exit(&mut self) {
-        let watched = self.reports.get_mut();
+        let watched = &mut self.reports.get_mut().socket;
         watched.patience = watched.patience.min(GRACE);
     }
 
     /// After the last report: what became of the game, and its last words if it ran quietly.
     pub fn close(&mut self) -> (Exit, String) {
-        let Watched { process, hung, .. } = self.reports.get_mut();
+        let Watched { process, hung, .. } = &mut self.reports.get_mut().socket;
         let exit = if *hung { Exit::Hung } else { process.wait(GRACE).unwrap_or(Exit::Code(0)) };
         (exit, process.last_words())
+    }
+}
+
+impl Read for Reports {
+    fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
+        if let Some(rest) = &mut self.rest {
+            return rest.read(bytes);
+        }
+        let count = match self.socket.read(bytes) {
+            // The game left some orders unread.
+            Err(error) if error.kind() == ErrorKind::ConnectionReset => 0,
+            count => count?,
+        };
+        self.received += count as u64;
+        if count > 0 || bytes.is_empty() {
+            return Ok(count);
+        }
+        let rest = self.spool.iter_mut().flat_map(|spool| spool.rest(self.received));
+        self.rest.insert(rest.collect()).read(bytes)
     }
 }
 

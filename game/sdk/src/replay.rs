@@ -158,7 +158,7 @@ impl Replay {
     }
 
     fn check(&mut self, frame: Frame) -> Result<()> {
-        self.run.events().iter().for_each(|event| self.digester.event(event));
+        self.run.events().for_each(|event| self.digester.event(event));
         if let Some((_, samples)) = self.run.samples() {
             self.digester.samples(samples);
         }

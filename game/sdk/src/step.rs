@@ -86,8 +86,7 @@ impl Step<'_> {
 impl Step<'_> {
     /// Names a part of the state after this step. Every replay is checked against it.
     pub fn state(&mut self, name: &str, value: impl ToValue) {
-        let state = self.run.states.slot(name).set(value);
-        self.run.events.push(Event::State(state));
+        self.run.states.add(name, value);
     }
 
     /// Names a large part of the state, which is checked by its hash.

@@ -87,7 +87,7 @@ impl<G: Game, F: Fn(u64) -> G> Pass<'_, F> {
                 run.feed(&mut game, input.clone())?;
             }
             run.step(&mut game, property == Property::Drawing)?;
-            has_state |= run.events().iter().any(|event| matches!(event, Event::State(_)));
+            has_state |= run.events().any(|event| matches!(event, Event::State(_)));
             if property == Property::Drawing {
                 let (size, blends) = SHOTS[frame.0 as usize % SHOTS.len()];
                 camera.resize(size);

@@ -36,6 +36,11 @@ impl Folder {
         self.0.join("socket")
     }
 
+    /// Where the host may put a [`Spool`](crate::Spool), for a game to open before it connects.
+    pub fn spool(&self) -> PathBuf {
+        self.0.join("spool")
+    }
+
     pub(crate) fn picture(&self, slot: usize) -> PathBuf {
         self.0.join(format!("picture-{slot}"))
     }

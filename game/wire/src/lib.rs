@@ -7,7 +7,8 @@
 //!
 //! 1. The game reads orders up to an [`Order::Step`]: [`Link::next_step`].
 //! 2. In live play it reports the player's input, as events.
-//! 3. It reports [`Report::Begin`] and flushes, so a crash in the step loses no input.
+//! 3. It reports [`Report::Begin`] and [commits](Link::commit), so a crash in the step loses no
+//!    input.
 //! 4. It steps, and reports what came of it, then [`Report::End`].
 //! 5. It answers each [`Order::Draw`] with a picture, in order, now or a few frames later.
 //!
@@ -21,6 +22,7 @@ mod messages;
 mod os;
 mod pacer;
 mod pictures;
+mod spool;
 
 pub use codec::{Codec, MAX_MESSAGE_BYTES, read_message, write_message};
 pub use folder::{FOLDER_VARIABLE, Folder};
@@ -30,6 +32,7 @@ pub use os::{Listener, Stream};
 pub use pacer::{Pace, Pacer};
 pub use pictures::{PICTURE_SLOTS, PictureSlots};
 pub use retake_events::{Channels, Layout};
+pub use spool::Spool;
 
 /// The version of the protocol. A host serves every version up to its own.
 pub const PROTOCOL: u16 = 1;

@@ -1,13 +1,17 @@
 //! The game's end of the wire.
 
 use crate::{Folder, Hello, Layout, Order, PICTURE_SLOTS, PictureSlots, Report, Stream};
-use crate::{read_message, write_message};
+use crate::{Spool, read_message, write_message};
 use retake_events::{Event, Frame, Snapshot};
 use std::collections::VecDeque;
 use std::io::{self, BufReader, Write};
+use std::time::{Duration, Instant};
 
 /// Room for a frame's reports, so that ordinary frames do not allocate.
 const BUFFER_BYTES: usize = 64 << 10;
+
+/// How long reports may wait in the spool: well within the time that the host orders ahead.
+const LONGEST_SPOOLED: Duration = Duration::from_millis(80);
 
 /// What the host orders for one frame. Reuse it, and reading orders does not allocate.
 #[derive(Debug, Default)]
@@ -28,6 +32,11 @@ pub struct Step {
 pub struct Link {
     stream: BufReader<Stream>,
     unsent: Vec<u8>,
+    /// How many bytes of reports came before those.
+    sent: u64,
+    spool: Option<Spool>,
+    /// When the oldest of the unsent reports was put in the spool.
+    spooled_since: Option<Instant>,
     scratch: Vec<u8>,
     /// Orders that were read on the way to an [`Order::Release`].
     early: VecDeque<Order>,
@@ -41,6 +50,9 @@ impl Link {
         let mut link = Self {
             stream: BufReader::with_capacity(BUFFER_BYTES, Stream::connect(folder.socket())?),
             unsent: Vec::with_capacity(BUFFER_BYTES),
+            sent: 0,
+            spool: None,
+            spooled_since: None,
             scratch: Vec::with_capacity(1024),
             early: VecDeque::with_capacity(64),
             pictures: PictureSlots::new(folder.clone()),
@@ -90,9 +102,27 @@ impl Link {
         self.flush()
     }
 
+    /// Lets [`Link::commit`] use a spool. It then reads the clock, so this is not for the hook.
+    pub fn set_spool(&mut self, spool: Option<Spool>) {
+        self.spool = spool;
+    }
+
+    /// Makes sure that the host gets the queued reports soon, even if the game crashes.
+    pub fn commit(&mut self) -> io::Result<()> {
+        if let Some(spool) = &mut self.spool
+            && self.spooled_since.get_or_insert_with(Instant::now).elapsed() < LONGEST_SPOOLED
+            && spool.keep(self.sent, &self.unsent)
+        {
+            return Ok(());
+        }
+        self.flush()
+    }
+
     /// Sends the queued reports.
     pub fn flush(&mut self) -> io::Result<()> {
         let sent = self.stream.get_mut().write_all(&self.unsent);
+        self.sent += self.unsent.len() as u64;
+        self.spooled_since = None;
         self.unsent.clear();
         sent
     }

@@ -107,3 +107,15 @@ fn a_games_own_samples_reach_the_stream() {
     scratch.sh(script).ok();
     assert_eq!(levels(&scratch, "a.wav", [0, 999]), [0.25; 2]);
 }
+
+#[test]
+fn a_game_that_dies_in_live_play_keeps_every_frame_and_dies_there_again() {
+    let scratch = with_counter();
+    for step in [2, 47] {
+        let dying = |tool| scratch.sh(&format!("COUNTER_DIES_AT={step} {tool} -- ./counter"));
+        dying("rec -o a.take --fps 200").exits(1);
+        assert_eq!(scratch.sh("retake info --json a.take").json()["frames"], step);
+        let replay = dying("play a.take --verify").exits(1).says(&format!("frame {}", step - 1));
+        assert!(!replay.stderr.contains("desync"), "{}", replay.stderr);
+    }
+}

@@ -37,6 +37,6 @@ impl Performance {
             }
         }
         self.run.step(&mut self.troupe, false)?;
-        self.run.events().iter().try_for_each(report)
+        self.run.events().try_for_each(report)
     }
 }

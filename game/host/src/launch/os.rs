@@ -9,11 +9,13 @@ pub use unix::*;
 #[cfg(unix)]
 mod unix {
     use retake_format::Exit;
-    use std::env;
     use std::ffi::OsStr;
+    use std::os::unix::fs::symlink;
     use std::os::unix::process::{CommandExt, ExitStatusExt};
-    use std::path::PathBuf;
+    use std::path::{Path, PathBuf};
     use std::process::{Child, Command, ExitStatus};
+    use std::{env, fs};
+    use tempfile::TempPath;
 
     /// Leaves room for the scratch folder's own name within a socket's 104 bytes.
     const MAX_TEMPORARY_PATH_BYTES: usize = 70;
@@ -25,6 +27,13 @@ mod unix {
             bytes.len() <= MAX_TEMPORARY_PATH_BYTES && !bytes.iter().any(|b| b" :,$".contains(b))
         };
         std::path::absolute(env::temp_dir()).ok().filter(usable).unwrap_or_else(|| "/tmp".into())
+    }
+
+    /// Makes a link to a new file of zeros that never touches a disk, where the system has those.
+    pub fn link_to_memory(link: &Path, length: usize) -> Option<TempPath> {
+        let file = tempfile::Builder::new().prefix("retake-").tempfile_in("/dev/shm").ok()?;
+        fs::write(&file, vec![0; length]).and_then(|()| symlink(&file, link)).ok()?;
+        Some(file.into_temp_path())
     }
 
     /// Gives the game a process group, so that Ctrl-C reaches only the host, and all that the game
@@ -74,6 +83,10 @@ mod other {
     use std::process::{Child, Command, ExitStatus};
 
     pub use std::env::temp_dir as temporary_folder;
+
+    pub fn link_to_memory(_: &std::path::Path, _: usize) -> Option<tempfile::TempPath> {
+        None
+    }
 
     pub fn isolate(command: &mut Command, _: &OsStr) {
         const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;

@@ -4,13 +4,13 @@ use super::{GameArgs, os};
 use crate::Home;
 use anyhow::{Context, Result};
 use retake_format::Exit;
-use retake_wire::{FOLDER_VARIABLE, Folder, Listener, Settings};
+use retake_wire::{FOLDER_VARIABLE, Folder, Listener, Settings, Spool};
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::process::{Child, Command, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
-use tempfile::TempDir;
+use tempfile::{TempDir, TempPath};
 
 /// Where a quiet game's output goes.
 const OUTPUT: &str = "output";
@@ -20,6 +20,7 @@ const LAST_WORDS_BYTES: u64 = 4000;
 pub struct Process {
     child: Child,
     scratch: TempDir,
+    spool: Option<TempPath>,
 }
 
 impl Process {
@@ -37,6 +38,8 @@ impl Process {
         fs::write(&hook, retake_hook::LIBRARY).with_context(cannot)?;
         folder.write_settings(settings).with_context(cannot)?;
         let listener = Listener::bind(folder.socket()).with_context(cannot)?;
+        // A headless game needs none: its caches are warm, and its silence is timed.
+        let spool = settings.live.then(|| os::link_to_memory(&folder.spool(), Spool::BYTES));
 
         let mut command = Command::new(program);
         command
@@ -54,11 +57,17 @@ impl Process {
         }
         os::isolate(&mut command, name);
         let child = command.spawn().with_context(|| format!("cannot run {}", name.display()))?;
-        Ok((Self { child, scratch }, listener))
+        Ok((Self { child, scratch, spool: spool.flatten() }, listener))
     }
 
     pub fn folder(&self) -> Folder {
         Folder(self.scratch.path().to_owned())
+    }
+
+    /// The spool, once the game has joined. That frees its name, so that no kill can leave it.
+    pub fn take_spool(&mut self) -> Option<Spool> {
+        let _file = self.spool.take()?;
+        Spool::open(&self.folder())
     }
 
     /// How the game ended, if it has. A launcher that leaves the game behind it has not ended.

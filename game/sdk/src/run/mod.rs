@@ -4,6 +4,7 @@
 mod input;
 mod slots;
 mod snapshot;
+mod states;
 mod voices;
 
 pub use input::Controls;
@@ -14,6 +15,7 @@ use input::Input;
 use retake_format::{Header, Moment};
 use retake_wire::Report;
 use slots::Slots;
+use states::States;
 use std::mem;
 use std::sync::Arc;
 use std::time::Duration;
@@ -40,7 +42,7 @@ pub struct Run {
     /// The sum of the variable steps.
     variable_time: Duration,
 
-    pub(crate) states: Slots,
+    pub(crate) states: States,
     pub(crate) values: Slots,
     pub(crate) statistics: Slots,
     /// The names of markers and buses.
@@ -68,7 +70,7 @@ impl Run {
             voices: Voices::new(),
             inherits_sounds: false,
             variable_time: Duration::ZERO,
-            states: Slots::default(),
+            states: States::default(),
             values: Slots::default(),
             statistics: Slots::default(),
             labels: Slots::default(),
@@ -118,8 +120,8 @@ impl Run {
     }
 
     /// What the last step reported.
-    pub fn events(&self) -> &[Event] {
-        &self.events
+    pub fn events(&self) -> impl Iterator<Item = &Event> {
+        self.events.iter().chain(self.states.events())
     }
 
     /// What the game's own mixer made in the last step.
@@ -140,6 +142,7 @@ impl Run {
         audible: bool,
     ) -> Result<()> {
         self.events.clear();
+        self.states.clear();
         self.new_statistics.clear();
         self.samples.clear();
         (self.mixer, self.quit, self.cut) = (None, false, false);
@@ -173,6 +176,7 @@ impl Run {
     /// Says all that came of the last step, up to its end. It does not allocate.
     pub fn report_step(&mut self, mut report: impl FnMut(&Report)) {
         self.events.drain(..).for_each(|event| report(&Report::Event(event)));
+        self.states.report(&mut report);
         self.new_statistics.drain(..).for_each(|value| report(&Report::Statistic(value)));
         if let Some(rate) = self.mixer {
             let lent = Report::Samples(rate, mem::take(&mut self.samples));

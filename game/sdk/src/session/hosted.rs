@@ -4,7 +4,7 @@ use super::Live;
 use crate::run::Run;
 use crate::shot::Film;
 use crate::{Error, Event, Game, Result};
-use retake_wire::{Door, Folder, Hello, Layout, Link, Pacer, ProfileRow, Report, Settings};
+use retake_wire::{Door, Folder, Hello, Layout, Link, Pacer, ProfileRow, Report, Settings, Spool};
 use std::time::Instant;
 use std::{env, mem, thread};
 
@@ -80,7 +80,9 @@ impl Connection {
             options: setup.options.clone(),
             snapshots: snapshot.is_some(),
         };
+        let spool = Spool::open(folder);
         let mut link = Link::connect(folder, hello).map_err(Error::Tool)?;
+        link.set_spool(spool);
         if settings.recording {
             for (hash, file) in setup.sounds_in_memory() {
                 link.report(&Report::SoundFile(hash, file.to_vec()));
@@ -126,7 +128,7 @@ impl Connection {
             devices.discard();
         }
         link.report(&Report::Begin);
-        link.flush().map_err(Error::Tool)?;
+        link.commit().map_err(Error::Tool)?;
 
         run.step(game, has_player)?;
         run.report_step(|report| link.report(report));

@@ -44,11 +44,6 @@ impl<T: Traced, const N: usize> Traced for *const [T; N] {
     }
 }
 
-/// Addresses differ from run to run.
-impl Traced for crate::os::Handle {
-    unsafe fn trace(self) {}
-}
-
 pub fn word(word: u64) {
     HASH.store(round(HASH.load(Relaxed), word) | 1, Relaxed);
 }
@@ -60,11 +55,13 @@ pub unsafe fn list<T>(start: *const T, count: i32) {
     word(xxh64(unsafe { items(start.cast(), i64::from(count) * size_of::<T>() as i64) }, 0));
 }
 
+/// Gives the image's own hash too, if it counts.
+///
 /// # Safety
 /// `pixels` is null, or has `rows` rows of `row_bytes`, `pitch` apart.
-pub unsafe fn image(pixels: *const u8, row_bytes: i32, rows: i32, pitch: i32) {
+pub unsafe fn image(pixels: *const u8, row_bytes: i32, rows: i32, pitch: i32) -> Option<u64> {
     if pixels.is_null() || row_bytes <= 0 || rows <= 0 || has_read_back() {
-        return;
+        return None;
     }
     let step = (row_bytes as usize * rows as usize).div_ceil(IMAGE_BYTES);
     let hash = (frames() % step..rows as usize).step_by(step).fold(0, |hash, row| {
@@ -72,6 +69,7 @@ pub unsafe fn image(pixels: *const u8, row_bytes: i32, rows: i32, pitch: i32) {
         xxh64(unsafe { items(pixels.offset(row as isize * pitch as isize), row_bytes) }, hash)
     });
     IMAGES.fetch_add(hash, Relaxed);
+    Some(hash)
 }
 
 /// Notes that the game has read what a renderer drew. That differs between renderers, and so may

@@ -18,6 +18,17 @@ fn a_game_that_is_nondeterministic_is_caught_with_the_frame() {
 }
 
 #[test]
+fn another_sprite_or_scale_in_the_same_place_is_a_desync() {
+    let scratch = Scratch::with_sdl_game();
+    for word in ["sprite", "gl sprite", "zoom"] {
+        record(&scratch, "4 end", &format!("./sdl-game {word}=1")).ok();
+        scratch.sh(&format!("play a.take --verify -- ./sdl-game {word}=1")).ok();
+        let run = scratch.sh(&format!("play a.take --verify -- ./sdl-game {word}=2"));
+        run.exits(1).says("the picture diverged");
+    }
+}
+
+#[test]
 fn a_crash_keeps_every_frame_and_its_last_input() {
     let (scratch, game) = (Scratch::with_sdl_game(), "./sdl-game combination log");
     let script = "5 tap a\n20 tap b\n37 tap c\n60 end";

@@ -1,7 +1,9 @@
 //! The stand-ins for OpenGL: the calls that say where things are, and the calls that draw.
 
-use super::{CONTEXT, Context, READ_FRAMEBUFFER, prepare_to_draw, stand_in_for, vertices};
-use crate::os::{Handle, Text, bytes_of};
+use super::{
+    CONTEXT, Context, READ_FRAMEBUFFER, prepare_to_draw, stand_in_for, textures, vertices,
+};
+use crate::os::{Handle, Text, bytes_of, items};
 use crate::picture::Target;
 use crate::trace::{self, Traced};
 use crate::world::may_be_game;
@@ -49,6 +51,7 @@ traced! {
         glVertex3fv(point: *const [f32; 3]);
         glRotatef | glColor4f | glClearColor | glRectf(a: f32, b: f32, c: f32, d: f32);
         glRotated(angle: f64, x: f64, y: f64, z: f64);
+        glTexCoord2f(s: f32, t: f32);
         glColor4ub(red: u8, green: u8, blue: u8, alpha: u8);
         glLoadMatrixf | glMultMatrixf(matrix: *const [f32; 16]);
         glLoadMatrixd | glMultMatrixd(matrix: *const [f64; 16]);
@@ -87,7 +90,22 @@ traced! {
     fn glBegin | glCallList | glCallLists | glDrawPixels | glMultiDrawArrays | glMultiDrawElements
         | glClearBufferfv(a: usize, b: usize, c: usize, d: usize, e: usize) {
         if may_be_game() {
+            textures::trace_bound();
             prepare_to_draw();
+        }
+        real();
+    }
+
+    fn glBindTexture(target: u32, name: u32) {
+        if may_be_game() {
+            textures::bind(name);
+        }
+        real();
+    }
+
+    fn glDeleteTextures(count: i32, names: *const u32) {
+        if may_be_game() {
+            textures::delete(items(names, count));
         }
         real();
     }

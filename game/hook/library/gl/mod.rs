@@ -6,6 +6,7 @@ macro_rules! gl {
 }
 
 mod calls;
+mod textures;
 mod vertices;
 
 use crate::os::modules::Library;
@@ -52,6 +53,7 @@ pub fn stand_in_for(name: &[u8], real: Handle) -> Handle {
 
 pub fn begin_context() {
     CONTEXT.set(Context::NEW);
+    textures::forget();
 }
 
 /// Says whether the coming drawing call is wanted. If it is not, the driver discards whatever

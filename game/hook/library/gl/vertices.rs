@@ -102,6 +102,7 @@ fn read(buffer: u32, start: usize, length: usize) -> Option<Vec<u8>> {
 /// Traces the count, and in a frame that is looked at gives the positions.
 fn sampled(count: i32) -> Option<Positions> {
     trace::word(count as u64);
+    super::textures::trace_bound();
     (count > 0 && trace::frames().is_multiple_of(EVERY)).then(Positions::current)?
 }
 

@@ -1,5 +1,6 @@
 //! The renderer's drawing calls: all are traced, and those that nobody will see are left out.
 
+use super::images::Texture;
 use super::{Status, render};
 use crate::os::Handle;
 use crate::trace::{self, Traced};
@@ -18,6 +19,7 @@ macro_rules! traced {
         $real:ident;
         draws { $($($draw:ident)|+ ($($argument:ident: $type:ty),*);)* }
         colours { $($($set:ident)|+ ($($value:ident: $value_type:ty),*);)* }
+        settings { $($($change:ident)|+ ($($setting:ident: $setting_type:ty),*);)* }
         $($others:tt)*
     ) => {
         patches! {
@@ -31,6 +33,10 @@ macro_rules! traced {
                 if !trace::has_read_back() {
                     $($value.trace();)*
                 }
+                $real()
+            })*
+            $(fn $($change)|+ (subject: Handle, $($setting: $setting_type),*) -> Status {
+                $($setting.trace();)*
                 $real()
             })*
             $($others)*
@@ -50,22 +56,34 @@ traced! {
         SDL_RenderDrawRect | SDL_RenderDrawRectF | SDL_RenderRect | SDL_RenderFillRect
             | SDL_RenderFillRectF(area: Rectangle);
         SDL_RenderCopy | SDL_RenderCopyF | SDL_RenderTexture(
-            texture: Handle, from: Rectangle, to: Rectangle
+            texture: Texture, from: Rectangle, to: Rectangle
         );
         SDL_RenderCopyEx | SDL_RenderCopyExF | SDL_RenderTextureRotated(
-            texture: Handle, from: Rectangle, to: Rectangle, angle: f64, centre: Point, flip: u32
+            texture: Texture, from: Rectangle, to: Rectangle, angle: f64, centre: Point, flip: u32
         );
         SDL_RenderTextureAffine(
-            texture: Handle, from: Rectangle, origin: Point, right: Point, down: Point
+            texture: Texture, from: Rectangle, origin: Point, right: Point, down: Point
         );
-        SDL_RenderTextureTiled(texture: Handle, from: Rectangle, scale: f32, to: Rectangle);
+        SDL_RenderTextureTiled(texture: Texture, from: Rectangle, scale: f32, to: Rectangle);
     }
 
     colours {
         SDL_SetRenderDrawColor(red: u8, green: u8, blue: u8, alpha: u8);
         SDL_SetRenderDrawColorFloat(red: f32, green: f32, blue: f32, alpha: f32);
         SDL_SetTextureColorMod(red: u8, green: u8, blue: u8);
+        SDL_SetTextureColorModFloat(red: f32, green: f32, blue: f32);
         SDL_SetTextureAlphaMod(alpha: u8);
+        SDL_SetTextureAlphaModFloat(alpha: f32);
+    }
+
+    settings {
+        SDL_SetRenderTarget(texture: Texture);
+        SDL_SetRenderDrawBlendMode | SDL_SetTextureBlendMode(mode: u32);
+        SDL_RenderSetViewport | SDL_SetRenderViewport | SDL_RenderSetClipRect
+            | SDL_SetRenderClipRect(area: Rectangle);
+        SDL_RenderSetScale | SDL_SetRenderScale(across: f32, down: f32);
+        SDL_RenderSetLogicalSize(width: i32, height: i32);
+        SDL_SetRenderLogicalPresentation(width: i32, height: i32, mode: u32);
     }
 
     fn SDL_RenderDrawPoints | SDL_RenderDrawPointsF | SDL_RenderPoints | SDL_RenderDrawLines
@@ -83,9 +101,10 @@ traced! {
     }
 
     fn SDL_RenderGeometry(
-        renderer: Handle, texture: Handle, vertices: *const u32, count: c_int, indices: Handle,
+        renderer: Handle, texture: Texture, vertices: *const u32, count: c_int, indices: Handle,
         index_count: c_int
     ) -> Status {
+        texture.trace();
         // A position, a colour of four bytes or four floats, and a place on the texture.
         trace::list(vertices, count.saturating_mul(if super::is_sdl3() { 8 } else { 5 }));
         draw(renderer, real)

@@ -3,16 +3,45 @@
 
 use super::{Status, is_sdl3};
 use crate::os::Handle;
-use crate::{Shared, picture, trace};
+use crate::trace::{self, Traced};
+use crate::{Shared, picture};
 use retake_events::Size;
 use retake_wire::{Channels, Layout};
+use std::collections::BTreeMap;
 use std::ffi::c_int;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 /// Blue first in memory, with the fourth byte unused.
 pub const XRGB8888: u32 = 0x1616_1804;
 
 /// Textures that the game is writing to.
 static LOCKED: Shared<Vec<(Handle, Surface)>> = Shared::new(Vec::new());
+
+static IDENTITIES: Shared<BTreeMap<Handle, u64>> = Shared::new(BTreeMap::new());
+
+/// An `SDL_Texture`, or null. Its address differs from run to run, so it is traced by what it was
+/// made from, or else by its place in the order of making.
+#[repr(transparent)]
+#[derive(Clone, Copy)]
+pub struct Texture(Handle);
+
+impl Texture {
+    fn known_by(content: Option<u64>, texture: Handle) -> Handle {
+        static MADE: AtomicU64 = AtomicU64::new(1);
+        if !texture.is_null() {
+            IDENTITIES
+                .lock()
+                .insert(texture, content.unwrap_or_else(|| MADE.fetch_add(1, Relaxed)));
+        }
+        texture
+    }
+}
+
+impl Traced for Texture {
+    unsafe fn trace(self) {
+        trace::word(IDENTITIES.lock().get(&self.0).copied().unwrap_or(0));
+    }
+}
 
 /// Pixels in the game's memory.
 #[derive(Clone, Copy)]
@@ -77,12 +106,12 @@ impl Surface {
         Self { format: facts[0] as u32, width, height, pitch, pixels }
     }
 
-    pub fn trace(self) {
+    pub fn trace(self) -> Option<u64> {
         // A packed format ends in its bytes a pixel; of a planar one this takes the first plane.
         let bytes = if self.format >> 28 == 1 { self.format as u8 } else { 1 };
         let row = (self.width * c_int::from(bytes)).min(self.pitch);
         // SAFETY: the game or SDL gave these as the pixels' layout.
-        unsafe { trace::image(self.pixels, row, self.height, self.pitch) };
+        unsafe { trace::image(self.pixels, row, self.height, self.pitch) }
     }
 
     pub fn keep(self) {
@@ -100,8 +129,14 @@ patches! {
     real;
 
     fn SDL_CreateTextureFromSurface(renderer: Handle, surface: Handle) -> Handle {
-        Surface::new(surface).into_iter().for_each(Surface::trace);
-        real()
+        let content = Surface::new(surface).and_then(Surface::trace);
+        Texture::known_by(content, real())
+    }
+
+    fn SDL_CreateTexture | SDL_CreateTextureWithProperties(
+        renderer: Handle, format: u32, access: c_int, width: c_int, height: c_int
+    ) -> Handle {
+        Texture::known_by(None, real())
     }
 
     fn SDL_UpdateTexture | SDL_UpdateYUVTexture(
@@ -124,11 +159,12 @@ patches! {
     }
 
     fn SDL_UnlockTexture(texture: Handle) {
-        LOCKED.lock().extract_if(.., |it| it.0 == texture).for_each(|it| it.1.trace());
+        LOCKED.lock().extract_if(.., |it| it.0 == texture).for_each(|it| _ = it.1.trace());
         real();
     }
 
     fn SDL_DestroyTexture(texture: Handle) {
+        IDENTITIES.lock().remove(&texture);
         LOCKED.lock().retain(|locked| locked.0 != texture);
         real();
     }

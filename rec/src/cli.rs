@@ -6,10 +6,9 @@ use retake_format::script::Script;
 use retake_format::{Frame, Moment, Rate, Size};
 use retake_host::tweaks::TweakArgs;
 use retake_host::{GameArgs, Home, Input, Nobody, RecordOptions, Recorded, ReplayOptions, Take};
-use retake_host::{Viewer, record, replay};
+use retake_host::{Viewer, has_display, record, replay};
 use retake_play::Capture;
 use retake_shell::{Outcome, input_name, interrupt, is_standard_stream, keep_inputs, note};
-use std::env;
 use std::hash::{BuildHasher, RandomState};
 use std::path::{self, Path, PathBuf};
 
@@ -144,18 +143,14 @@ impl Args {
 
 fn read_script(path: &Path) -> Result<Script> {
     let text = retake_shell::read_text(path, MAX_SCRIPT_BYTES)?;
+    // Most likely the command before us has failed, and the old take should stay.
+    ensure!(!(text.is_empty() && is_standard_stream(path)), "the script on stdin is empty");
     Script::parse(&text).with_context(|| input_name(path))
 }
 
 /// Short enough to type again, and exact in any reader of JSON.
 fn new_seed() -> u64 {
     RandomState::new().hash_one(()) >> 32
-}
-
-fn has_display() -> bool {
-    let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty());
-    !cfg!(target_os = "linux")
-        || ["DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER"].into_iter().any(is_set)
 }
 
 fn run_again(args: &Args, recorded: &Recorded) -> Result<Outcome> {

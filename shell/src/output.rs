@@ -60,6 +60,10 @@ impl Draft {
     /// Puts the draft in the output's place.
     pub fn publish(self) -> Result<()> {
         let destination = self.destination;
+        if let Ok(old) = destination.metadata() {
+            // A private file stays private. Not every file system has permissions to set.
+            fs::set_permissions(&self.draft, old.permissions()).ok();
+        }
         let published = self.draft.persist(&destination).map_err(io::Error::from);
         published.with_context(|| format!("cannot write {}", destination.display()))
     }

@@ -6,7 +6,7 @@ use crate::rerecord;
 use anyhow::{Result, ensure};
 use retake_format::{Event, Frame, Name, NamedValue};
 use retake_host::{GameArgs, Input, Nobody, ReplayOptions, Take, TimedOut, Verdict, Viewer};
-use retake_host::{record, replay};
+use retake_host::{Hello, record, replay};
 use retake_shell::{Draft, interrupt};
 use serde::{Serialize, Serializer};
 use std::collections::HashSet;
@@ -68,12 +68,12 @@ impl Case {
         self.frames = take.frames();
         let checks = args.checks.clone();
         let options = ReplayOptions { checks, allow_desync: args.update, ..Default::default() };
-        let mut markers = OwnMarkers::default();
-        let verdict = replay(&take, &game(args), &options, &mut markers)?;
+        let mut seen = Seen::default();
+        let verdict = replay(&take, &game(args), &options, &mut seen)?;
         self.take_in(&verdict);
         if args.update && !verdict.is_faithful() && self.status == Status::Pass {
             self.status = Status::Fail;
-            update(&take, path, args, &markers.0)?;
+            update(&take, path, args, &seen)?;
             self.status = Status::Updated;
         }
         Ok(())
@@ -98,23 +98,35 @@ fn game(args: &Args) -> GameArgs {
     GameArgs { quiet: true, deadline, ..args.game.clone() }
 }
 
-/// The names of the markers that the game makes itself. The others are a person's.
+/// What a replay shows of the game as it is now.
 #[derive(Default)]
-struct OwnMarkers(HashSet<Name>);
+struct Seen {
+    name: Name,
+    /// The markers that the game makes itself. The others are a person's.
+    markers: HashSet<Name>,
+}
 
-impl Viewer for OwnMarkers {
+impl Viewer for Seen {
+    fn hello(&mut self, hello: &Hello) -> Result<()> {
+        self.name = hello.name.clone();
+        Ok(())
+    }
+
     fn event(&mut self, _: Frame, event: &Event) -> Result<()> {
         if let Event::Marker(marker) = event {
-            self.0.insert(marker.name.clone());
+            self.markers.insert(marker.name.clone());
         }
         Ok(())
     }
 }
 
 /// Replaces a take with a new recording of its input, unless that would lose any.
-fn update(take: &Take, path: &Path, args: &Args, own_markers: &HashSet<Name>) -> Result<()> {
+fn update(take: &Take, path: &Path, args: &Args, seen: &Seen) -> Result<()> {
+    // A hooked game is known only by its file's name, which a new build may change.
+    let is_the_game = take.header().hook.is_some() || take.header().game.name == seen.name;
+    ensure!(is_the_game, "not updated, since it is of another game");
     let is_kept = |event: &Event| match event {
-        Event::Marker(marker) => !own_markers.contains(&marker.name),
+        Event::Marker(marker) => !seen.markers.contains(&marker.name),
         other => other.is_input(),
     };
     let kept = || {

@@ -65,9 +65,10 @@ impl Names {
             lower.strip_prefix(self.what)?.strip_prefix('_')?.parse().ok()
         };
         named.or_else(numbered).and_then(|number| number.try_into().ok()).ok_or_else(|| {
-            let step = self.all().count().div_ceil(24);
-            let examples: Vec<_> = self.all().step_by(step).map(|named| named.1).collect();
-            format!("no {} is called {word}; names are such as {}", self.what, examples.join(" "))
+            let typed: String = word.text.to_lowercase().chars().take(32).collect();
+            let distance = |name: &&str| strsim::damerau_levenshtein(name, &typed);
+            let nearest = self.all().map(|named| named.1).min_by_key(distance).unwrap_or_default();
+            format!("no {} is called {word}; the nearest name is `{nearest}`", self.what)
         })
     }
 }

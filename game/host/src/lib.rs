@@ -18,7 +18,7 @@ pub mod tweaks;
 mod viewer;
 
 pub use home::Home;
-pub use launch::GameArgs;
+pub use launch::{GameArgs, has_display};
 pub use record::{Input, RecordOptions, Recorded, record};
 pub use replay::{CheckArgs, ReplayOptions, Verdict, replay};
 pub use retake_wire::{Door, Hello, Notice, NoticeKind, ProfileRow};

@@ -4,7 +4,7 @@ use super::{info, with_games};
 use crate::support::{Background, Scratch, wait_until};
 use std::fs;
 
-/// Live, at real speed, with no display. The game says who it is, and logs its steps.
+/// Live, at real speed, with no display. The game leaves a helper running, and notes both ids.
 const LIVE: &str = "SDL_VIDEODRIVER=offscreen SDL_AUDIODRIVER=dummy exec rec -o run.take -- \
     sh -c 'sleep 1000 & echo $! $$ > ids; exec ./sdl-game'";
 
@@ -75,12 +75,17 @@ fn a_full_disk_is_an_error_that_ends_the_game() {
 fn a_run_that_never_starts_leaves_the_old_take() {
     let scratch = with_games();
     scratch.write("run.take", "old");
-    scratch.write("wrong.txt", "5 press left\n9 press no_such_key\n");
+    scratch.write("wrong.txt", "5 press left\n9 press retrun\n");
     for (arguments, cause) in [
         ("--headless -- ./absent", "cannot run ./absent: there is no such program"),
         ("--headless -- true", "try `retake doctor`"),
         ("--headless -- false", "failed with exit code 1 before its first frame"),
-        ("--script wrong.txt -- ./sdl-game", "wrong.txt: line 2"),
+        ("-- ./sdl-game", "there is no display to play on"),
+        ("--script - -- ./sdl-game", "the script on stdin is empty"),
+        (
+            "--script wrong.txt -- ./sdl-game",
+            r#"line 2: no key is called "retrun"; the nearest name is `return`"#,
+        ),
         ("--headless --home absent -- ./sdl-game", "absent in the take: it is not a folder"),
     ] {
         scratch.sh(&format!("rec -o run.take {arguments}")).exits(2).says(cause);

@@ -54,6 +54,10 @@ fn a_cut_take_plays_to_its_last_whole_chunk_and_a_damaged_one_not_at_all() {
     assert!((1..300).contains(&frames));
     play.says(&format!("cut.take is incomplete: it was cut short after {frames} frames"));
 
+    scratch.sh("rec -o a.take --headless --frames 300 -- ./catch; truncate -s -60 a.take").ok();
+    let line = scratch.sh("retake verify a.take -- ./catch").exits(2).text();
+    assert!(line.contains("cut short before its first whole frame"), "{line}");
+
     let mut damaged = take.clone();
     damaged[take.len() / 2] ^= 1;
     scratch.write("damaged.take", damaged);

@@ -45,7 +45,9 @@ fn a_suite_gives_a_line_or_an_object_for_each_take() {
 #[test]
 fn update_accepts_new_behaviour_and_keeps_the_input() {
     let scratch = with_a_suite();
-    scratch.sh("retake verify takes --update -- ./catch").ok().says("1 passed, 1 updated");
+    let update =
+        "chmod 600 takes/*; retake verify takes --update -- ./catch >&2; stat -c %a takes/*";
+    assert_eq!(scratch.sh(update).ok().says("1 passed, 1 updated").text(), "600\n600\n");
     assert_eq!(scratch.read("takes/bad.take"), scratch.read("takes/good.take"));
     assert_eq!(info(&scratch, "takes/bad.take")["markers"][0]["name"], "mine");
 }
@@ -59,6 +61,15 @@ fn update_keeps_a_take_whose_input_the_game_no_longer_reaches() {
         scratch.sh(&format!("retake verify a.take --update -- ./sdl-game {change}")).exits(1);
         assert_eq!(scratch.read("a.take"), old);
     }
+}
+
+#[test]
+fn update_keeps_a_take_of_another_game() {
+    let scratch = with_a_suite();
+    let script = "retake dump takes/bad.take | sed '1s/catch/pong/' | retake load -o pong.take
+        retake verify pong.take --update -- ./catch";
+    let line = scratch.sh(script).exits(1).text();
+    assert!(line.contains("not updated, since it is of another game"), "{line}");
 }
 
 #[test]

@@ -8,6 +8,7 @@ pub use process::Process;
 
 use anyhow::{Context, Result};
 use retake_format::Moment;
+use std::env;
 use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
@@ -53,6 +54,13 @@ impl GameArgs {
             retake_shell::note(message);
         }
     }
+}
+
+/// Whether a game could open a window.
+pub fn has_display() -> bool {
+    let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty());
+    !cfg!(target_os = "linux")
+        || ["DISPLAY", "WAYLAND_DISPLAY", "SDL_VIDEODRIVER"].into_iter().any(is_set)
 }
 
 /// Real time has no frames, so a bare number is seconds.

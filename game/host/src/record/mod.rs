@@ -8,7 +8,7 @@ pub use input::Input;
 
 use crate::run::Run;
 use crate::tweaks::TweakArgs;
-use crate::{GameArgs, Home, Viewer, identity};
+use crate::{GameArgs, Home, Viewer, has_display, identity};
 use anyhow::{Result, ensure};
 use file::TakeFile;
 use retake_format::{Ending, Event, Frame, Header, Held, HookRules, Rate};
@@ -82,6 +82,11 @@ pub fn record(
     let mut header = Header::new(rate, seed);
     header.check_every = options.check_every.unwrap_or(rate.frames_in_a_second());
     let mut run = Run::start(game, &settings, &options.home, header.check_every, viewer)?;
+    // SDL would carry on with no window, and nobody could play or quit.
+    ensure!(
+        !settings.live || run.hello.door == Door::Sdk || has_display(),
+        "there is no display to play on: set DISPLAY, or give --script or --headless"
+    );
     header.hook = (run.hello.door == Door::Hook).then_some(rules);
     header.game = identity::of(&run.hello, game);
     header.game.command = options.command.clone().unwrap_or(header.game.command);
@@ -111,7 +116,7 @@ pub fn record(
         checked |= events.iter().any(|event| matches!(event, Event::Check(_)));
         file.write(frame, events)?;
         if run.slipped > NOTICEABLE_SLIP && std::mem::take(&mut slip_is_news) {
-            game.note("the game cannot keep up even undrawn, so it runs in slow motion; its video will not");
+            game.note("the game cannot keep up even undrawn, so play is in slow motion; a replay is at full speed");
         }
     }
 

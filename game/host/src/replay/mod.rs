@@ -28,6 +28,11 @@ pub fn replay(
     viewer: &mut dyn Viewer,
 ) -> Result<Verdict> {
     let header = take.header();
+    ensure!(
+        take.frames() > Frame(0) || take.ending().is_some(),
+        "{} is incomplete: it was cut short before its first whole frame",
+        take.name()
+    );
     let settings = settings(take, options)?;
     let home = take.home(options.checks.trust)?;
     let mut run = Run::start(game, &settings, home, header.check_every, viewer)?;

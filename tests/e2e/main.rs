@@ -3,6 +3,7 @@
 mod support;
 
 mod cutscene;
+mod docs;
 mod fuzzed;
 mod help;
 mod hook;

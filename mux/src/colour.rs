@@ -93,17 +93,24 @@ mod tests {
     const RED: [u8; 4] = [255, 0, 0, 0];
     const WHITE: [u8; 4] = [255; 4];
 
-    fn yuv(picture: Picture, size: Size) -> Vec<u8> {
+    /// BT.709's exact values for red.
+    const Y: f32 = 62.56;
+    const U: f32 = 102.34;
+    const V: f32 = 240.0;
+
+    #[track_caller]
+    fn assert_within_a_level(picture: Picture, size: Size, exact: &[f32]) {
         let mut planes = Vec::new();
         to_yuv(picture, size, &mut planes);
-        planes
+        let is_near = |(&level, exact): (&u8, &f32)| (f32::from(level) - exact).abs() < 1.0;
+        assert!(planes.len() == exact.len() && planes.iter().zip(exact).all(is_near), "{planes:?}");
     }
 
     #[test]
     fn red_has_the_values_of_bt709_and_an_odd_edge_is_repeated() {
         let dot = Picture::rgba(Size::new(1, 1), &RED);
-        assert_eq!(yuv(dot, Size::new(1, 1)), [63, 102, 240]);
-        assert_eq!(yuv(dot, Size::new(2, 2)), [63, 63, 63, 63, 102, 240]);
+        assert_within_a_level(dot, Size::new(1, 1), &[Y, U, V]);
+        assert_within_a_level(dot, Size::new(2, 2), &[Y, Y, Y, Y, U, V]);
     }
 
     #[test]
@@ -113,7 +120,7 @@ mod tests {
         let awkward = [&[0, 0, 255, 0, 9][..], &WHITE, &[9], &WHITE, &[9]].concat();
         let layout = Layout { size, stride: 5, channels: Channels::Bgra, bottom_up: true };
         for picture in [Picture::rgba(size, &plain), Picture { layout, bytes: &awkward }] {
-            assert_eq!(yuv(picture, size), [235, 235, 63, 128, 102, 128, 240]);
+            assert_within_a_level(picture, size, &[235.0, 235.0, Y, 128.0, U, 128.0, V]);
         }
     }
 }

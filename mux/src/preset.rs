@@ -102,9 +102,11 @@ impl Container {
     /// encoder's delay, so the others get a codec that has none.
     pub fn options(self, ffmpeg: &Ffmpeg) -> impl Iterator<Item = &'static str> + use<> {
         words(match self {
-            // The default coder can put a loud burst after a sharp start, and is slower.
+            // With fewer bits to spare, ffmpeg's AAC can put a loud burst after a sharp start. Its
+            // fast coder does not, but flattens loud bass.
             Self::Mp4 => {
-                "-f mp4 -movflags +faststart+write_colr -c:a aac -b:a 384k -aac_coder fast"
+                "-f mp4 -movflags +faststart+write_colr \
+                 -c:a aac -b:a 384k -aac_pns 0 -cutoff:a 18000"
             }
             Self::Mov => "-f mov -movflags +write_colr -c:a pcm_s24le",
             Self::Mkv => "-f matroska -c:a flac -sample_fmt s32",

@@ -70,6 +70,17 @@ fn a_flash_and_a_click_agree_within_a_millisecond() {
 }
 
 #[test]
+fn loud_bass_with_a_sharp_start_keeps_its_shape_in_aac() {
+    let scratch = Scratch::new();
+    let bass = |sample| 0.9 * (sample as f32 * std::f32::consts::TAU / 800.0 + 1.0).sin();
+    scratch.write("in.nut", Footage { sound: Some(bass), ..Footage::numbered(0..15) }.stream());
+    scratch.sh("mux in.nut -o out.mp4").ok();
+    let sound = Decoded::video(&scratch, "out.mp4").sound;
+    let errors: Vec<_> = (50..11_000).map(|at| sound[at as usize] - bass(at)).collect();
+    assert!(peak(&errors) < 0.06, "it is off by {}", peak(&errors));
+}
+
+#[test]
 fn pngs_go_in_natural_order_with_a_file_of_sound_through_awkward_paths() {
     let scratch = Scratch::new();
     scratch.write("-f: 100%d/._shot1.png", "not a picture");

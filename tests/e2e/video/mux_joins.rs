@@ -67,9 +67,10 @@ fn a_video_of_two_frames_can_be_followed() {
 fn videos_with_aac_join_whether_they_are_copied_or_encoded_again() {
     let scratch = segments();
     scratch.sh("for s in a b c; do mux $s.nut -o $s.mp4; done; mux ?.mp4 -o copied.mkv").ok();
-    assert_seamless(&scratch, "copied.mkv", 0.06);
+    // The ends of each segment ring a little. A gap would be off by 0.5.
+    assert_seamless(&scratch, "copied.mkv", 0.1);
     scratch.sh("mux a.mp4 b.nut c.mp4 --preset lossless -o encoded.mkv").ok();
-    assert_seamless(&scratch, "encoded.mkv", 0.06);
+    assert_seamless(&scratch, "encoded.mkv", 0.1);
 }
 
 #[test]

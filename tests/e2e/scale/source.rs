@@ -1,7 +1,9 @@
 //! Tables as C and Rust, compiled and looked up; and names that stay text in every format.
 
 use super::{PROFILE, with_file};
-use crate::support::Scratch;
+use crate::support::{Scratch, source};
+use retake_scale::{Status, Table};
+use std::path::Path;
 
 const NAMES: [&str; 6] = [
     "=SUM(A1), \"x\"",
@@ -79,16 +81,27 @@ fn the_rust_source_compiles_and_looks_up() {
     scratch.write("main.rs", program);
     // With no `alloc` to link, it cannot allocate.
     scratch.write("bare.rs", "#![no_std]\npub mod table;");
-    scratch.sh("rustc --edition 2024 -D warnings --crate-type lib --emit metadata bare.rs").ok();
-    scratch.sh("rustc --edition 2021 -D warnings main.rs -o look-up").ok();
+    // The one on PATH may be rustup's, which finds no toolchain in the scratch folder's home.
+    let rustc = format!("{:?} -D warnings", Path::new(env!("CARGO")).with_file_name("rustc"));
+    scratch.sh(&format!("{rustc} --edition 2024 --crate-type lib --emit metadata bare.rs")).ok();
+    scratch.sh(&format!("{rustc} --edition 2021 main.rs -o look-up")).ok();
     assert_looks_up(&scratch);
+}
+
+#[test]
+fn a_table_of_the_first_release_still_opens() {
+    let table = Table::read(&source("tests/golden/table.csv")).unwrap();
+    let pieces = table.track("coast", "rain").unwrap().pieces();
+    let found: Vec<_> = pieces.iter().map(|piece| (piece.percent, piece.status)).collect();
+    let statuses = [Status::Holds, Status::CpuBound, Status::NoSamples, Status::TooSlow];
+    assert_eq!(found, [80, 70, 50, 50].into_iter().zip(statuses).collect::<Vec<_>>());
 }
 
 #[test]
 fn names_stay_text_in_csv_json_svg_and_the_terminal() {
     let scratch = tables();
     assert!(scratch.text("table.csv").contains("\n\"'=SUM(A1), \"\"x\"\"\",0,100,"));
-    let csv = retake_scale::Table::read(&scratch.path("table.csv")).unwrap();
+    let csv = Table::read(&scratch.path("table.csv")).unwrap();
     let json = scratch.sh("cat table.json").json();
     let terminal = scratch.sh("scale report table.csv -o map.svg").ok().text();
     assert!(!terminal.contains('\u{1b}'));

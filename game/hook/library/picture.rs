@@ -1,9 +1,10 @@
 //! The game's pictures: which are drawn, how long presenting one takes, and keeping the last.
 
 use crate::{Shared, session, time, trace, world};
+use retake_events::Frame;
 use retake_wire::{Layout, Link, Report};
 use std::io;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// A sleep that only spares the processor, and sets no pace.
 const BREATHER: Duration = Duration::from_millis(1);
@@ -11,8 +12,8 @@ const BREATHER: Duration = Duration::from_millis(1);
 const PLACEHOLDER_PIXELS: usize = 1;
 
 static STATE: Shared<State> = Shared::new(State {
-    in_time: true,
-    owed: false,
+    time_runs_out: None,
+    owed: true,
     wanted: None,
     slept: Duration::ZERO,
     free_presents: 0,
@@ -21,8 +22,8 @@ static STATE: Shared<State> = Shared::new(State {
 static LAST: Shared<Last> = Shared::new(Last { pixels: Vec::new(), unsent: None });
 
 struct State {
-    /// Whether live play has time to draw in this frame.
-    in_time: bool,
+    /// Until when live play has time to draw in this frame, in which a game may present often.
+    time_runs_out: Option<Instant>,
     /// Whether it has had time since the game last began a picture.
     owed: bool,
     /// Whether the picture that the game has begun is being drawn.
@@ -68,13 +69,15 @@ pub fn is_wanted(target: Target) -> bool {
         return true;
     }
     let state = &mut *STATE.lock();
-    let has_time = || std::mem::take(&mut state.owed) || state.in_time;
+    let in_time = || state.time_runs_out.is_some_and(|end| Instant::now() < end);
+    let has_time = || std::mem::take(&mut state.owed) || in_time();
     world::is_live() && (*state.wanted.get_or_insert_with(has_time) || target == Target::Texture)
 }
 
 pub fn set_in_time(in_time: bool) {
     let mut state = STATE.lock();
-    state.in_time = in_time;
+    state.time_runs_out =
+        in_time.then(|| Instant::now() + world::settings().rate.time_of(Frame(1)));
     state.owed |= in_time;
 }
 

@@ -8,6 +8,7 @@ use std::io::{self, BufRead};
 
 /// The next part of a stream.
 #[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
 pub enum Packet {
     /// A picture, which is now in the buffer.
     Picture,

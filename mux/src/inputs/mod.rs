@@ -140,6 +140,7 @@ fn pour_stream(
                 Piece::Picture(Picture::rgba(size, &bytes))
             }
             Packet::Picture => Piece::Planes(&bytes),
+            _ => continue,
         })?;
     }
     Ok(frames)

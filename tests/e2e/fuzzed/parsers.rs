@@ -61,6 +61,7 @@ pub fn stream(bytes: &[u8]) -> bool {
             match packet {
                 Packet::Picture => writer.picture(&picture).unwrap(),
                 Packet::Samples(samples) => writer.samples(&samples).unwrap(),
+                other => panic!("unexpected {other:?}"),
             }
         }
         writer.finish().ok()

@@ -71,6 +71,7 @@ impl Decoded {
             match packet {
                 Packet::Picture => pictures.push(picture.clone()),
                 Packet::Samples(samples) => sound.extend(samples.iter().step_by(2)),
+                other => panic!("unexpected {other:?}"),
             }
         }
         Self { header: *reader.header(), pictures, sound }

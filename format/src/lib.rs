@@ -11,12 +11,16 @@ pub mod script;
 pub mod stream;
 mod take;
 
-#[doc(hidden)]
-pub use cache::{cache, cached_sound};
-pub use check::{Desync, Difference, Digester, Verifier};
 pub use hash::{content_hash, file_hash};
-pub use held::Held;
 pub use retake_events::*;
 pub use take::{
     Ending, Exit, Game, Header, Summary, TakeError, TakeReader, TakeWriter, is_take, repack,
 };
+
+/// What the host and the SDK share. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::cache::{cache, cached_sound};
+    pub use crate::check::{Desync, Difference, Digester, Verifier};
+    pub use crate::held::Held;
+}

@@ -1,7 +1,8 @@
 //! A take's input, and the ways to make it less.
 
 use anyhow::Result;
-use retake_format::{Event, Frame, Held};
+use retake_format::internal::Held;
+use retake_format::{Event, Frame};
 use retake_host::Take;
 use std::fmt;
 use std::ops::Range;

@@ -37,7 +37,7 @@ impl Verifier {
         self
     }
 
-    /// Compares the take's events at a frame with what a [`Digester`](crate::Digester) gives for it
+    /// Compares the take's events at a frame with what a [`Digester`](super::Digester) gives for it
     /// now. Events that are not checks may be among them. It gives one desync at most.
     pub fn compare(&mut self, frame: Frame, recorded: &[Event], now: &[Event]) -> Option<Desync> {
         if self.done {

@@ -8,6 +8,7 @@ mod print;
 mod timeline;
 mod words;
 
+#[doc(hidden)]
 pub use names::held_name;
 pub use print::print;
 pub use timeline::Timeline;

@@ -2,7 +2,8 @@
 
 use super::input::{self, Input};
 use super::{Controls, Script, ScriptError};
-use crate::{Event, Frame, Held, MouseMove, Rate};
+use crate::internal::Held;
+use crate::{Event, Frame, MouseMove, Rate};
 use std::collections::VecDeque;
 use std::time::Duration;
 

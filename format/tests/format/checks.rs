@@ -1,5 +1,6 @@
 //! Desyncs, found and explained.
 
+use retake_format::internal::{Digester, Verifier};
 use retake_format::*;
 
 /// The checks of each of 150 frames, a second's being 60.

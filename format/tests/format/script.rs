@@ -2,6 +2,7 @@
 
 use crate::takes::*;
 use proptest::prelude::*;
+use retake_format::internal::Held;
 use retake_format::script::{self, Controls, Script};
 use retake_format::*;
 

@@ -3,7 +3,7 @@
 use crate::run::Run;
 use crate::take::{Events, weight};
 use crate::{Error, Event, Frame, Game, Result, Setup, Take};
-use retake_format::{Digester, Held, Verifier};
+use retake_format::internal::{Digester, Held, Verifier};
 use std::iter::Peekable;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;

@@ -1,7 +1,8 @@
 //! One pass of a game through a timeline.
 
 use crate::{Property, Timeline};
-use retake_format::{Header, Held, Layout, Snapshot, TakeReader, Verifier};
+use retake_format::internal::{Held, Verifier};
+use retake_format::{Header, Layout, Snapshot, TakeReader};
 use retake_sdk::internal::{Camera, Film, Log, Report, Run};
 use retake_sdk::{Event, Frame, Game, Setup, Size};
 use std::error::Error;

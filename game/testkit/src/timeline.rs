@@ -1,7 +1,8 @@
 //! Random input for a game's buttons and axes.
 
 use proptest::prelude::*;
-use retake_format::{Axis, Button, Held};
+use retake_format::internal::Held;
+use retake_format::{Axis, Button};
 use retake_sdk::{Event, Frame, Name, Setup};
 
 /// About how many frames lie between two presses in the busiest timelines.

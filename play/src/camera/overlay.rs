@@ -1,7 +1,8 @@
 //! The frame number and the held keys, written on each frame.
 
+use retake_format::internal::Held;
 use retake_format::script::held_name;
-use retake_format::{Event, Frame, Held, Size};
+use retake_format::{Event, Frame, Size};
 use retake_window::{Align, Canvas, Face, Font, Pen};
 use std::collections::VecDeque;
 

@@ -2,7 +2,8 @@
 
 use super::ReplayOptions;
 use crate::Take;
-use retake_format::{Aspect, Desync, Difference, Ending, Exit, Frame};
+use retake_format::internal::{Desync, Difference};
+use retake_format::{Aspect, Ending, Exit, Frame};
 use retake_shell::{Outcome, note};
 use std::ops::Range;
 

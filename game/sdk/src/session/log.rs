@@ -1,7 +1,8 @@
 //! Turning a game's reports into a take with checks.
 
 use crate::{Event, Frame, Millis, Name, NamedValue, SampleRate};
-use retake_format::{Digester, Ending, Header, TakeError, TakeWriter};
+use retake_format::internal::Digester;
+use retake_format::{Ending, Header, TakeError, TakeWriter};
 use retake_wire::Report;
 use std::collections::HashMap;
 use std::io::{self, Write};

@@ -2,7 +2,8 @@
 
 use super::log::Log;
 use crate::{Error, Result, Setup};
-use retake_format::{ContentHash, Header, cached_sound, file_hash, repack};
+use retake_format::internal::cached_sound;
+use retake_format::{ContentHash, Header, file_hash, repack};
 use retake_wire::{Report, read_message, write_message};
 use std::fs::{self, File};
 use std::io::{self, BufReader, Write};

@@ -9,6 +9,7 @@ use std::time::Duration;
 #[non_exhaustive]
 pub enum Sound {
     /// Play an `fx` once, or `music` in a loop.
+    #[non_exhaustive]
     Play {
         /// Which.
         element: Element,
@@ -16,6 +17,7 @@ pub enum Sound {
         volume: f64,
     },
     /// Go evenly to another volume.
+    #[non_exhaustive]
     Fade {
         /// Which.
         element: Element,
@@ -25,6 +27,7 @@ pub enum Sound {
         over: Duration,
     },
     /// Stop.
+    #[non_exhaustive]
     Stop {
         /// Which.
         element: Element,

@@ -4,9 +4,11 @@ use retake_cutscene::{Cue, Frame, Playback, Rate, Sound, Stage};
 fn describe(cue: &Cue) -> Option<String> {
     let Cue::Sound(sound) = cue else { return None };
     Some(match sound {
-        Sound::Play { element, volume } => format!("play {element} at {volume}"),
-        Sound::Fade { element, volume, over } => format!("fade {element} to {volume} in {over:?}"),
-        Sound::Stop { element } => format!("stop {element}"),
+        Sound::Play { element, volume, .. } => format!("play {element} at {volume}"),
+        Sound::Fade { element, volume, over, .. } => {
+            format!("fade {element} to {volume} in {over:?}")
+        }
+        Sound::Stop { element, .. } => format!("stop {element}"),
         other => panic!("{other:?}"),
     })
 }

@@ -40,7 +40,7 @@ impl Intro {
         let Pose(mut playback) = self.pose(0.0);
         self.seconds += step.dt();
         for cue in playback.step_to(tick(self.seconds)) {
-            if let Cue::Sound(Sound::Play { element, volume }) = cue {
+            if let Cue::Sound(Sound::Play { element, volume, .. }) = cue {
                 let sound = format!("racer/{}.wav", element.id());
                 step.play(retake_sdk::Cue::new(&sound).gain(0.3 * volume as f32));
             }

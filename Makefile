@@ -47,7 +47,7 @@ fuzz:
 	scripts/fuzz $(SECONDS) $(ONLY)
 
 dist: build
-	scripts/dist target/release dist tar.gz
+	scripts/dist target/release dist
 
 check-install: dist
 	scripts/check-install

@@ -22,8 +22,18 @@ fn size(bench: &Bench) {
     bench.write("keys", (0..1200).zip(random).map(press).collect::<String>());
     bench.sh("rec -o doom.take --script keys --frames 5:00 -- \
         chocolate-doom -iwad freedoom1.wad -warp 1 1 -nomonsters &> /dev/null");
-    let kilobytes = fs::metadata(bench.path("doom.take")).unwrap().len() as f64 / 1000.0;
-    bench.report("a take of Doom", kilobytes / 5.0, "kB/min", Target::AtMost(0.75));
+    bench.sh(&format!(
+        r#"retake dump doom.take | grep -v '"sound_' | retake load -o bare.take
+        rec -o racer.take --seed 1 --headless --frames 5:00 -- {RACER} 2> /dev/null"#
+    ));
+    for (what, take, target) in [
+        ("a take of Doom: its input and checks", "bare.take", Target::AtMost(0.75)),
+        ("  with its sound events, as rec writes it", "doom.take", Target::AtMost(0.75)),
+        ("a take of the racer", "racer.take", Target::None),
+    ] {
+        let kilobytes = fs::metadata(bench.path(take)).unwrap().len() as f64 / 1000.0;
+        bench.report(what, kilobytes / 5.0, "kB/min", target);
+    }
 }
 
 fn ten_times_as_long(bench: &Bench) {

@@ -7,7 +7,7 @@ use std::hint::black_box;
 use std::time::Instant;
 
 const FULL_HD: Size = Size::new(1920, 1080);
-const FRAMES: u32 = 300;
+const FRAMES: u32 = 600;
 /// The countdown is over by then.
 const FIRST: u32 = 600;
 
@@ -18,7 +18,8 @@ TIMEFORMAT='%3U %3S'
 awk '/VmHWM/ { print $2 }' /proc/$PPID/status >"$0.parent"
 "#;
 
-const DRAFT: &str = "-vf scale=out_color_matrix=bt709:out_range=tv,format=yuv420p \
+/// The peers encode the sound too, but get it ready mixed.
+const DRAFT: &str = "-i lap.wav -c:a aac -vf scale=out_color_matrix=bt709:out_range=tv,format=yuv420p \
     -c:v libx264 -preset ultrafast -crf 18 \
     -colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv -y peer.mp4";
 const OURS: &str = "--preset draft --ffmpeg ./ffmpeg -o ours.mp4";
@@ -32,12 +33,13 @@ struct Shares {
 
 pub fn cpu(bench: &Bench) {
     prepare(bench);
+    bench.sh(&format!("mix lap.take --from {FIRST} -o lap.wav"));
     let shot = shot(FULL_HD, FRAMES);
     let play = |options| format!("play {shot} {options} -- ./game 2>/dev/null");
     let raw = format!("-f rawvideo -pix_fmt rgba -s {FULL_HD} -r 60 -i -");
     let scripts = [
         format!("retake render {shot} {OURS} -- ./game"),
-        format!("{} | mux {OURS}", play("")),
+        format!("{} | mux --audio lap.wav {OURS}", play("")),
         format!("{} | ./ffmpeg -v error {raw} {DRAFT}", play("--format rgba")),
         format!(
             "{}; ./ffmpeg -v error -framerate 60 -start_number {FIRST} -i png/frame-%06d.png {DRAFT}",
@@ -49,7 +51,7 @@ pub fn cpu(bench: &Bench) {
 
     let each = |what, figure| bench.report(what, figure, "ms/frame", Target::None);
     each("the racer's drawing at 1080p, left out below", ways[0].game);
-    each("retake render, which also mixes and encodes the sound", render);
+    each("retake render, which also mixes the sound", render);
     each("play | mux", piped);
     each("RGBA piped to ffmpeg", rgba);
     each("a PNG for each frame, then ffmpeg", pngs);
@@ -81,7 +83,7 @@ fn prepare(bench: &Bench) {
     bench.write("game", METER.replace("PROGRAM", "retake racer --ai"));
     bench.write("ffmpeg", METER.replace("PROGRAM", "ffmpeg"));
     bench.sh(
-        "chmod +x game ffmpeg; rec -o lap.take --headless --frames 900 --seed 1 -- ./game 2>log",
+        "chmod +x game ffmpeg; rec -o lap.take --headless --frames 1200 --seed 1 -- ./game 2>log",
     );
 }
 

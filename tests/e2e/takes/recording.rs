@@ -54,6 +54,14 @@ fn a_killed_rec_leaves_a_take_that_plays_and_takes_the_game_along() {
 }
 
 #[test]
+fn live_play_keeps_its_compiled_shaders_outside_the_private_home() {
+    let scratch = with_games();
+    let script = "SDL_VIDEODRIVER=offscreen rec -o a.take --frames 2 -- ./sdl-game gl
+        find ~/.cache/retake/shaders -type f";
+    assert_ne!(scratch.sh(script).ok().text(), "");
+}
+
+#[test]
 fn a_killed_game_leaves_a_whole_take() {
     let scratch = with_games();
     let rec = play_until(&scratch, 1);

@@ -4,12 +4,14 @@ use super::{GameArgs, os};
 use crate::Home;
 use anyhow::{Context, Result};
 use retake_format::Exit;
+use retake_shell::places;
 use retake_wire::{FOLDER_VARIABLE, Folder, Listener, Settings, Spool};
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
+use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
-use std::thread;
 use std::time::{Duration, Instant};
+use std::{env, thread};
 use tempfile::{TempDir, TempPath};
 
 /// Where a quiet game's output goes.
@@ -48,6 +50,9 @@ impl Process {
             .envs(retake_hook::environment(&hook, settings))
             .envs(home.unpack(&folder.0.join("home"))?)
             .stdin(Stdio::null());
+        if settings.live {
+            command.envs(shader_caches());
+        }
         if game.quiet {
             let output = File::create(folder.0.join(OUTPUT)).with_context(cannot)?;
             command.stdout(output.try_clone()?).stderr(output);
@@ -97,6 +102,17 @@ impl Process {
         });
         read.map_or_else(|_| String::new(), |_| String::from_utf8_lossy(&bytes).trim().to_owned())
     }
+}
+
+/// In a new home, Mesa's and NVIDIA's drivers would compile every shader again, and play would
+/// stutter. These variables lead them to a folder that lasts.
+fn shader_caches() -> Vec<(&'static str, PathBuf)> {
+    let folder = places::cache().map(|cache| cache.join("shaders"));
+    let folder = folder.filter(|folder| fs::create_dir_all(folder).is_ok());
+    let unset = ["MESA_SHADER_CACHE_DIR", "__GL_SHADER_DISK_CACHE_PATH"]
+        .into_iter()
+        .filter(|name| env::var_os(name).is_none());
+    unset.filter_map(|name| Some((name, folder.clone()?))).collect()
 }
 
 impl Drop for Process {

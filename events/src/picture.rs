@@ -17,6 +17,7 @@ pub struct Layout {
 
 /// The order of a pixel's bytes in memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Channels {
     /// Red first.
     Rgba,

@@ -49,6 +49,11 @@ impl Cue {
             fade_out: None,
         }
     }
+
+    /// Whether it fades out, and has no end but that of the mix.
+    pub fn is_a_fading_loop(&self) -> bool {
+        self.plays == 0 && self.length.is_none() && self.fade_out.is_some()
+    }
 }
 
 impl Knobs {

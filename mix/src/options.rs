@@ -39,6 +39,8 @@ pub struct Options {
     pub buses: Vec<(Name, f32)>,
     /// Buses that are also rendered each by itself, for [`Slice::stems`](crate::Slice::stems).
     pub stems: Vec<Name>,
+    /// The sample by which an endless loop with a fade-out has faded.
+    pub(crate) loops_fade_by: u64,
 }
 
 impl Options {
@@ -54,6 +56,7 @@ impl Options {
             gain: 1.0,
             buses: Vec::new(),
             stems: Vec::new(),
+            loops_fade_by: NEVER,
         }
     }
 

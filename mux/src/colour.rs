@@ -77,10 +77,8 @@ fn convert(pixels: &[u8], stride: u32, channels: Channels, size: Size, planes: [
         width,
         height,
     };
-    let convert = match channels {
-        Channels::Rgba => yuv::rgba_to_yuv420,
-        Channels::Bgra => yuv::bgra_to_yuv420,
-    };
+    let convert =
+        if channels == Channels::Bgra { yuv::bgra_to_yuv420 } else { yuv::rgba_to_yuv420 };
     convert(&mut image, pixels, stride, RANGE, MATRIX, YuvConversionMode::Balanced)
         .expect(SIZES_AGREE);
 }

@@ -21,7 +21,7 @@ pub struct ShotArgs {
     #[arg(long, value_name = "T")]
     from: Option<String>,
     /// End before this frame, time or marker
-    #[arg(long, value_name = "T")]
+    #[arg(long, visible_alias = "frames", value_name = "T")]
     to: Option<String>,
     /// The size of the frames. An SDK game draws at it, and a hooked one is fitted into it
     #[arg(long, value_name = "WxH")]

@@ -6,7 +6,7 @@ use retake_format::{Ending, Event, Frame, Header, Name, SampleRate, TakeReader};
 use retake_shell::{input_name, is_standard_stream, open_input};
 use std::collections::HashMap;
 use std::fs::File;
-use std::io::{self, BufReader};
+use std::io::{self, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 use tempfile::{NamedTempFile, TempPath};
 
@@ -32,7 +32,7 @@ impl Take {
     pub fn open(path: &Path) -> Result<Self> {
         let name = input_name(path);
         let spool = if is_standard_stream(path) || !path.is_file() {
-            Some(spool(path).with_context(|| format!("cannot read {name}"))?)
+            Some(spool(open_input(path)?).with_context(|| format!("cannot read {name}"))?)
         } else {
             None
         };
@@ -136,9 +136,7 @@ fn read(path: &Path) -> Result<TakeReader<BufReader<File>>> {
 }
 
 /// Copies a stream to a file, once its start has shown that it is a take.
-fn spool(path: &Path) -> Result<TempPath> {
-    use io::{Read, Write};
-    let mut from = open_input(path)?;
+fn spool(mut from: impl Read) -> Result<TempPath> {
     let mut start = Vec::new();
     (&mut from).take(8).read_to_end(&mut start)?;
     let mut file = NamedTempFile::with_prefix("retake-")?;

@@ -9,13 +9,14 @@ mod take;
 
 pub use sound_args::SoundArgs;
 
-use crate::{Bits, Options, Slice, Speed};
+use crate::{Options, Slice, Speed};
 use anyhow::{Result, ensure};
 use outputs::Outputs;
 use retake_format::{Frame, Moment, Rate, Sample};
 use retake_shell::{Outcome, Progress, interrupt, note};
 use score::Score;
-use std::path::PathBuf;
+use std::ops::Range;
+use std::path::{Path, PathBuf};
 
 /// Render the sound events of a take, or a cue sheet, into a WAV
 #[derive(Debug, clap::Args)]
@@ -49,17 +50,11 @@ pub struct Args {
     #[arg(long, value_name = "X", default_value = "1")]
     speed: Speed,
 
-    /// Store 16-bit or 24-bit integers, or 32-bit floats
-    #[arg(long, value_name = "16|24|32", default_value = "16")]
-    bits: Bits,
-
-    /// Also write each bus to DIR/BUS.wav
-    #[arg(long, value_name = "DIR")]
-    stems: Option<PathBuf>,
-
     #[command(flatten)]
     sound: SoundArgs,
 }
+
+const OTHER_FORMATS: [&str; 9] = ["aac", "aif", "aiff", "flac", "m4a", "mp3", "mp4", "ogg", "opus"];
 
 const EXAMPLE: &str = "\
 Example:
@@ -68,6 +63,12 @@ Example:
 
 /// Runs `mix`.
 pub fn run(args: Args) -> Result<Outcome> {
+    let extension = args.output.extension().unwrap_or_default();
+    ensure!(
+        !OTHER_FORMATS.iter().any(|other| extension.eq_ignore_ascii_case(other)),
+        "mix writes only WAV: for {}, pipe it into `ffmpeg -i -`",
+        args.output.display()
+    );
     let mut score = Score::open(&args.input, args.fps)?;
     score.notes().into_iter().for_each(note);
     if let Some(frames) = args.frames {
@@ -86,8 +87,10 @@ pub fn run(args: Args) -> Result<Outcome> {
     let sounds = if score.is_take() { sounds } else { sounds.only_beside(&args.input) };
     score.load_sounds(&options, &sounds);
     // A dry run finds every fault before a pipe gets its first byte.
-    let length = score.length(&options, &sounds);
-    sounds.take_notes().into_iter().for_each(note);
+    let length =
+        score.fade_loops(&mut options, &sounds).and_then(|()| score.length(&options, &sounds));
+    let offset = score.note_on_offsets(&options, &sounds);
+    sounds.take_notes().into_iter().chain(offset).for_each(note);
     let length = length?;
     ensure!(
         length.0 > 0 || options.from == Frame(0),
@@ -98,14 +101,14 @@ pub fn run(args: Args) -> Result<Outcome> {
     if let Some(target) = args.sound.lufs {
         options.gain = loudness::gain_for(target, &score, &options, &sounds)?;
     }
-    if args.stems.is_some() {
+    if args.sound.stems.is_some() {
         options.stems = score.buses().filter(|bus| options.gain_of(bus) != 0.0).collect();
     }
 
     let mut inputs = vec![args.input];
     inputs.extend(score.sounds.iter().flat_map(|used| sounds.files_for(&used.sound)));
-    let stems = args.stems.as_deref();
-    let outputs = Outputs::create(&args.output, stems, &inputs, &options, args.bits, length)?;
+    let stems = args.sound.stems.as_deref();
+    let outputs = Outputs::create(&args.output, stems, &inputs, &options, args.sound.bits, length)?;
     let mut count = progress(&options, length);
     outputs.fill(|write| {
         let sink = |slice: &Slice| {
@@ -116,6 +119,27 @@ pub fn run(args: Args) -> Result<Outcome> {
         score.play(&options, &sounds, sink).map(drop)
     })?;
     Ok(Outcome::Done)
+}
+
+/// Runs `mix` on a range of a take.
+pub fn run_on(
+    take: &Path,
+    range: Range<Frame>,
+    speed: Speed,
+    sound: SoundArgs,
+    output: &Path,
+) -> Result<Outcome> {
+    let [from, to] = [range.start, range.end].map(|frame| Some(frame.to_string()));
+    run(Args {
+        input: take.into(),
+        output: output.into(),
+        fps: None,
+        frames: None,
+        from,
+        to,
+        speed,
+        sound,
+    })
 }
 
 /// A bar that counts the frames of the take in each slice.

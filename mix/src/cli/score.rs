@@ -3,6 +3,7 @@
 use super::cue_sheet::{self, Line};
 use super::take::Take;
 use crate::cue::Cue;
+use crate::sinc::FRACTION_BITS;
 use crate::sounds::SoundName;
 use crate::{Mixer, Options, Slice, Sounds};
 use anyhow::{Context, Result, bail};
@@ -153,6 +154,31 @@ impl Score {
             }
             work();
         });
+    }
+
+    /// Has endless loops fade out where a straight run ends, so that a range agrees with that.
+    pub fn fade_loops(&self, options: &mut Options, sounds: &Sounds) -> Result<()> {
+        if self.lines().iter().any(|(_, cue)| cue.is_a_fading_loop()) {
+            let straight = Options { from: Frame(0), to: None, tail: false, ..options.clone() };
+            options.loops_fade_by = self.length(&straight, sounds)?.0;
+        }
+        Ok(())
+    }
+
+    /// The first line of a sheet whose offset leaves nothing of its sound.
+    pub fn note_on_offsets(&self, options: &Options, sounds: &Sounds) -> Option<String> {
+        self.lines().iter().find_map(|(line, cue)| {
+            let offset = cue.offset.sample(self.rate, options.sample_rate).0;
+            let may_pass_the_end = offset > 0 && cue.plays == 1 && options.gain_of(&cue.bus) != 0.0;
+            let clip = may_pass_the_end.then(|| sounds.clip(&cue.sound, options.sample_rate))?;
+            let is_past = u128::from(offset) << FRACTION_BITS >= u128::from(clip.ok()?.period);
+            let (name, file) = (&self.name, &cue.sound.path);
+            is_past.then(|| format!("{name}, line {line}: the offset is past the end of {file}"))
+        })
+    }
+
+    fn lines(&self) -> &[Line] {
+        if let Source::Sheet(lines) = &self.source { lines } else { &[] }
     }
 
     /// How long the output is. This meets every fault that playing would, and mixes nothing.

@@ -3,7 +3,7 @@
 use super::loudness;
 use super::score::Score;
 use crate::options::same_bus;
-use crate::{Options, Sounds};
+use crate::{Bits, Options, Sounds};
 use anyhow::{Context, Result, ensure};
 use retake_format::{Name, Rate, SampleRate};
 use retake_shell::note;
@@ -40,6 +40,14 @@ pub struct SoundArgs {
     /// Go on past the end, until the last sound has rung out
     #[arg(long)]
     pub tail: bool,
+
+    /// Also write each bus to DIR/BUS.wav
+    #[arg(long, value_name = "DIR")]
+    pub stems: Option<PathBuf>,
+
+    /// What a WAV stores: 16-bit or 24-bit integers, or 32-bit floats
+    #[arg(long, value_name = "16|24|32", default_value = "16")]
+    pub(super) bits: Bits,
 }
 
 impl SoundArgs {

@@ -53,7 +53,8 @@ impl Playing {
         };
         playing.change(cue.knobs, start, 0);
 
-        let cut = cue.length.map_or(NEVER, |length| start + options.samples_in(length));
+        let latest = if cue.is_a_fading_loop() { options.loops_fade_by.max(start) } else { NEVER };
+        let cut = cue.length.map_or(latest, |length| start + options.samples_in(length));
         let end = cut.min(playing.runs_out);
         let declick = if cut < playing.runs_out { options.declick() } else { 0 };
         let fade = cue.fade_out.map_or(0, |fade| options.samples_in(fade));

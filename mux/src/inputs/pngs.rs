@@ -28,17 +28,26 @@ pub fn open(folder: &Path, rate: Rate) -> Result<(StreamHeader, Source)> {
     if let Some([before, after]) = first_gap(&files) {
         note(format_args!("the numbers skip from {} to {}", before.display(), after.display()));
     }
+    if let Some(other) = files.iter().find(|file| words(file) != words(first)) {
+        let [first, other] = [first, other].map(|file| file.display());
+        note(format_args!("{other} is not named as {first} is, but it is a frame too"));
+    }
     let mut header = StreamHeader::new(Size::new(width, height), rate);
     header.frames = Some(files.len() as u64);
     Ok((header, Source::Pngs(files)))
 }
 
 pub fn pour(files: &[PathBuf], size: Size, receive: Receiver) -> Result<()> {
+    let mut is_opaque = true;
     files.iter().try_for_each(|file| {
         let name = file.display();
         let image = image::open(file).with_context(|| format!("cannot read {name}"))?.into_rgba8();
         let found = Size::new(image.width(), image.height());
         ensure!(found == size, "{name} is {found}, but the frames before it are {size}");
+        if is_opaque && image.pixels().any(|pixel| pixel[3] < u8::MAX) {
+            is_opaque = false;
+            note(format_args!("{name} is partly transparent, but the video will be opaque"));
+        }
         receive(Piece::Picture(Picture::rgba(size, &image)))
     })
 }
@@ -55,6 +64,11 @@ fn runs(file: &Path) -> Vec<Run> {
     let runs = characters.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
     let run = |text: String| text.parse().map_or(Run::Text(text), Run::Number);
     runs.map(String::from_iter).map(run).collect()
+}
+
+/// A name without its numbers.
+fn words(file: &Path) -> Vec<Run> {
+    runs(file).into_iter().filter(|run| matches!(run, Run::Text(_))).collect()
 }
 
 /// The first two neighbours between which a frame seems to be missing.

@@ -14,6 +14,7 @@ use retake_mux::internal::plan;
 use retake_shell::{Draft, Outcome, interrupt, is_standard_stream, keep_inputs, note};
 use std::ffi::OsString;
 use std::path::PathBuf;
+use tempfile::NamedTempFile;
 
 const REMIX_OPTIONS: &str = "--mute, --gain, --lufs, --assets and --tail";
 
@@ -25,7 +26,7 @@ Example:
 
 /// Replay a take into a video, with its sound
 #[derive(Debug, clap::Args)]
-#[command(after_help = EXAMPLE)]
+#[command(after_help = EXAMPLE, mut_arg("stems", |stems| stems.conflicts_with("tweaks")))]
 pub struct Args {
     /// The take, or - for stdin
     take: PathBuf,
@@ -69,6 +70,11 @@ pub fn run(args: Args) -> Result<Outcome> {
         Destination::Video { path: output.clone(), options: options.clone(), is_quiet: false }
     };
     let take = Take::open(&args.take)?;
+    ensure!(
+        args.sound.stems.is_none() || take.has_sound_events(),
+        "{} has no sound events to make stems of",
+        take.name()
+    );
     let mut shot = args.shot.resolve(&take)?;
     interrupt::catch();
     if options.audio.is_none() && plan(output, &options).ok() != Some(retake_mux::Preset::Gif) {
@@ -85,6 +91,11 @@ pub fn run(args: Args) -> Result<Outcome> {
             Ok(())
         })?
     };
+    if args.sound.stems.is_some() && verdict.is_usable() {
+        let unwanted_mix = NamedTempFile::with_prefix("retake-")?.into_temp_path();
+        let (range, speed) = (shot.schedule.span(), args.shot.speed());
+        _ = retake_mix::cli::run_on(take.path(), range, speed, args.sound, &unwanted_mix)?;
+    }
     Ok(verdict.report())
 }
 

@@ -31,8 +31,14 @@ impl Verdict {
         let holding = recipe.levels.iter().filter(|&&level| cost.ms_at(level) <= recipe.gpu_ms());
         let highest = holding.max().copied();
 
-        // At the lowest resolution the CPU waits least for the GPU, so its own time shows best.
-        let cpu_ms = cpu_ms(groups[0], recipe);
+        // At the lowest resolution the CPU waits least for the GPU, so its own time shows best. At a
+        // higher one it counts only if the GPU was in time.
+        let gpu_is_in_time = |group: &&&[Sample]| {
+            let gpu_ms = recipe.statistic.of(group.iter().filter_map(|sample| sample.gpu_ms));
+            gpu_ms.is_some_and(|ms| ms <= recipe.gpu_ms())
+        };
+        let telling = groups[..1].iter().chain(groups[1..].iter().filter(gpu_is_in_time));
+        let cpu_ms = telling.filter_map(|group| cpu_ms(group, recipe)).reduce(f32::max);
         let status = match highest {
             _ if cpu_ms.is_some_and(|ms| recipe.budget.is_exceeded_by(ms)) => Status::CpuBound,
             Some(_) => Status::Holds,

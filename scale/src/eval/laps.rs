@@ -45,7 +45,10 @@ pub fn line_up(runs: &[Run], table: &Table, budget: Budget) -> Result<(Levels, V
         for sample in &run.samples {
             let piece = run.piece_of(sample, track.piece_length);
             let is_off_the_end = piece >= track.pieces.len();
-            ensure!(!is_off_the_end || run.ruler != Ruler::Pieces, "{name} has no piece {piece}");
+            ensure!(
+                !is_off_the_end || run.ruler != Ruler::Pieces,
+                "the laps have a piece {piece} of {name} that the table lacks: bake it from whole laps"
+            );
             let piece = piece.min(track.pieces.len() - 1);
             let placed = Timing::of(sample, budget).map(|timing| Placed { piece, timing });
             by_percent.entry(sample.whole_percent()).or_default().extend(placed);

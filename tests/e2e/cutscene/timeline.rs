@@ -111,3 +111,9 @@ fn an_empty_scene_has_an_empty_timeline() {
         1
     );
 }
+
+#[test]
+fn a_timeline_does_not_replace_a_take() {
+    let run = production(STEPS, CAST).sh(&format!("cutscene timeline {BOTH} -o scene.take"));
+    run.exits(2).says("`cutscene run` makes one");
+}

@@ -84,9 +84,11 @@ fn the_real_mouse_does_not_reach_a_replay() {
     let scratch = Scratch::with_sdl_game();
     super::record(&scratch, "100 end", "./sdl-game").ok();
     let display = Display::start(&scratch);
-    let play = scratch.spawn(&display.on("play a.take --verify -- ./sdl-game log slow=10"));
+    // Its frames are not read, so it cannot end, until the mouse has moved.
+    let play = "play a.take -- ./sdl-game log | { until [ -e moved ]; do sleep 0.05; done; cat; }";
+    let play = scratch.spawn(&display.on(play));
     wait_until("the game runs", || play.stderr().contains("step 0: focus"));
-    scratch.sh(&display.on("xdotool mousemove 30 40 click 1 key Right")).ok();
+    scratch.sh(&display.on("xdotool mousemove 30 40 click 1 key Right; touch moved")).ok();
     assert_eq!(logged(&play.wait().ok().stderr), ["0: focus"]);
 }
 

@@ -134,3 +134,29 @@ fn ffmpeg_measures_the_loudness_that_was_asked_for() {
     }
     scratch.sh("mix cues.csv --lufs -14 --frames 6 -o out.wav").ok().says("--lufs has no effect");
 }
+
+#[test]
+fn an_endless_loop_fades_out_where_a_straight_run_ends() {
+    let scratch = with_sounds();
+    let sheet = "frame,file,loop,fade_out,gain\n0,low.wav,yes,2,\n1,high.wav,,,0\n";
+    for (options, expected) in [
+        ("", &[1000, 1000, 750, 250][..]),
+        ("--frames 5", &[1000, 1000, 1000, 750, 250]),
+        ("--from 1 --to 3", &[1000, 750]),
+    ] {
+        let levels = levels(&mixed(&scratch, sheet, options));
+        let is_near = |(level, expected): (&i32, &i32)| level.abs_diff(*expected) <= 1;
+        assert!(
+            levels.len() == expected.len() && levels.iter().zip(expected).all(is_near),
+            "{levels:?}"
+        );
+    }
+}
+
+#[test]
+fn an_offset_past_the_end_is_noted_and_another_format_refused() {
+    let scratch = with_sounds();
+    scratch.write("cues.csv", "frame,file,offset\n0,high.wav,2\n1,low.wav,1s\n");
+    scratch.sh("mix cues.csv -o a.wav").ok().says("line 3: the offset is past the end of low.wav");
+    scratch.sh("mix cues.csv -o a.MP3").exits(2).says("only WAV");
+}

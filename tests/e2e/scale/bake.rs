@@ -126,3 +126,14 @@ fn profiles_and_tables_read_the_same_however_they_were_saved() {
     assert!(clean.contains("26.60"), "{clean}");
     saved(&table).iter().for_each(|table| assert_eq!(report(table), clean));
 }
+
+#[test]
+fn a_late_cpu_at_a_higher_level_counts_unless_it_waited_for_the_gpu() {
+    let profile = "track,piece,percent,cpu_ms,gpu_ms
+        a,0,100,20,10
+        a,0,50,5,4
+        a,1,100,31,30
+        a,1,50,5,9";
+    let run = with_file("in.csv", profile).sh("scale bake in.csv").ok();
+    assert_eq!(column(&run, "status"), "cpu_bound ok");
+}

@@ -157,3 +157,14 @@ fn ffmpeg_reads_and_seeks_in_the_stream_and_its_own_is_read_back() {
     assert_eq!(Decoded::stream(&run.stdout).numbers(), Vec::from_iter(6..12));
     assert_eq!(probe(&scratch, "in.nut", "-show_entries format=duration"), ["0.200000"]);
 }
+
+#[test]
+fn stray_pngs_and_lost_transparency_are_noted() {
+    let scratch = Scratch::new();
+    for (name, alpha) in [("1", 255), ("2", 127), ("depth_1", 255)] {
+        let picture = image::RgbaImage::from_pixel(8, 8, [255, 0, 0, alpha].into());
+        picture.save(scratch.write(&format!("in/{name}.png"), "")).unwrap();
+    }
+    let run = scratch.sh("mux in -o a.mkv --preset lossless").ok();
+    run.says("in/depth_1.png is not named as in/1.png is").says("in/2.png is partly transparent");
+}

@@ -91,3 +91,14 @@ fn options_that_would_do_nothing_are_refused() {
         scratch.sh(&script).exits(2).says(words);
     }
 }
+
+#[test]
+fn stems_are_those_of_mix() {
+    let script = "options='--from 2 --frames 12 --bits 24'
+        retake render a.take $options --stems rendered -o a.nut -- ./card music
+        mix a.take $options --stems mixed -o a.wav
+        diff -r rendered mixed";
+    let scratch = with_take(KEYS, "music");
+    scratch.sh(script).ok();
+    assert!(scratch.list("rendered").contains(&"music.wav".to_owned()));
+}

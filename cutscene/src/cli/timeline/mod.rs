@@ -7,7 +7,7 @@ use super::production::{Production, SceneArgs, clock};
 use crate::ActiveStep;
 use crate::ease::{Curve, Ease};
 use crate::step::{Kind, Step};
-use anyhow::Result;
+use anyhow::{Result, bail};
 use retake_shell::{Outcome, Output, interrupt};
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -40,6 +40,7 @@ pub fn run(args: &Args) -> Result<Outcome> {
         (_, true) => svg::write,
         _ if named("json") => write_json,
         _ if named("svg") => svg::write,
+        _ if named("take") => bail!("a timeline is not a take: `cutscene run` makes one"),
         _ => write_text,
     };
     interrupt::catch();

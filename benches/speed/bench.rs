@@ -1,5 +1,4 @@
 //! Running and measuring commands, and printing the results.
-#![allow(dead_code)]
 
 use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};

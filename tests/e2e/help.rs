@@ -15,7 +15,7 @@ fn check_examples(scratch: &Scratch, command: &str) -> usize {
 
 #[test]
 fn every_help_has_an_example() {
-    assert!(check_examples(&Scratch::new(), "retake") >= 1);
+    assert!(check_examples(&Scratch::new(), "retake") >= 20);
 }
 
 #[test]

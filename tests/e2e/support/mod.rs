@@ -1,5 +1,4 @@
 //! What the end-to-end tests share.
-#![allow(dead_code, unused_imports)]
 
 mod display;
 mod games;

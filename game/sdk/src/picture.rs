@@ -119,10 +119,8 @@ mod tests {
         let layout = picture.packed_layout().unwrap();
         let mut packed = vec![0; layout.bytes().unwrap()];
         picture.pack(&mut packed);
-        let colour = |&[x, y, z, _]: &[u8; 4]| match layout.channels {
-            wire::Channels::Rgba => [x, y, z],
-            wire::Channels::Bgra => [z, y, x],
-        };
+        let is_bgra = layout.channels == wire::Channels::Bgra;
+        let colour = |&[x, y, z, _]: &[u8; 4]| if is_bgra { [z, y, x] } else { [x, y, z] };
         packed.as_chunks().0.iter().map(colour).collect()
     }
 

@@ -31,18 +31,18 @@ fn recording(bench: &Bench) {
     let set_up = format!(
         "export DISPLAY=:{number} HOME=$PWD SDL_AUDIODRIVER=dummy OPL_DRIVER=SDL; exec &>log;"
     );
-    let costs = |game: &str| {
+    let costs = |rounds, game: &str| {
         let alone =
             format!("{set_up} timeout --foreground -s KILL {LIVE_SECONDS} {game} || (($? == 137))");
         let recorded = format!("{set_up} rec -o live.take --frames {LIVE_SECONDS}s -- {game}");
-        bench.compare(3, [&alone, &recorded]).map(|cost| cost.cpu_seconds)
+        bench.compare(rounds, [&alone, &recorded]).map(|cost| cost.cpu_seconds)
     };
-    let [alone, recorded] = costs(&format!("{DOOM} -warp 1 1"));
+    let [alone, recorded] = costs(11, &format!("{DOOM} -warp 1 1"));
     bench.report("Doom's CPU time alone", alone, "s", Target::None);
     let added = 100.0 * (recorded / alone - 1.0);
     bench.report("  added by recording", added, "%", Target::AtMost(3.0));
     // Doom's share includes OpenGL on the CPU. This tells what the cost is to a lighter game.
-    let [alone, recorded] = costs(small);
+    let [alone, recorded] = costs(3, small);
     let added = 1e3 * (recorded - alone) / f64::from(60 * LIVE_SECONDS);
     bench.report("added to a game that does almost nothing", added, "ms/frame", Target::None);
 

@@ -25,7 +25,7 @@ pub struct Pngs {
 impl Pngs {
     pub fn create(folder: &Path) -> Result<Self> {
         ensure!(!is_standard_stream(folder), "PNGs need a folder: name one with -o");
-        let cannot = || format!("cannot write frames in {}", folder.display());
+        let cannot = || cannot_write(folder);
         ensure!(folder.is_dir() || !folder.exists(), "{}: it is not a folder", cannot());
         let absolute = path::absolute(folder).with_context(cannot)?;
         let nearest = absolute.ancestors().find(|it| it.exists()).with_context(cannot)?;
@@ -50,10 +50,10 @@ impl Pngs {
             draft.and_then(|draft| fs::rename(draft.path(), self.folder.join(draft.file_name())))
         })
     }
+}
 
-    fn cannot(&self) -> String {
-        format!("cannot write frames in {}", self.folder.display())
-    }
+fn cannot_write(folder: &Path) -> String {
+    format!("cannot write frames in {}", folder.display())
 }
 
 impl Outlet for Pngs {
@@ -63,11 +63,12 @@ impl Outlet for Pngs {
             .write_image(rgba, self.size.width, self.size.height, ExtendedColorType::Rgba8)?;
         let name = format!("{PREFIX}{:06}{SUFFIX}", self.number);
         self.number += 1;
-        fs::write(self.drafts.path().join(name), &self.encoded).with_context(|| self.cannot())
+        fs::write(self.drafts.path().join(name), &self.encoded)
+            .with_context(|| cannot_write(&self.folder))
     }
 
     fn finish(self) -> Result<()> {
-        self.publish().with_context(|| self.cannot())
+        self.publish().with_context(|| cannot_write(&self.folder))
     }
 }
 

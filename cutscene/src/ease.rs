@@ -73,3 +73,24 @@ impl Ease {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_curve_runs_from_0_to_1_without_a_jump() {
+        for (name, ease) in Ease::NAMES {
+            assert_eq!((ease.at(0.0), ease.at(1.0)), (0.0, 1.0), "{name}");
+            for t in (0..1000).map(|t| f64::from(t) / 1000.0) {
+                assert!((ease.at(t + 0.001) - ease.at(t)).abs() < 0.006, "{name} at {t}");
+            }
+        }
+    }
+
+    #[test]
+    fn each_curve_has_its_own_middle() {
+        let middles = Ease::NAMES.map(|(_, ease)| ease.at(0.5));
+        assert_eq!(middles, [0.5, 0.25, 0.75, 0.5, 1.125, 0.8125]);
+    }
+}

@@ -61,3 +61,20 @@ fn peak(left: &[f32], right: &[f32]) -> f32 {
     let sizes = left.iter().zip(right).map(|(left, right)| size(left).max(size(right)));
     f32::from_bits(sizes.fold(0, i32::max).cast_unsigned())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_gain_is_down_before_an_overload_and_back_within_the_memory() {
+        let mut limiter = Limiter::new();
+        assert_eq!(limiter.hear(&[1.0], &[-1.0]), Gains::UNITY);
+        assert_eq!(limiter.hear(&[0.0], &[-1e6]), Gains(1.0, CEILING / 1e6));
+        assert_eq!(limiter.hear(&[0.0], &[0.0]), Gains(CEILING / 1e6, CEILING / 1e6));
+        for _ in 2..Limiter::MEMORY {
+            limiter.hear(&[0.0], &[0.0]);
+        }
+        assert_eq!(limiter.hear(&[0.0], &[0.0]), Gains::UNITY);
+    }
+}

@@ -67,3 +67,25 @@ impl Tape {
         late
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_position_is_the_sum_of_the_steps() {
+        let tape = Tape::new(0, 7, 100).towards(41, 3, 6);
+        let mut position = 307;
+        for time in 3..20 {
+            assert_eq!(tape.position(time), position);
+            assert_eq!(tape.reaches(position), time);
+            assert_eq!(tape.reaches(position + 1), time + 1);
+            position += u128::from(tape.step(time));
+        }
+    }
+
+    #[test]
+    fn a_paused_tape_never_gets_there() {
+        assert_eq!(Tape::new(0, 0, 10).towards(0, 5, 2).reaches(1000), NEVER);
+    }
+}

@@ -172,3 +172,42 @@ fn spread(pixel: u32) -> u64 {
 fn mix(from: u64, to: u64, weight: u64) -> u64 {
     ((from * (256 - weight) + to * weight + 0x0080_0080_0080_0080) >> 8) & LANES
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Draws a red and a blue pixel on a green row of six.
+    fn drawn(place: Transform, opacity: f32) -> Vec<[u8; 4]> {
+        let image = RgbaImage::from_vec(2, 1, vec![200, 0, 0, 255, 0, 0, 100, 255]).unwrap();
+        let mut rgba = [GREEN; 6].concat();
+        Picture::new(image).draw(&mut rgba, Size::new(6, 1), place, opacity);
+        rgba.as_chunks().0.to_vec()
+    }
+
+    const RED: [u8; 4] = [200, 0, 0, 255];
+    const GREEN: [u8; 4] = [0, 80, 0, 255];
+    const BLUE: [u8; 4] = [0, 0, 100, 255];
+
+    #[test]
+    fn whole_pixels_are_copied_exactly_and_cut_at_the_edges() {
+        let at = |x| drawn(Transform::from_translate(x, 0.0), 1.0);
+        assert_eq!(at(1.0), [GREEN, RED, BLUE, GREEN, GREEN, GREEN]);
+        assert_eq!(at(-1.0), [BLUE, GREEN, GREEN, GREEN, GREEN, GREEN]);
+        assert_eq!(at(5.0), [GREEN, GREEN, GREEN, GREEN, GREEN, RED]);
+        assert_eq!(at(1e9), [GREEN; 6]);
+    }
+
+    #[test]
+    fn enlarging_blends_inside_and_leaves_the_edges_clean() {
+        let row = drawn(Transform::from_scale(2.0, 2.0), 1.0);
+        assert_eq!(row, [RED, [150, 0, 25, 255], [50, 0, 75, 255], BLUE, GREEN, GREEN]);
+    }
+
+    #[test]
+    fn turning_and_fading() {
+        assert_eq!(drawn(Transform::from_rotate_at(180.0, 1.0, 0.5), 1.0)[..2], [BLUE, RED]);
+        assert_eq!(drawn(Transform::identity(), 0.5)[0], [100, 40, 0, 255]);
+        assert_eq!(drawn(Transform::from_scale(0.0, 0.0), 1.0), [GREEN; 6]);
+    }
+}

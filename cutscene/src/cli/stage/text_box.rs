@@ -90,3 +90,16 @@ fn wrap<'a>(line: &'a str, room: f32, measure: &impl Fn(&str) -> f32) -> Vec<&'a
     pieces.push(&line[start..]);
     pieces
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lines_break_between_words_and_only_then_within_them() {
+        let letters = |line: &str| line.trim_end().chars().count() as f32;
+        assert_eq!(wrap("all quiet on the hill", 9.0, &letters), ["all quiet ", "on the ", "hill"]);
+        assert_eq!(wrap("a ééééééé", 4.0, &letters), ["a ", "éééé", "ééé"]);
+        assert_eq!(wrap("ab", 0.0, &letters), ["a", "b"]);
+    }
+}

@@ -33,13 +33,27 @@ fn the_commands_on_each_page_run() {
     assert_eq!(scripts.into_iter().filter_map(run).collect::<Vec<_>>(), [""; 0].map(PathBuf::from));
 }
 
+/// What a link may name after its `#`.
+fn anchors(page: &str) -> Vec<String> {
+    let headings = page.lines().filter_map(|line| line.strip_prefix('#')?.split_once(' '));
+    let is_dropped = |letter: char| !letter.is_alphanumeric() && !" -_".contains(letter);
+    headings
+        .map(|(_, text)| text.replace(is_dropped, "").replace(' ', "-").to_lowercase())
+        .collect()
+}
+
 #[test]
 fn links_lead_to_files_and_the_readme_lists_each_page() {
     let readme = fs::read_to_string(source("README.md")).unwrap();
     for (path, page) in pages() {
-        let targets = page.split("](").skip(1).filter_map(|rest| rest.split([')', '#']).next());
+        let targets = page.split("](").skip(1).filter_map(|rest| rest.split(')').next());
         for target in targets.filter(|target| !target.contains("://")) {
-            assert!(path.with_file_name(target).exists(), "{} links to {target}", path.display());
+            let (file, anchor) = target.split_once('#').unwrap_or((target, ""));
+            let file = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
+            let has_anchor =
+                || anchors(&fs::read_to_string(&file).unwrap()).contains(&anchor.into());
+            let leads_there = file.exists() && (anchor.is_empty() || has_anchor());
+            assert!(leads_there, "{} links to {target}", path.display());
         }
         let name = path.file_name().unwrap().to_str().unwrap();
         assert!(name == "README.md" || readme.contains(&format!("(docs/{name})")), "{name}");

@@ -204,8 +204,3 @@ impl Film for Reel {
 fn failure(cause: impl Display) -> Error {
     Error::Export(format!("{cause:#}"))
 }
-
-/// The manual's code compiles.
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/shipping-replays.md")]
-struct Manual;

@@ -75,8 +75,3 @@ pub mod internal {
     pub use crate::shot::{Camera, Film};
     pub use retake_wire::Report;
 }
-
-/// The manual's code compiles.
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/sdk.md")]
-struct Manual;

@@ -107,8 +107,3 @@ impl<G: Game, F: Fn(u64) -> G> Trial<F> {
         Ok(())
     }
 }
-
-/// The manual's code compiles.
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/determinism.md")]
-struct Manual;

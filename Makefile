@@ -2,9 +2,13 @@
 
 RETAKE := target/release/retake
 
-.PHONY: build demo scene tables eval-tables test lint compatibility bench fuzz dist check-install check-windows
+.PHONY: linker build demo scene tables eval-tables test lint compatibility bench fuzz dist check-install check-windows
 
-build:
+# Rust links with the system's C compiler.
+linker:
+	@command -v cc >/dev/null || scripts/install-packages gcc libc6-dev
+
+build: linker
 	cargo build --release --locked
 
 demo: build
@@ -26,7 +30,7 @@ eval-tables: tables
 	scripts/racer-tables $(RETAKE) target/tables time compare
 
 # The set-up waits on the network and the build on the cores, so they run side by side.
-test:
+test: linker
 	scripts/setup & setup=$$!; cargo test --locked --no-run; built=$$?; wait $$setup && exit $$built
 	cargo test --locked --no-fail-fast
 

@@ -1,6 +1,6 @@
 //! A folder of scenes, played one at a time.
 
-use crate::{Error, Playback, Rate, Scene, World};
+use crate::{ActiveScene, Error, Rate, Scene, World};
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
@@ -12,7 +12,7 @@ pub struct Director {
     rate: Rate,
     own_kinds: Vec<String>,
     loaded: BTreeMap<String, (Stamp, Scene)>,
-    current: Option<(String, Playback)>,
+    current: Option<(String, ActiveScene)>,
 }
 
 /// What changes when a file is saved.
@@ -37,9 +37,9 @@ impl Director {
     ///
     /// # Errors
     /// If another scene is still playing, or as [`Scene::load`].
-    pub fn start(&mut self, tag: &str, world: World) -> Result<&mut Playback, Error> {
+    pub fn start(&mut self, tag: &str, world: World) -> Result<&mut ActiveScene, Error> {
         if let Some((playing, _)) = self.current.as_ref().filter(|(_, it)| !it.is_over()) {
-            return Err(Error::Busy(playing.clone()));
+            return Err(Error::Busy { tag: playing.clone() });
         }
         let path = self.folder.join(format!("{}.xml", tag.strip_suffix(".xml").unwrap_or(tag)));
         // Stamped first, so that a save during the reading counts as a change.
@@ -48,17 +48,17 @@ impl Director {
             let own_kinds: Vec<_> = self.own_kinds.iter().map(String::as_str).collect();
             self.loaded.insert(tag.to_owned(), (stamp, Scene::load(path, &own_kinds)?));
         }
-        let playback = Playback::new(self.loaded[tag].1.clone(), world, self.rate);
-        Ok(&mut self.current.insert((tag.to_owned(), playback)).1)
+        let active = ActiveScene::new(self.loaded[tag].1.clone(), world, self.rate);
+        Ok(&mut self.current.insert((tag.to_owned(), active)).1)
     }
 
     /// The scene that was started last, even if it is over.
-    pub fn playback(&self) -> Option<&Playback> {
-        self.current.as_ref().map(|(_, playback)| playback)
+    pub fn current(&self) -> Option<&ActiveScene> {
+        self.current.as_ref().map(|(_, active)| active)
     }
 
-    /// The same, to step, finish or skip.
-    pub fn playback_mut(&mut self) -> Option<&mut Playback> {
-        self.current.as_mut().map(|(_, playback)| playback)
+    /// The same, to advance, finish or skip.
+    pub fn current_mut(&mut self) -> Option<&mut ActiveScene> {
+        self.current.as_mut().map(|(_, active)| active)
     }
 }

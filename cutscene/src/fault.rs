@@ -13,18 +13,30 @@ const MAX_SHOWN: usize = 20;
 const EXCERPT_REACH: usize = 400;
 
 /// Why a scene or a stage could not be used. It displays as a message for the designer.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum Error {
     /// The file is missing, is not text, or is past a limit.
-    #[error("{0}")]
-    Unreadable(String),
-    /// The file has faults, each shown here with its line, column and source.
-    #[error("{0}")]
-    Faulty(String),
-    /// The scene with this tag is still playing.
-    #[error("the scene {0} is still playing: let it end, or skip it, first")]
-    Busy(String),
+    #[error("{message}")]
+    #[non_exhaustive]
+    Unreadable {
+        /// The file, the cause and the remedy.
+        message: String,
+    },
+    /// The file has faults.
+    #[error("{message}")]
+    #[non_exhaustive]
+    Faulty {
+        /// Each fault, with its line, column and source.
+        message: String,
+    },
+    /// Another scene is still playing.
+    #[error("the scene {tag} is still playing: let it end, or skip it, first")]
+    #[non_exhaustive]
+    Busy {
+        /// That scene's tag.
+        tag: String,
+    },
 }
 
 /// Bytes of a [`Source`].
@@ -68,8 +80,14 @@ impl Source {
 
     pub fn read(path: &Path) -> Result<Self, Error> {
         let text = retake_shell::read_text(path, MAX_FILE_BYTES)
-            .map_err(|error| Error::Unreadable(format!("{error:#}")))?;
+            .map_err(|error| Error::Unreadable { message: format!("{error:#}") })?;
         Ok(Self::new(&retake_shell::input_name(path), &text))
+    }
+
+    /// The refusal of a file that has more than `limit` of `what`.
+    pub fn over_limit(&self, limit: usize, what: &str, remedy: &str) -> Error {
+        let message = format!("{} is over the limit of {limit} {what}: {remedy}", self.name);
+        Error::Unreadable { message }
     }
 
     /// Finds the line of a byte, from 1.
@@ -175,18 +193,34 @@ impl Faults {
         self.add(Severity::Warning, source, fault);
     }
 
+    /// How many there are, in words.
+    pub fn tally(&self) -> String {
+        match (self.count, self.shown.len()) {
+            (1, _) => "1 fault".to_owned(),
+            (count, shown) if count == shown => format!("{count} faults"),
+            (count, shown) => format!("{count} faults, of which {shown} are shown"),
+        }
+    }
+
+    /// Fails with the errors, or tells the user of the faults that the scene runs despite.
+    #[cfg(feature = "cli")]
+    pub fn report(&self) -> Result<(), Error> {
+        self.refuse_errors()?;
+        if self.count > 0 {
+            retake_shell::note(self);
+        }
+        Ok(())
+    }
+
     /// Fails if there has been an error.
     pub fn refuse_errors(&self) -> Result<(), Error> {
-        if self.fatal { Err(Error::Faulty(self.to_string())) } else { Ok(()) }
+        if self.fatal { Err(Error::Faulty { message: self.to_string() }) } else { Ok(()) }
     }
 }
 
 impl fmt::Display for Faults {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} fault{}", self.count, if self.count == 1 { "" } else { "s" })?;
-        if self.count > self.shown.len() {
-            write!(f, ", of which {} are shown", self.shown.len())?;
-        }
+        f.write_str(&self.tally())?;
         self.shown.iter().try_for_each(|(severity, source, fault)| {
             write!(f, "\n\n{}", fault.render(*severity, source))
         })

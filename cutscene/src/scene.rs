@@ -60,10 +60,7 @@ impl Scene {
         if let Some(document) = xml::parse(&source, "cutscene", faults)? {
             let count = document.descendants().filter(|&node| xml::is_named(node, "step")).count();
             if count > MAX_STEPS {
-                return Err(Error::Unreadable(format!(
-                    "{} has {count} steps, over the limit of {MAX_STEPS}: split the scene",
-                    source.name
-                )));
+                return Err(source.over_limit(MAX_STEPS, "steps", "split the scene"));
             }
             let kinds =
                 Kind::NAMES.into_iter().chain(own_kinds.iter().map(|&own| (own, Kind::Own)));

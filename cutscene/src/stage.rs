@@ -22,14 +22,14 @@ const ALIGNMENTS: [(&str, f32); 4] =
 pub struct Stage {
     pub(crate) source: Source,
     pub(crate) size: Size,
-    pub(crate) background: Option<File>,
+    pub(crate) background: Option<FileName>,
     pub(crate) members: BTreeMap<Element, Member>,
     pub(crate) world: World,
 }
 
 /// A file that a stage names.
 #[derive(Clone, Debug)]
-pub(crate) struct File {
+pub(crate) struct FileName {
     /// From the stage's folder, with `/`.
     pub name: String,
     pub span: Span,
@@ -39,7 +39,7 @@ pub(crate) struct File {
 #[derive(Clone, Debug)]
 pub(crate) struct Member {
     pub span: Span,
-    pub file: Option<File>,
+    pub file: Option<FileName>,
     pub look: Look,
 }
 
@@ -101,7 +101,7 @@ impl Stage {
     }
 
     /// Every file that it names, and whether that is a sound.
-    pub(crate) fn files(&self) -> impl Iterator<Item = (&File, bool)> {
+    pub(crate) fn files(&self) -> impl Iterator<Item = (&FileName, bool)> {
         let members = self.members.iter();
         let files =
             members.filter_map(|(it, member)| Some((member.file.as_ref()?, it.role().is_sound())));
@@ -126,10 +126,7 @@ impl Stage {
         let Some(document) = xml::parse(&source, "stage", faults)? else { return Ok(stage) };
         let members = || document.root_element().children().filter(Node::is_element);
         if members().count() > MAX_MEMBERS {
-            let name = &source.name;
-            return Err(Error::Unreadable(format!(
-                "{name} is over the limit of {MAX_MEMBERS} elements: split the stage"
-            )));
+            return Err(source.over_limit(MAX_MEMBERS, "elements", "split the stage"));
         }
 
         let mut tag = Tag::new(document.root_element(), &source, faults);
@@ -222,6 +219,6 @@ fn read_color(tag: &mut Tag, name: &str) -> Option<[u8; 4]> {
     })
 }
 
-fn read_file(tag: &Tag, name: &str) -> Option<File> {
-    Some(File { name: tag.word(name)?.replace('\\', "/"), span: tag.span_of(name) })
+fn read_file(tag: &Tag, name: &str) -> Option<FileName> {
+    Some(FileName { name: tag.word(name)?.replace('\\', "/"), span: tag.span_of(name) })
 }

@@ -159,13 +159,18 @@ impl Step {
 }
 
 fn read_curve(tag: &mut Tag) -> Curve {
-    let [repeat, swing] = ["repeat", "swing"].map(|name| tag.number(name, 0.0..=Curve::MAX_ROUNDS));
+    let expected = || format!("a whole number from 0 to {}", Curve::MAX_ROUNDS);
+    let rounds = |word: &str| {
+        let is_count = |it: &f64| it.fract() == 0.0 && (0.0..=Curve::MAX_ROUNDS).contains(it);
+        xml::decimal(word).filter(is_count).map(|count| count as u32)
+    };
+    let [repeat, swing] = ["repeat", "swing"].map(|name| tag.value(name, expected, rounds));
     if repeat.and(swing).is_some() {
         let span = tag.span_of("swing");
         tag.error(|| Fault::new(span, "a step cannot both repeat and swing", "remove one"));
     }
     let ease = tag.choice("ease", &Ease::NAMES).unwrap_or_default();
-    Curve { ease, rounds: swing.or(repeat).unwrap_or_default() as u32, swings: swing.is_some() }
+    Curve { ease, rounds: swing.or(repeat).unwrap_or_default(), swings: swing.is_some() }
 }
 
 fn read_length(tag: &mut Tag, kind: Kind) -> Length {

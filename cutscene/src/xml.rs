@@ -17,10 +17,8 @@ pub(crate) fn parse<'a>(
     faults: &mut Faults,
 ) -> Result<Option<Document<'a>>, Error> {
     if source.text.matches("xmlns:").count() > MAX_NAMESPACES {
-        let name = &source.name;
-        return Err(Error::Unreadable(format!(
-            "{name} is over the limit of {MAX_NAMESPACES} namespaces: declare each once, on <{root}>"
-        )));
+        let remedy = format!("declare each once, on <{root}>");
+        return Err(source.over_limit(MAX_NAMESPACES, "namespaces", &remedy));
     }
     let options = ParsingOptions { nodes_limit: MAX_NODES, ..ParsingOptions::default() };
     match Document::parse_with_options(&source.text, options) {
@@ -32,10 +30,7 @@ pub(crate) fn parse<'a>(
             faults.error(source, || Fault::new(name_span(found), message, help));
         }
         Err(roxmltree::Error::NodesLimitReached) => {
-            let name = &source.name;
-            return Err(Error::Unreadable(format!(
-                "{name} is over the limit of {MAX_NODES} XML nodes: split it"
-            )));
+            return Err(source.over_limit(MAX_NODES as usize, "XML nodes", "split it"));
         }
         Err(error) => faults.error(source, || malformed(&source.text, root, &error)),
     }

@@ -10,8 +10,10 @@ mod output;
 pub mod places;
 mod progress;
 pub mod sheet;
+mod svg;
 
 pub use exit::{Outcome, conclude, note};
 pub use input::{input_name, is_standard_stream, open_input, open_seekable, read_text};
 pub use output::{Draft, Output, keep_inputs};
 pub use progress::Progress;
+pub use svg::svg_text;

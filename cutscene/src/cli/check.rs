@@ -1,7 +1,7 @@
 //! `cutscene check`
 
 use super::production::{PATH_HELP, Production, SceneArgs, clock, find_missing_sounds};
-use super::stage::probe_picture;
+use super::stage::probe_image;
 use crate::Stage;
 use crate::fault::{Fault, Faults, Severity};
 use crate::step::Length;
@@ -26,11 +26,14 @@ pub fn run(args: &Args) -> Result<Outcome> {
     let mut production = Production::read(&args.scene)?;
     let Production { stage, folder, faults, .. } = &mut production;
     find_missing_sounds(stage, folder, |_| Severity::Error, faults);
-    find_bad_pictures(stage, folder, faults);
+    find_bad_images(stage, folder, faults);
     let faults = &production.faults;
     let mut output = Output::stdout()?;
     if args.json {
         writeln!(output, "{:#}", as_json(faults))?;
+        if faults.count > faults.shown.len() {
+            note(faults.tally());
+        }
     } else if faults.count > 0 {
         note(faults);
     } else {
@@ -40,10 +43,10 @@ pub fn run(args: &Args) -> Result<Outcome> {
     Ok(if faults.count > 0 { Outcome::Negative } else { Outcome::Done })
 }
 
-fn find_bad_pictures(stage: &Stage, folder: &Path, faults: &mut Faults) {
+fn find_bad_images(stage: &Stage, folder: &Path, faults: &mut Faults) {
     for (file, _) in stage.files().filter(|&(_, is_sound)| !is_sound) {
         let path = folder.join(&file.name);
-        if let Err(error) = probe_picture(&path) {
+        if let Err(error) = probe_image(&path) {
             let help = if path.is_file() { "save it as a PNG" } else { PATH_HELP };
             faults.warning(&stage.source, || {
                 Fault::new(file.span.clone(), format!("{error:#}"), help)

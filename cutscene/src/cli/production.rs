@@ -2,10 +2,10 @@
 
 use crate::fault::{Fault, Faults, Severity, Source, nearest};
 use crate::step::{Kind, Length, MAX_LENGTH};
-use crate::{ActiveStep, Cue, Element, Playback, Rate, Role, Scene, Stage};
+use crate::{ActiveScene, ActiveStep, Element, Rate, Role, Scene, SceneEvent, Stage};
 use anyhow::Result;
 use retake_format::Moment;
-use retake_shell::{keep_inputs, note};
+use retake_shell::keep_inputs;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -83,9 +83,9 @@ impl Production {
         let folder = args.stage.as_deref().map(folder_of).map(PathBuf::from).unwrap_or_default();
         let mut production =
             Self { scene, stage: Rc::new(stage), folder, rate: *rate, steps: Vec::new(), faults };
-        let cues = production.playback().skip().into_iter();
-        let started =
-            cues.filter_map(|cue| if let Cue::Started(it) = cue { Some(it) } else { None });
+        let events = production.start().skip().into_iter();
+        let started = events
+            .filter_map(|event| if let SceneEvent::Started(it) = event { Some(it) } else { None });
         production.steps = started.collect();
         production.find_overlaps();
         Ok(production)
@@ -107,16 +107,7 @@ impl Production {
                 Fault::new(late.step().span.clone(), message, help)
             });
         }
-        self.report_faults()
-    }
-
-    /// Fails with the errors, or shows the faults that the scene runs despite.
-    pub fn report_faults(&self) -> Result<()> {
-        self.faults.refuse_errors()?;
-        if self.faults.count > 0 {
-            note(&self.faults);
-        }
-        Ok(())
+        Ok(self.faults.report()?)
     }
 
     /// Fails if writing `output` would replace the scene, the stage or one of its files.
@@ -125,8 +116,8 @@ impl Production {
         keep_inputs(output, args.inputs().cloned().chain(files))
     }
 
-    pub fn playback(&self) -> Playback {
-        Playback::new(self.scene.clone(), self.stage.world(), self.rate)
+    pub fn start(&self) -> ActiveScene {
+        ActiveScene::new(self.scene.clone(), self.stage.world(), self.rate)
     }
 
     /// When the last step ends.

@@ -76,7 +76,7 @@ pub fn run(args: &Args) -> Result<Outcome> {
 /// The take ends with the frame in which the last step does.
 fn record(performance: &mut Performance, mut log: Log<&mut Output>) -> Result<Frame> {
     let mut frames = Frame(0);
-    while frames == Frame(0) || !performance.playback.is_over() {
+    while frames == Frame(0) || !performance.playing.is_over() {
         interrupt::check()?;
         performance.step(|event| Ok(log.add(Report::Event(event.clone()))?))?;
         log.add(Report::End)?;

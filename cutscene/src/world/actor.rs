@@ -1,8 +1,8 @@
 //! One member of the cast: at an instant, and over time.
 
 use crate::Role;
-use crate::track::Track;
-use retake_format::Name;
+use crate::tween::Tween;
+use std::sync::Arc;
 use std::time::Duration;
 
 /// How an element is at one instant.
@@ -24,7 +24,7 @@ pub struct Actor {
     /// What `fade` changes, from 0 to 1: opacity, volume, or the camera's brightness.
     pub level: f64,
     /// All of its text.
-    pub text: Name,
+    pub text: Arc<str>,
     /// How much of the text has been typed out, from 0 to 1.
     pub typed: f64,
 }
@@ -33,15 +33,15 @@ pub struct Actor {
 #[derive(Clone, Debug)]
 pub(super) struct Part {
     pub active: bool,
-    pub position: [Track; 2],
+    pub position: [Tween; 2],
     pub speed: f64,
-    pub zoom: Track,
-    pub turn: Track,
-    pub level: Track,
+    pub zoom: Tween,
+    pub turn: Tween,
+    pub level: Tween,
     /// What `level` returns to on deactivation, so that what faded out can come back.
     pub full_level: f64,
-    pub text: Name,
-    pub typed: Track,
+    pub text: Arc<str>,
+    pub typed: Tween,
 }
 
 impl Actor {
@@ -56,7 +56,7 @@ impl Actor {
             zoom: 1.0,
             turn: 0.0,
             level: 1.0,
-            text: Name::default(),
+            text: Arc::default(),
             typed: 1.0,
         }
     }
@@ -72,14 +72,14 @@ impl Part {
     pub fn still(actor: Actor) -> Self {
         Self {
             active: actor.active,
-            position: [actor.x, actor.y].map(Track::still),
+            position: [actor.x, actor.y].map(Tween::still),
             speed: actor.speed,
-            zoom: Track::still(actor.zoom),
-            turn: Track::still(actor.turn),
-            level: Track::still(actor.level),
+            zoom: Tween::still(actor.zoom),
+            turn: Tween::still(actor.turn),
+            level: Tween::still(actor.level),
             full_level: actor.level,
             text: actor.text,
-            typed: Track::still(actor.typed),
+            typed: Tween::still(actor.typed),
         }
     }
 
@@ -101,6 +101,6 @@ impl Part {
 
     pub fn deactivate(&mut self) {
         self.active = false;
-        self.level = Track::still(self.full_level);
+        self.level = Tween::still(self.full_level);
     }
 }

@@ -4,11 +4,11 @@ mod actor;
 mod sound;
 
 pub use actor::Actor;
-pub use sound::Sound;
+pub use sound::SoundRequest;
 
 use crate::ease::Curve;
 use crate::step::{Kind, Step};
-use crate::track::{Interval, Track};
+use crate::tween::{Interval, Tween};
 use crate::{Element, Role};
 use actor::Part;
 use sound::Request;
@@ -71,7 +71,7 @@ impl World {
     }
 
     /// Begins the frame that is at this time.
-    pub(crate) fn advance(&mut self, now: Duration) {
+    pub(crate) fn begin_frame(&mut self, now: Duration) {
         self.before = std::mem::replace(&mut self.now, now).min(now);
     }
 
@@ -103,7 +103,7 @@ impl World {
             (Kind::Activate | Kind::ActivateAt, _) => {
                 self.activate(target);
                 if step.kind == Kind::ActivateAt {
-                    self.part_mut(target).position = step.point.map(Track::still);
+                    self.part_mut(target).position = step.point.map(Tween::still);
                 }
             }
             (Kind::Deactivate, Role::Music) => self.stop_music(),
@@ -119,19 +119,20 @@ impl World {
             }
             (Kind::Text, _) => {
                 let part = self.part_mut(target);
-                (part.text, part.typed) = (step.text.clone(), Track::still(0.0));
+                (part.text, part.typed) = (step.text.clone(), Tween::still(0.0));
                 part.typed.glide(1.0, during, Curve::default());
             }
             (Kind::Fade | Kind::Zoom | Kind::Turn, role) => {
                 // A mixer fades in a straight line.
                 let curve = if role.is_sound() { Curve::default() } else { step.curve };
-                for track in self.tracks(step.kind, target) {
+                for tween in self.tweens(step.kind, target) {
                     if let Some(from) = step.from {
-                        *track = Track::still(from);
+                        *tween = Tween::still(from);
                     }
-                    track.glide(step.to, during, curve);
+                    tween.glide(step.to, during, curve);
                 }
-                self.request_if_playing(Request::Fade, target);
+                let jumps = step.from.is_some() || during.start == during.end;
+                self.request_if_playing(if jumps { Request::Jump } else { Request::Fade }, target);
             }
             (Kind::Wait | Kind::Marker | Kind::Own, _) => {}
         }
@@ -140,7 +141,7 @@ impl World {
     /// Leaves things as a step that was to last `during` would have.
     pub(crate) fn finish(&mut self, step: &Step, during: Interval) {
         let Some(target) = &step.target else { return };
-        self.tracks(step.kind, target).iter_mut().for_each(|track| track.finish(during));
+        self.tweens(step.kind, target).iter_mut().for_each(|tween| tween.finish(during));
         if step.kind == Kind::Fade {
             self.request_if_playing(Request::Fade, target);
         }
@@ -160,7 +161,7 @@ impl World {
     }
 
     /// What a kind of step changes little by little.
-    fn tracks(&mut self, kind: Kind, element: &Element) -> &mut [Track] {
+    fn tweens(&mut self, kind: Kind, element: &Element) -> &mut [Tween] {
         let part = self.part_mut(element);
         std::slice::from_mut(match kind {
             Kind::Move | Kind::MoveTo => return &mut part.position,

@@ -2,12 +2,13 @@
 
 use super::World;
 use crate::{Element, Role};
+use std::collections::HashSet;
 use std::time::Duration;
 
 /// Something for the game's mixer to do. A change is to the element's latest playing.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
-pub enum Sound {
+pub enum SoundRequest {
     /// Play an `fx` once, or `music` in a loop.
     #[non_exhaustive]
     Play {
@@ -16,7 +17,7 @@ pub enum Sound {
         /// Linear, from 0 to 1.
         volume: f64,
     },
-    /// Go evenly to another volume.
+    /// Go evenly from the volume that is heard to another.
     #[non_exhaustive]
     Fade {
         /// Which.
@@ -34,11 +35,13 @@ pub enum Sound {
     },
 }
 
-/// A [`Sound`] without its volume. That is read when the frame's steps are all done, so that
+/// A [`SoundRequest`] without its volume. That is read when the frame's steps are all done, so that
 /// music which fades in from silence starts silent.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Request {
     Play,
+    /// A fade that does not start from the volume that is heard.
+    Jump,
     Fade,
     Stop,
 }
@@ -78,21 +81,33 @@ impl World {
     }
 
     /// What has been asked since the last call.
-    pub(crate) fn take_sounds(&mut self) -> Vec<Sound> {
+    pub(crate) fn take_sounds(&mut self) -> Vec<SoundRequest> {
+        let requests = std::mem::take(&mut self.requests);
+        // A start or a jump takes care of the fades of its frame.
+        let leading = requests.iter().filter(|it| matches!(it.0, Request::Play | Request::Jump));
+        let leading: HashSet<_> = leading.map(|(request, element)| (*request, element)).collect();
+        let mut faded = HashSet::new();
         let mut sounds = Vec::new();
-        for (request, element) in std::mem::take(&mut self.requests) {
-            let level = self.part_mut(&element).level.clone();
-            let (volume, end) = level.goal();
-            let over = end.saturating_sub(self.now);
-            let fade = Sound::Fade { element: element.clone(), volume, over };
+        for (request, element) in &requests {
+            let now = self.now;
+            let part = self.part_mut(element);
+            let (volume, (goal, end)) = (part.level.at(now), part.level.goal());
+            let over = end.saturating_sub(now);
+            let fade = |volume, over| SoundRequest::Fade { element: element.clone(), volume, over };
+            let is_asked = |request| leading.contains(&(request, element));
             match request {
+                Request::Stop => sounds.push(SoundRequest::Stop { element: element.clone() }),
                 Request::Play => {
-                    sounds.push(Sound::Play { element, volume: level.at(self.now) });
-                    sounds.extend((!over.is_zero()).then_some(fade));
+                    sounds.push(SoundRequest::Play { element: element.clone(), volume });
+                    sounds.extend((!over.is_zero()).then(|| fade(goal, over)));
                 }
-                Request::Fade if sounds.last() == Some(&fade) => {}
-                Request::Fade => sounds.push(fade),
-                Request::Stop => sounds.push(Sound::Stop { element }),
+                _ if !part.active || is_asked(Request::Play) || !faded.insert(element) => {}
+                // A mixer takes a moment to jump without a click, and a fade would cut that short.
+                _ if is_asked(Request::Jump) && !over.is_zero() => {
+                    sounds.push(fade(volume, Duration::ZERO));
+                    self.requests.push((Request::Fade, element.clone()));
+                }
+                _ => sounds.push(fade(goal, over)),
             }
         }
         sounds

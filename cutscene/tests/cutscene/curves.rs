@@ -1,4 +1,4 @@
-use super::{entity, playback};
+use super::{entity, start};
 
 const EASES: [&str; 6] = ["linear", "in", "out", "in_out", "overshoot", "bounce"];
 
@@ -6,10 +6,10 @@ const EASES: [&str; 6] = ["linear", "in", "out", "in_out", "overshoot", "bounce"
 fn curve(attribute: &str) -> Vec<f64> {
     let step =
         format!("<step type='move' x='1' duration='1000' {attribute}><entity ID='2'/></step>");
-    let mut playback = playback(&step, "1000");
+    let mut playing = start(&step, "1000");
     let mut next = || {
-        playback.step();
-        entity(&playback, "2").x
+        playing.advance();
+        entity(&playing, "2").x
     };
     (0..=1000).map(|_| next()).collect()
 }

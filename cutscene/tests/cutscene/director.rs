@@ -15,21 +15,23 @@ fn a_scene_is_loaded_once_and_again_when_its_file_changes() {
     };
     let mut director = Director::new(folder.path(), Rate::default(), &[]);
     let mut end_of_intro = || {
-        let playback = director.start("intro", World::default())?;
-        playback.skip();
-        Ok::<_, Error>(entity(playback, "1").x)
+        let playing = director.start("intro", World::default())?;
+        playing.skip();
+        Ok::<_, Error>(entity(playing, "1").x)
     };
 
-    assert!(matches!(end_of_intro(), Err(Error::Unreadable(it)) if it.contains("intro.xml")));
+    assert!(
+        matches!(end_of_intro(), Err(Error::Unreadable { message, .. }) if message.contains("intro.xml"))
+    );
     save("1", 1);
-    assert_eq!(end_of_intro(), Ok(1.0));
+    assert_eq!(end_of_intro().unwrap(), 1.0);
     // With the same length and time it passes for the same file, which shows that it is not read.
     save("2", 1);
-    assert_eq!(end_of_intro(), Ok(1.0));
+    assert_eq!(end_of_intro().unwrap(), 1.0);
     save("?", 2);
-    assert!(matches!(end_of_intro(), Err(Error::Faulty(_))));
+    assert!(matches!(end_of_intro(), Err(Error::Faulty { .. })));
     save("3", 3);
-    assert_eq!(end_of_intro(), Ok(3.0));
+    assert_eq!(end_of_intro().unwrap(), 3.0);
 }
 
 #[test]
@@ -39,9 +41,10 @@ fn one_scene_plays_at_a_time() {
         fs::write(folder.path().join(name), r#"<cutscene><step type="talk"/></cutscene>"#).unwrap();
     }
     let mut director = Director::new(folder.path(), Rate::default(), &["talk"]);
-    assert!(director.playback().is_none());
+    assert!(director.current().is_none());
     director.start("a", World::default()).unwrap();
-    assert_eq!(director.start("b", World::default()).unwrap_err(), Error::Busy("a".into()));
-    director.playback_mut().unwrap().step();
+    let refusal = director.start("b", World::default());
+    assert!(matches!(refusal, Err(Error::Busy { tag, .. }) if tag == "a"));
+    director.current_mut().unwrap().advance();
     assert!(!director.start("b.xml", World::default()).unwrap().is_over());
 }

@@ -1,10 +1,10 @@
 //! What holds for every scene, those with moves that fight over an element included.
 
-use super::{cast, play, playback};
+use super::{cast, play, start};
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
-use retake_cutscene::{Cue, Frame};
+use retake_cutscene::{Frame, SceneEvent};
 use std::collections::HashMap;
 
 /// A scene's steps as XML, and each one's parent.
@@ -68,28 +68,28 @@ proptest! {
         fps in fps(),
         hurried in prop::collection::vec(0..40_u64, 0..4),
     ) {
-        let mut playback = playback(&tree.xml, fps);
+        let mut playing = start(&tree.xml, fps);
         let (mut started, mut ended) = (Vec::new(), HashMap::new());
         for frame in 0.. {
-            for cue in playback.step() {
-                match cue {
-                    Cue::Started(step) => {
+            for event in playing.advance() {
+                match event {
+                    SceneEvent::Started(step) => {
                         let parent = tree.parents[step.index()];
                         let due = parent.map_or(Some((0, Default::default())), |it| ended.get(&it).copied());
                         prop_assert_eq!(Some((frame, step.start())), due);
                         started.push(step.index());
                     }
-                    Cue::Ended(step) => {
+                    SceneEvent::Ended(step) => {
                         let end = step.end().unwrap();
-                        prop_assert!(step.start() <= end && end <= playback.time());
+                        prop_assert!(step.start() <= end && end <= playing.time());
                         prop_assert!(ended.insert(step.index(), (frame, end)).is_none());
                     }
                     _ => {}
                 }
             }
-            let first = playback.active().next().cloned();
+            let first = playing.active_steps().next().cloned();
             match first {
-                Some(step) if hurried.contains(&frame) => playback.finish(&step),
+                Some(step) if hurried.contains(&frame) => playing.finish(&step),
                 Some(_) => {}
                 None => break,
             }
@@ -102,17 +102,17 @@ proptest! {
     #[test]
     fn the_end_is_the_same_at_any_frame_rate(tree in tree(), one in fps(), other in fps()) {
         let [one, other] = [one, other].map(|fps| {
-            let mut playback = playback(&tree.xml, fps);
-            play(&mut playback);
-            cast(&playback)
+            let mut playing = start(&tree.xml, fps);
+            play(&mut playing);
+            cast(&playing)
         });
         prop_assert_eq!(one, other);
     }
 
     #[test]
     fn skipping_at_any_frame_ends_as_playing_does(tree in tree(), fps in fps(), frames in 0..60) {
-        let mut played = playback(&tree.xml, fps);
-        (0..frames).for_each(|_| drop(played.step()));
+        let mut played = start(&tree.xml, fps);
+        (0..frames).for_each(|_| drop(played.advance()));
         let mut skipped = played.clone();
         skipped.skip();
         play(&mut played);
@@ -123,10 +123,10 @@ proptest! {
 
     #[test]
     fn a_jump_to_a_frame_equals_stepping_there(tree in tree(), fps in fps(), frame in 0..60_u64) {
-        let (mut stepped, mut jumped) = (playback(&tree.xml, fps), playback(&tree.xml, fps));
-        (0..=frame).for_each(|_| drop(stepped.step()));
-        jumped.step_to(Frame(frame));
-        let halfway = |it: &retake_cutscene::Playback| Vec::from_iter(it.world().actors(0.5).map(|(_, it)| it));
+        let (mut stepped, mut jumped) = (start(&tree.xml, fps), start(&tree.xml, fps));
+        (0..=frame).for_each(|_| drop(stepped.advance()));
+        jumped.advance_to(Frame(frame));
+        let halfway = |it: &retake_cutscene::ActiveScene| Vec::from_iter(it.world().actors(0.5).map(|(_, it)| it));
         prop_assert_eq!(halfway(&stepped), halfway(&jumped));
         prop_assert_eq!(cast(&stepped), cast(&jumped));
     }

@@ -7,7 +7,7 @@ mod reading;
 mod sounds;
 mod steps;
 
-use retake_cutscene::{Actor, Cue, Element, Playback, Scene, Stage};
+use retake_cutscene::{ActiveScene, Actor, Element, Scene, SceneEvent, Stage};
 
 const STAGE: &str = r#"<stage width="200" height="100">
   <entity ID="1" x="100" y="50"/>
@@ -20,21 +20,21 @@ fn scene(steps: &str) -> Scene {
     Scene::parse("scene.xml", &format!("<cutscene>{steps}</cutscene>"), &["Talk"]).unwrap()
 }
 
-fn playback(steps: &str, fps: &str) -> Playback {
+fn start(steps: &str, fps: &str) -> ActiveScene {
     let world = Stage::parse("stage.xml", STAGE).unwrap().world();
-    Playback::new(scene(steps), world, fps.parse().unwrap())
+    ActiveScene::new(scene(steps), world, fps.parse().unwrap())
 }
 
-/// Plays to the end, and gives each cue with its frame.
-fn play(playback: &mut Playback) -> Vec<(u64, Cue)> {
-    let frames = (0..).map_while(|frame| (!playback.is_over()).then(|| (frame, playback.step())));
-    frames.flat_map(|(frame, cues)| cues.into_iter().map(move |cue| (frame, cue))).collect()
+/// Plays to the end, and gives each event with its frame.
+fn play(playing: &mut ActiveScene) -> Vec<(u64, SceneEvent)> {
+    let frames = (0..).map_while(|frame| (!playing.is_over()).then(|| (frame, playing.advance())));
+    frames.flat_map(|(frame, events)| events.into_iter().map(move |event| (frame, event))).collect()
 }
 
-fn entity(playback: &Playback, id: &str) -> Actor {
-    playback.world().actor(&Element::entity(id), 1.0)
+fn entity(playing: &ActiveScene, id: &str) -> Actor {
+    playing.world().actor(&Element::entity(id), 1.0)
 }
 
-fn cast(playback: &Playback) -> Vec<(Element, Actor)> {
-    playback.world().actors(1.0).map(|(element, actor)| (element.clone(), actor)).collect()
+fn cast(playing: &ActiveScene) -> Vec<(Element, Actor)> {
+    playing.world().actors(1.0).map(|(element, actor)| (element.clone(), actor)).collect()
 }

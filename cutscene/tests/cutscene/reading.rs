@@ -1,12 +1,12 @@
-use super::{entity, playback};
+use super::{entity, start};
 use retake_cutscene::{Element, Scene, Stage};
 
 #[test]
 fn names_are_read_in_any_case_and_numbers_as_people_type_them() {
     let steps = r#"<STEP Type=" Move_To " X="+2,5" y=" 1e2 " duration=""><Entity id="01"/></STEP>"#;
-    let mut playback = playback(steps, "60");
-    playback.skip();
-    assert_eq!((entity(&playback, "1").x, entity(&playback, "1").y), (2.5, 100.0));
+    let mut playing = start(steps, "60");
+    playing.skip();
+    assert_eq!((entity(&playing, "1").x, entity(&playing, "1").y), (2.5, 100.0));
 }
 
 #[test]
@@ -22,6 +22,7 @@ fn a_faulty_scene_is_refused_with_the_place_and_the_cause() {
         (r#"<step type="move" x="1" X="2"><camera/></step>"#, "2:25", "given twice"),
         (r#"<step type="move" ease="soft"><camera/></step>"#, "2:25", "in_out"),
         (r#"<step type="move" repeat="1" swing="1"><camera/></step>"#, "2:37", "both"),
+        (r#"<step type="move" swing="1.5"><camera/></step>"#, "2:26", "a whole number"),
         (r#"<step type="move"><music ID="1"/></step>"#, "2:19", "cannot act on music 1"),
         (r#"<step type="move"><entity/></step>"#, "2:19", "has no `ID`"),
         (r#"<step type="move"><camera/><camera/></step>"#, "2:28", "one target"),

@@ -1,21 +1,21 @@
-use super::{play, playback, scene};
-use retake_cutscene::{Cue, Frame, Playback, Rate, Sound, Stage};
+use super::{play, scene, start};
+use retake_cutscene::{ActiveScene, Frame, Rate, SceneEvent, SoundRequest, Stage};
 
-fn describe(cue: &Cue) -> Option<String> {
-    let Cue::Sound(sound) = cue else { return None };
+fn describe(event: &SceneEvent) -> Option<String> {
+    let SceneEvent::Sound(sound) = event else { return None };
     Some(match sound {
-        Sound::Play { element, volume, .. } => format!("play {element} at {volume}"),
-        Sound::Fade { element, volume, over, .. } => {
+        SoundRequest::Play { element, volume, .. } => format!("play {element} at {volume}"),
+        SoundRequest::Fade { element, volume, over, .. } => {
             format!("fade {element} to {volume} in {over:?}")
         }
-        Sound::Stop { element, .. } => format!("stop {element}"),
+        SoundRequest::Stop { element, .. } => format!("stop {element}"),
         other => panic!("{other:?}"),
     })
 }
 
-fn heard(mut playback: Playback) -> Vec<String> {
-    let cues = play(&mut playback).into_iter();
-    cues.filter_map(|(frame, cue)| Some(format!("{frame}: {}", describe(&cue)?))).collect()
+fn heard(mut playing: ActiveScene) -> Vec<String> {
+    let events = play(&mut playing).into_iter();
+    events.filter_map(|(frame, event)| Some(format!("{frame}: {}", describe(&event)?))).collect()
 }
 
 const CONCERT: &str = r#"
@@ -28,7 +28,7 @@ const CONCERT: &str = r#"
 fn music_replaces_music_and_deactivating_any_stops_it() {
     let stop = r#"<step type="wait" duration="3000"><step type="deactivate"><music ID="0"/></step></step>"#;
     assert_eq!(
-        heard(playback(&format!("{CONCERT}{stop}"), "10")),
+        heard(start(&format!("{CONCERT}{stop}"), "10")),
         [
             "0: play music 1 at 1",
             "10: play fx 1 at 1",
@@ -41,10 +41,10 @@ fn music_replaces_music_and_deactivating_any_stops_it() {
 
 #[test]
 fn music_that_fades_in_starts_silent_whichever_step_is_written_first() {
-    let start = r#"<step type="activate"><music ID="1"/></step>"#;
+    let music = r#"<step type="activate"><music ID="1"/></step>"#;
     let fade = r#"<step type="fade" from="0" to="0.8" duration="2000"><music ID="1"/></step>"#;
-    for steps in [[start, fade], [fade, start]] {
-        let heard = heard(playback(&steps.concat(), "10"));
+    for steps in [[music, fade], [fade, music]] {
+        let heard = heard(start(&steps.concat(), "10"));
         assert_eq!(heard, ["0: play music 1 at 0", "0: fade music 1 to 0.8 in 2s"]);
     }
 }
@@ -52,18 +52,48 @@ fn music_that_fades_in_starts_silent_whichever_step_is_written_first() {
 #[test]
 fn skipping_starts_only_the_music_that_remains() {
     let skipped =
-        |mut playback: Playback| playback.skip().iter().filter_map(describe).collect::<Vec<_>>();
-    let mut playback = playback(CONCERT, "10");
-    assert_eq!(skipped(playback.clone()), ["play music 2 at 0.5"]);
-    playback.step_to(Frame(3));
-    assert_eq!(skipped(playback), ["stop music 1", "play music 2 at 0.5"]);
+        |mut playing: ActiveScene| playing.skip().iter().filter_map(describe).collect::<Vec<_>>();
+    let mut playing = start(CONCERT, "10");
+    assert_eq!(skipped(playing.clone()), ["play music 2 at 0.5"]);
+    playing.advance_to(Frame(3));
+    assert_eq!(skipped(playing), ["stop music 1", "play music 2 at 0.5"]);
 }
 
 #[test]
 fn music_that_the_stage_has_active_plays_from_the_start() {
     let stage =
         Stage::parse("stage.xml", r#"<stage><music ID="1" active="true"/></stage>"#).unwrap();
-    let playback =
-        Playback::new(scene(r#"<step type="wait" duration="0"/>"#), stage.world(), Rate::default());
-    assert_eq!(heard(playback), ["0: play music 1 at 1"]);
+    let playing = ActiveScene::new(
+        scene(r#"<step type="wait" duration="0"/>"#),
+        stage.world(),
+        Rate::default(),
+    );
+    assert_eq!(heard(playing), ["0: play music 1 at 1"]);
+}
+
+/// What is heard of some steps that run a second into the first music.
+fn heard_later(steps: &str) -> Vec<String> {
+    let music = r#"<step type="activate"><music ID="1"/></step>"#;
+    let steps = format!(r#"{music}<step type="wait" duration="1000">{steps}</step>"#);
+    heard(start(&steps, "10")).split_off(1)
+}
+
+#[test]
+fn a_fade_of_music_that_is_playing_starts_where_the_scene_says() {
+    let fade = |how| format!(r#"<step type="fade" {how}><music ID="1"/></step>"#);
+    for steps in [
+        fade("from='0' to='0.8' duration='2000'"),
+        fade("to='0'") + &fade("to='0.8' duration='2000'"),
+    ] {
+        let expected = ["10: fade music 1 to 0 in 0ns", "11: fade music 1 to 0.8 in 1.9s"];
+        assert_eq!(heard_later(&steps), expected);
+    }
+    assert_eq!(heard_later(&fade("to='0.5'")), ["10: fade music 1 to 0.5 in 0ns"]);
+}
+
+#[test]
+fn music_that_stops_as_it_fades_does_not_flare_up() {
+    let steps = r#"<step type="fade" to="0"><music ID="1"/></step>
+        <step type="deactivate"><music ID="1"/></step>"#;
+    assert_eq!(heard_later(steps), ["10: stop music 1"]);
 }

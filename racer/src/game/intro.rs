@@ -4,8 +4,8 @@ use crate::draw::lens::Viewpoint;
 use crate::draw::overlay::{GOLD, Overlay, PANEL, RED, WHITE, faded};
 use crate::race::Race;
 use glam::vec2;
-use retake_cutscene::{Actor, Cue, Element, Playback, Scene, Sound, World};
-use retake_sdk::{Frame, Rate, Step};
+use retake_cutscene::{ActiveScene, Actor, Element, Scene, SceneEvent, SoundRequest, World};
+use retake_sdk::{Cue, Frame, Rate, Step};
 use retake_window::Align;
 use serde::{Deserialize, Serialize};
 
@@ -19,15 +19,15 @@ pub struct Intro {
 }
 
 /// The scene at one moment.
-pub struct Pose(Playback);
+pub struct Pose(ActiveScene);
 
-fn playback() -> Playback {
+fn start() -> ActiveScene {
     thread_local! {
         static SCENE: Scene =
             Scene::parse("intro.xml", include_str!("intro.xml"), &[]).expect("the scene is valid");
     }
     let rate = Rate::new(TICKS_A_SECOND, 1).expect("the rate is within the limit");
-    Playback::new(SCENE.with(Scene::clone), World::default(), rate)
+    ActiveScene::new(SCENE.with(Scene::clone), World::default(), rate)
 }
 
 fn tick(seconds: f32) -> Frame {
@@ -37,22 +37,22 @@ fn tick(seconds: f32) -> Frame {
 impl Intro {
     /// Plays a step of the scene, and its sounds. False once it is over.
     pub fn step(&mut self, step: &mut Step) -> bool {
-        let Pose(mut playback) = self.pose(0.0);
+        let Pose(mut playing) = self.pose(0.0);
         self.seconds += step.dt();
-        for cue in playback.step_to(tick(self.seconds)) {
-            if let Cue::Sound(Sound::Play { element, volume, .. }) = cue {
+        for event in playing.advance_to(tick(self.seconds)) {
+            if let SceneEvent::Sound(SoundRequest::Play { element, volume, .. }) = event {
                 let sound = format!("racer/{}.wav", element.id());
-                step.play(retake_sdk::Cue::new(&sound).gain(0.3 * volume as f32));
+                step.play(Cue::new(&sound).gain(0.3 * volume as f32));
             }
         }
-        !playback.is_over()
+        !playing.is_over()
     }
 
     /// The scene as it was `ago` seconds before the last step ended.
     pub fn pose(&self, ago: f32) -> Pose {
-        let mut playback = playback();
-        playback.step_to(tick(self.seconds - ago));
-        Pose(playback)
+        let mut playing = start();
+        playing.advance_to(tick(self.seconds - ago));
+        Pose(playing)
     }
 }
 
@@ -76,10 +76,10 @@ impl Pose {
 
     pub fn draw_title(&self, overlay: &mut Overlay, race: &Race) {
         let at = vec2(60.0 + self.actor(Element::ui("title")).x as f32, overlay.extent.y - 170.0);
-        let title = race.setup.circuit.title().to_uppercase();
+        let title = race.choices.track.title().to_uppercase();
         overlay.panel(at, vec2(overlay.text_width(&title, 58.0) + 60.0, 76.0), RED);
         overlay.text(&title, at + vec2(28.0, 59.0), Align::Left, 58.0, WHITE);
-        let (laps, kilometres) = (race.setup.laps, race.track().length() / 1000.0);
+        let (laps, kilometres) = (race.choices.laps, race.track().length() / 1000.0);
         let facts = format!("{laps} × {kilometres:.2} km");
         overlay.panel(at + vec2(-11.0, 80.0), vec2(230.0, 38.0), PANEL);
         overlay.text(&facts, at + vec2(14.0, 108.0), Align::Left, 25.0, GOLD);

@@ -43,7 +43,13 @@ fn a_fault_in_a_file_of_one_long_line_is_shown_with_only_its_surroundings() {
 }
 
 #[test]
-fn a_sound_scene_passes() {
+fn faults_that_the_json_leaves_out_are_counted() {
+    let run = production(&"<step/>".repeat(21), "").sh("cutscene check scene.xml --json").exits(1);
+    assert_eq!(run.says("21 faults, of which 20").json().as_array().unwrap().len(), 20);
+}
+
+#[test]
+fn a_scene_with_no_faults_passes() {
     let scratch = production(
         r#"<step type="deactivate"><music ID="0"/></step>
         <step type="move" x="150"><entity ID="1"/></step>

@@ -11,6 +11,11 @@ fn write_sound(scratch: &Scratch, name: &str, level: i16) {
     wav.finalize().unwrap();
 }
 
+fn left_side(scratch: &Scratch, name: &str) -> Vec<i16> {
+    let samples = hound::WavReader::open(scratch.path(name)).unwrap().into_samples();
+    samples.step_by(2).map(Result::unwrap).collect()
+}
+
 #[test]
 fn mix_plays_effects_once_and_music_in_a_loop_wherever_the_take_is() {
     let after =
@@ -37,8 +42,7 @@ fn mix_plays_effects_once_and_music_in_a_loop_wherever_the_take_is() {
              mix out/a.take -o a.wav
              play out/a.take --verify -- cutscene stage './-in: 100%/stage.xml'")
         .ok();
-    let samples = hound::WavReader::open(scratch.path("a.wav")).unwrap().into_samples::<i16>();
-    let left: Vec<_> = samples.step_by(2).map(Result::unwrap).collect();
+    let left = left_side(&scratch, "a.wav");
     assert_eq!(left.len(), 181 * 800);
     assert_eq!(left[23_999..=24_000], [1000, 1100]);
     let at = |millis: usize| left[millis * 48];
@@ -98,4 +102,16 @@ fn a_hundred_thousand_steps_run_side_by_side_or_a_thousand_deep() {
         production(&(deep + &format!("{step}</step>").repeat(70_000)), r#"<entity ID="1"/>"#);
     let info = scratch.sh(&format!("cutscene run {BOTH} | retake info --json -")).ok().json();
     assert_eq!((&info["inputs"], &info["frames"]), (&100_000.into(), &61.into()));
+}
+
+#[test]
+fn music_that_is_playing_is_heard_to_fade_from_where_the_scene_says() {
+    let steps = r#"<step type="wait" duration="500">
+        <step type="fade" from="0" to="1" duration="1000"><music ID="1"/></step></step>"#;
+    let scratch = production(steps, r#"<music ID="1" file="a.wav" active="true"/>"#);
+    write_sound(&scratch, "a.wav", 1000);
+    scratch.sh(&format!("cutscene run {BOTH} -o a.take; mix a.take -o out.wav")).ok();
+    let left = left_side(&scratch, "out.wav");
+    assert_eq!([499, 515].map(|millis| left[millis * 48]), [1000, 0]);
+    assert!(left[1000 * 48].abs_diff(500) <= 10, "{}", left[1000 * 48]);
 }

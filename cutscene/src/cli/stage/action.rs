@@ -5,7 +5,7 @@
 
 use crate::ease::{Curve, Ease};
 use crate::step::{COORDINATES, Kind, Step, from_millis, to_millis};
-use crate::track::Interval;
+use crate::tween::Interval;
 use crate::xml::look_up;
 use crate::{ActiveStep, Element, Role};
 use retake_format::{Action, NamedValue, Value};

@@ -1,15 +1,15 @@
 //! `cutscene stage`
 
 mod action;
+mod image;
 mod painter;
 mod performance;
-mod picture;
 mod text_box;
 mod troupe;
 mod watch;
 
+pub use image::probe_image;
 pub use performance::Performance;
-pub use picture::probe_picture;
 pub use troupe::SoundFile;
 
 use super::production::{Rules, SceneArgs, find_missing_sounds, folder_of};
@@ -17,7 +17,7 @@ use crate::Stage;
 use crate::fault::{Faults, Severity, Source};
 use anyhow::{Result, ensure};
 use retake_sdk::Session;
-use retake_shell::{Outcome, note};
+use retake_shell::Outcome;
 use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::Duration;
@@ -52,10 +52,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     let (mut faults, folder) = (Faults::default(), folder_of(&path));
     let stage = Stage::read(Source::read(&path)?, &mut faults)?;
     find_missing_sounds(&stage, folder, |_| Severity::Warning, &mut faults);
-    faults.refuse_errors()?;
-    if faults.count > 0 {
-        note(&faults);
-    }
+    faults.report()?;
     let mut troupe = Troupe::new(Rc::new(stage), folder);
     let mut session = Session::join(troupe.setup()?)?;
     ensure!(

@@ -1,12 +1,12 @@
 //! Draws a world: the background, the entities as the camera sees them, and the UI on top.
 
-use super::picture::Picture;
+use super::image::Image;
 use super::text_box::{TextBox, fill};
-use crate::stage::{File, Look};
+use crate::stage::{FileName, Look};
 use crate::{Actor, Element, Role, Stage, World};
 use retake_format::{Size, content_hash};
 use retake_shell::note;
-use retake_window::{Canvas, Face, Font, Rgba};
+use retake_window::{Canvas, Font, Rgba, Typeface};
 use std::collections::HashMap;
 use std::path::Path;
 use std::rc::Rc;
@@ -29,7 +29,7 @@ const PLACEHOLDERS: [Rgba; 6] = [
 pub struct Painter {
     stage: Rc<Stage>,
     /// By name. One that could not be loaded is `None`.
-    pictures: HashMap<String, Option<Picture>>,
+    images: HashMap<String, Option<Image>>,
     font: Font,
 }
 
@@ -46,18 +46,16 @@ impl Surface<'_> {
 }
 
 impl Painter {
-    /// Loads the stage's pictures, and says which will be placeholders.
+    /// Loads the stage's images, and says which will be placeholders.
     pub fn new(stage: Rc<Stage>, folder: &Path) -> Self {
-        let mut pictures = HashMap::new();
-        for (File { name, .. }, _) in stage.files().filter(|&(_, is_sound)| !is_sound) {
-            pictures.entry(name.clone()).or_insert_with(|| {
-                let picture = Picture::load(&folder.join(name));
-                picture
-                    .map_err(|error| note(format_args!("{error:#}; a placeholder stands in")))
-                    .ok()
+        let mut images = HashMap::new();
+        for (FileName { name, .. }, _) in stage.files().filter(|&(_, is_sound)| !is_sound) {
+            images.entry(name.clone()).or_insert_with(|| {
+                let image = Image::load(&folder.join(name));
+                image.map_err(|error| note(format_args!("{error:#}; a placeholder stands in"))).ok()
             });
         }
-        Self { stage, pictures, font: Font::new(Face::Regular) }
+        Self { stage, images, font: Font::new(Typeface::Regular) }
     }
 
     /// Fits the stage into a picture of any size, between black bars if its shape differs.
@@ -107,12 +105,12 @@ impl Painter {
     fn paint_background(&mut self, surface: &mut Surface, screen: Transform, camera: &Actor) {
         let (view, [width, height]) = (self.view(screen, camera, 1.0), sides(self.stage.size));
         let name = self.stage.background.as_ref().map(|file| &file.name);
-        let picture = name.and_then(|name| self.pictures[name].as_ref());
-        surface.rgba.as_chunks_mut().0.fill(if picture.is_some() { BLACK } else { BARE });
-        if let Some(picture) = picture {
-            let [own_width, own_height] = sides(picture.size());
+        let image = name.and_then(|name| self.images[name].as_ref());
+        surface.rgba.as_chunks_mut().0.fill(if image.is_some() { BLACK } else { BARE });
+        if let Some(image) = image {
+            let [own_width, own_height] = sides(image.size());
             let place = view.pre_scale(width / own_width, height / own_height);
-            return picture.draw(surface.rgba, surface.size, place, 1.0);
+            return image.draw(surface.rgba, surface.size, place, 1.0);
         }
         let marks = |side: f32| (0..=side as usize).step_by(GRID_SPACING).map(|at| at as f32);
         let columns = marks(width).map(|x| [x, 0.0, x, height]);
@@ -142,13 +140,13 @@ impl Painter {
         let (mut look, opacity) = (self.look(element), actor.level as f32);
         let name = self.stage.file(element);
         let room = self.stage.size.width as f32 - actor.x as f32;
-        if let Some(picture) = name.and_then(|name| self.pictures[name].as_ref()) {
-            let [own_width, own_height] = sides(picture.size());
+        if let Some(image) = name.and_then(|name| self.images[name].as_ref()) {
+            let [own_width, own_height] = sides(image.size());
             let width = *look.width.get_or_insert(own_width);
             let scale = width / own_width;
             let place = place(view, actor, width, own_height * scale).pre_scale(scale, scale);
-            picture.draw(surface.rgba, surface.size, place, opacity);
-            // The picture is the text's box.
+            image.draw(surface.rgba, surface.size, place, opacity);
+            // The image is the text's box.
             look.box_color = [0; 4];
         } else if actor.text.is_empty() && (name.is_some() || !look.is_text) {
             let label =
@@ -173,7 +171,8 @@ impl Painter {
 
 /// A picture of nothing but a message.
 pub fn paint_notice(notice: &str, size: Size) -> Vec<u8> {
-    let (mut rgba, font) = ([70, 16, 22, 255].repeat(size.pixels()), &mut Font::new(Face::Regular));
+    let (mut rgba, font) =
+        ([70, 16, 22, 255].repeat(size.pixels()), &mut Font::new(Typeface::Regular));
     let look = Look {
         width: Some(size.width as f32),
         font_size: 16.0,

@@ -4,14 +4,14 @@
 use super::action;
 use super::troupe::Troupe;
 use crate::cli::production::Production;
-use crate::{Cue, Playback};
+use crate::{ActiveScene, SceneEvent};
 use anyhow::Result;
 use retake_format::Header;
 use retake_sdk::Event;
 use retake_sdk::internal::Run;
 
 pub struct Performance {
-    pub playback: Playback,
+    pub playing: ActiveScene,
     pub troupe: Troupe,
     run: Run,
 }
@@ -20,7 +20,7 @@ impl Performance {
     pub fn new(production: &Production) -> Result<Self> {
         let troupe = Troupe::new(production.stage.clone(), &production.folder);
         let run = Run::of(&troupe.setup()?.rate(production.rate), 0)?;
-        Ok(Self { playback: production.playback(), troupe, run })
+        Ok(Self { playing: production.start(), troupe, run })
     }
 
     pub fn header(&self) -> Header {
@@ -29,8 +29,8 @@ impl Performance {
 
     /// Runs a frame, and reports its actions and then all that the game made of them.
     pub fn step(&mut self, mut report: impl FnMut(&Event) -> Result<()>) -> Result<()> {
-        for cue in self.playback.step() {
-            if let Cue::Started(step) = cue {
+        for event in self.playing.advance() {
+            if let SceneEvent::Started(step) = event {
                 let action = Event::Action(action::encode(&step));
                 report(&action)?;
                 self.run.feed(&mut self.troupe, action)?;

@@ -3,10 +3,10 @@
 use super::action;
 use super::painter::Painter;
 use crate::step::Kind;
-use crate::{Element, Frame, Role, Sound, Stage, World};
+use crate::{Element, Frame, Role, SoundRequest, Stage, World};
 use retake_format::content_hash;
 use retake_sdk::{Channels, Cue, Game, Millis, Picture, Setup, Shot, SoundChange, Step, Voice};
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -22,7 +22,7 @@ pub struct Troupe {
     /// from those, so a replay with other ones is out of date.
     marks: u64,
     /// The sounds whose files are there.
-    sounds: HashMap<Element, SoundFile>,
+    sounds: BTreeMap<Element, SoundFile>,
     /// The latest playing of each.
     voices: HashMap<Element, Voice>,
     last_voice: Voice,
@@ -77,9 +77,9 @@ impl Troupe {
         &mut self.pixels
     }
 
-    fn sound(&mut self, sound: Sound, step: &mut Step) -> Option<()> {
+    fn sound(&mut self, sound: SoundRequest, step: &mut Step) -> Option<()> {
         match sound {
-            Sound::Play { element, volume } => {
+            SoundRequest::Play { element, volume } => {
                 self.last_voice.0 = self.last_voice.0.wrapping_add(1);
                 let cue = Cue::new(&self.sounds.get(&element)?.name).gain(volume as f32);
                 step.play(match element.role() {
@@ -88,14 +88,14 @@ impl Troupe {
                 });
                 self.voices.insert(element, self.last_voice);
             }
-            Sound::Fade { element, volume, over } => step.change(SoundChange {
+            SoundRequest::Fade { element, volume, over } => step.change(SoundChange {
                 voice: *self.voices.get(&element)?,
                 gain: volume as f32,
                 pan: 0.0,
                 pitch: 1.0,
                 glide: Millis(over.as_millis() as u32),
             }),
-            Sound::Stop { element } => step.stop(self.voices.remove(&element)?, Millis(0)),
+            SoundRequest::Stop { element } => step.stop(self.voices.remove(&element)?, Millis(0)),
         }
         Some(())
     }
@@ -105,7 +105,7 @@ impl Game for Troupe {
     fn step(&mut self, step: &mut Step) {
         let now = step.rate().unwrap_or_default().time_of(self.frame);
         self.frame = self.frame.next();
-        self.world.advance(now);
+        self.world.begin_frame(now);
         for index in 0..step.actions().len() {
             let Some((next, during)) = action::decode(&step.actions()[index], now) else {
                 continue;

@@ -77,7 +77,7 @@ impl Showing {
             size = stage.size;
             files.extend(stage.files().map(|(file, _)| stamped(folder.join(&file.name))));
             find_missing_sounds(stage, folder, |_| Severity::Warning, faults);
-            production.report_faults()?;
+            faults.report()?;
             let performance = Performance::new(&production)?;
             for sound in performance.troupe.sounds() {
                 sounds.insert(fs::read(&sound.path)?);
@@ -96,18 +96,19 @@ impl Showing {
     }
 
     fn is_moving(&self) -> bool {
-        self.performance.as_ref().is_ok_and(|performance| !performance.playback.is_over())
+        self.performance.as_ref().is_ok_and(|performance| !performance.playing.is_over())
     }
 
     fn waiting_steps(&self) -> impl Iterator<Item = &ActiveStep> {
-        let active = self.performance.iter().flat_map(|performance| performance.playback.active());
+        let active =
+            self.performance.iter().flat_map(|performance| performance.playing.active_steps());
         active.filter(|step| step.end().is_none())
     }
 
     fn finish_waiting_steps(&mut self) {
         let waiting: Vec<_> = self.waiting_steps().cloned().collect();
         if let Ok(performance) = &mut self.performance {
-            waiting.iter().for_each(|step| performance.playback.finish(step));
+            waiting.iter().for_each(|step| performance.playing.finish(step));
         }
     }
 
@@ -116,7 +117,7 @@ impl Showing {
             Err(_) => "has faults".to_owned(),
             Ok(_) if !self.is_moving() => "over (R starts it again)".to_owned(),
             Ok(_) if self.waiting_steps().next().is_some() => "waiting (Space goes on)".to_owned(),
-            Ok(performance) => clock(performance.playback.time()),
+            Ok(performance) => clock(performance.playing.time()),
         };
         format!("{}: {state}", args.scene.display())
     }

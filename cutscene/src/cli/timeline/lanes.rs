@@ -2,7 +2,7 @@
 
 use crate::cli::production::Production;
 use crate::step::Kind;
-use crate::track::Interval;
+use crate::tween::Interval;
 use crate::{ActiveStep, Element, Role};
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap};

@@ -5,8 +5,8 @@ use super::{describe, details, summary};
 use crate::ActiveStep;
 use crate::cli::production::{Production, clock};
 use crate::step::Kind;
-use crate::track::Interval;
-use retake_shell::Output;
+use crate::tween::Interval;
+use retake_shell::{Output, svg_text};
 use std::io::{Result, Write};
 use std::time::Duration;
 
@@ -56,7 +56,7 @@ pub fn write(production: &Production, output: &mut Output) -> Result<()> {
         Ruler { seconds, width: (seconds * PIXELS_A_SECOND).clamp(1100.0, 12_000.0).round() };
     let width = NAMES_WIDTH + ruler.width + RIGHT_MARGIN;
     let height = RULER_BOTTOM + lanes.iter().map(lane_height).sum::<f64>() + LANE_PADDING;
-    let title = escape(&format!("{}: {}", production.scene.source().name, summary(production)));
+    let title = svg_text(&format!("{}: {}", production.scene.source().name, summary(production)));
     writeln!(
         output,
         r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}">
@@ -119,11 +119,11 @@ fn write_step(
 ) -> Result<()> {
     let (during, top) = (step.interval(), LANE_PADDING + row as f64 * ROW_HEIGHT);
     let ((x, width), baseline) = (ruler.bar(during), top + 14.0);
-    let (what, start, end) = (escape(&describe(step)), clock(during.start), clock(during.end));
+    let (what, start, end) = (svg_text(&describe(step)), clock(during.start), clock(during.end));
     let color = color(step.step().kind);
     write!(output, r#"<g class="step"><title>{what}: {start} to {end}, line {line}</title>"#)?;
     if let Some(name) = step.marker() {
-        let (flag, name) = (format!("M{x:.1} {room_below}V{top}l8 5-8 5"), escape(name));
+        let (flag, name) = (format!("M{x:.1} {room_below}V{top}l8 5-8 5"), svg_text(name));
         write!(output, r#"<path d="{flag}" fill="none" stroke="{color}" opacity=".7"/>"#)?;
         write!(output, r#"<text x="{:.1}" y="{baseline}">{name}</text>"#, x + 11.0)?;
     } else if during.start == during.end {
@@ -161,14 +161,7 @@ fn color(kind: Kind) -> &'static str {
 fn fit(label: &str, width: f64) -> String {
     let room = (width / LETTER_WIDTH) as usize;
     if label.chars().count() <= room {
-        return escape(label);
+        return svg_text(label);
     }
-    escape(&label.chars().take(room.saturating_sub(1)).chain(['…']).collect::<String>())
-}
-
-fn escape(text: &str) -> String {
-    text.replace('&', "&amp;")
-        .replace('<', "&lt;")
-        .replace('>', "&gt;")
-        .replace(char::is_control, " ")
+    svg_text(&label.chars().take(room.saturating_sub(1)).chain(['…']).collect::<String>())
 }

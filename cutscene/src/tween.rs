@@ -20,7 +20,7 @@ struct Glide {
 
 /// A number. Reading it never changes it, so the frame rate cannot either.
 #[derive(Clone, Debug)]
-pub(crate) struct Track(Course);
+pub(crate) struct Tween(Course);
 
 /// Most numbers of a cast never change, so those are kept small.
 #[derive(Clone, Debug)]
@@ -41,7 +41,7 @@ impl Glide {
     }
 }
 
-impl Track {
+impl Tween {
     pub fn still(value: f64) -> Self {
         Self(Course::Still(value))
     }

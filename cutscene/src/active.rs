@@ -2,8 +2,8 @@
 //! of the document; a frame only decides how many of them have happened yet.
 
 use crate::step::{Kind, Length, Step};
-use crate::track::Interval;
-use crate::{Element, Frame, Rate, Scene, Sound, World};
+use crate::tween::Interval;
+use crate::{Element, Frame, Rate, Scene, SoundRequest, World};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::time::Duration;
@@ -11,13 +11,13 @@ use std::time::Duration;
 /// Something that happened in a frame.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
-pub enum Cue {
-    /// A step started. An instant one ends in the next cue.
+pub enum SceneEvent {
+    /// A step started. An instant one ends in the next event.
     Started(ActiveStep),
     /// A step ended.
     Ended(ActiveStep),
     /// There is something for the game's mixer to do.
-    Sound(Sound),
+    Sound(SoundRequest),
 }
 
 /// A step that has started.
@@ -31,11 +31,11 @@ pub struct ActiveStep {
 
 /// A scene being played. A clone carries on by itself, so it serves as a snapshot.
 #[derive(Clone, Debug)]
-pub struct Playback {
+pub struct ActiveScene {
     scene: Scene,
     world: World,
     rate: Rate,
-    /// The frame that [`Self::step`] runs next.
+    /// The frame that [`Self::advance`] runs next.
     frame: Frame,
     /// The time of each start and end that is known to be coming, and the step's index.
     agenda: BTreeSet<(Duration, usize)>,
@@ -94,7 +94,7 @@ impl fmt::Debug for ActiveStep {
     }
 }
 
-impl Playback {
+impl ActiveScene {
     /// A scene before its first frame, with the cast where `world` has it.
     pub fn new(scene: Scene, mut world: World, rate: Rate) -> Self {
         world.rewind();
@@ -103,31 +103,32 @@ impl Playback {
     }
 
     /// Runs the next frame. The first is at time 0.
-    pub fn step(&mut self) -> Vec<Cue> {
-        self.step_to(self.frame)
+    pub fn advance(&mut self) -> Vec<SceneEvent> {
+        self.advance_to(self.frame)
     }
 
     /// Runs all the frames up to and including `frame`, at a cost that depends only on the steps
-    /// among them. This rebuilds a playback from the number of its last frame.
-    pub fn step_to(&mut self, frame: Frame) -> Vec<Cue> {
+    /// among them. This rebuilds an active scene from the number of its last frame.
+    pub fn advance_to(&mut self, frame: Frame) -> Vec<SceneEvent> {
         self.frame = self.frame.max(frame.next());
-        self.world.advance(self.rate.time_of(Frame(frame.0.saturating_sub(1))).max(self.time()));
-        self.world.advance(self.rate.time_of(frame).max(self.time()));
-        let mut cues = Vec::new();
+        self.world
+            .begin_frame(self.rate.time_of(Frame(frame.0.saturating_sub(1))).max(self.time()));
+        self.world.begin_frame(self.rate.time_of(frame).max(self.time()));
+        let mut events = Vec::new();
         while self.agenda.first().is_some_and(|&(time, _)| time <= self.world.now()) {
-            cues.extend(self.run_next());
+            events.extend(self.run_next());
         }
-        cues.extend(self.world.take_sounds().into_iter().map(Cue::Sound));
-        cues
+        events.extend(self.world.take_sounds().into_iter().map(SceneEvent::Sound));
+        events
     }
 
     /// The steps that have started and not ended, in document order.
-    pub fn active(&self) -> impl Iterator<Item = &ActiveStep> {
+    pub fn active_steps(&self) -> impl Iterator<Item = &ActiveStep> {
         self.active.values()
     }
 
     /// Ends a step now, if it is active. Its target jumps to where the step would have left it;
-    /// its end and its children are among the next frame's cues.
+    /// its end and its children are among the next frame's events.
     pub fn finish(&mut self, step: &ActiveStep) {
         let Some(active) = self.active.get_mut(&step.index) else { return };
         self.world.finish(active.step(), active.interval());
@@ -138,22 +139,22 @@ impl Playback {
     }
 
     /// Runs the rest at once, and leaves the world as playing it would. Steps that wait for the
-    /// game end when nothing else is left, in document order. The cues have every step, so that
+    /// game end when nothing else is left, in document order. The events have every step, so that
     /// the game can do the same for its own kinds, but of the sounds only the music that remains.
-    pub fn skip(&mut self) -> Vec<Cue> {
-        let (music, mut cues) = (self.world.heard_music(), Vec::new());
+    pub fn skip(&mut self) -> Vec<SceneEvent> {
+        let (music, mut events) = (self.world.heard_music(), Vec::new());
         loop {
             let time = self.agenda.first().map_or(self.time(), |&(time, _)| time.max(self.time()));
-            self.world.advance(time);
+            self.world.begin_frame(time);
             match (self.run_next(), self.active.values().next().cloned()) {
-                (Some(cue), _) => cues.push(cue),
+                (Some(event), _) => events.push(event),
                 (None, Some(waiting)) => self.finish(&waiting),
                 (None, None) => break,
             }
         }
         self.world.skip_sounds(music);
-        cues.extend(self.world.take_sounds().into_iter().map(Cue::Sound));
-        cues
+        events.extend(self.world.take_sounds().into_iter().map(SceneEvent::Sound));
+        events
     }
 
     /// Whether every step has ended.
@@ -172,11 +173,11 @@ impl Playback {
     }
 
     /// Starts or ends the step that is first on the agenda.
-    fn run_next(&mut self) -> Option<Cue> {
+    fn run_next(&mut self) -> Option<SceneEvent> {
         let (time, index) = self.agenda.pop_first()?;
         if let Some(ended) = self.active.remove(&index) {
             self.agenda.extend(self.scene.children(Some(index)).map(|child| (time, child)));
-            return Some(Cue::Ended(ended));
+            return Some(SceneEvent::Ended(ended));
         }
         let step = &self.scene.steps()[index];
         let length = match step.length {
@@ -190,6 +191,6 @@ impl Playback {
         self.world.apply(step, started.interval());
         self.agenda.extend(end.map(|end| (end, index)));
         self.active.insert(index, started.clone());
-        Some(Cue::Started(started))
+        Some(SceneEvent::Started(started))
     }
 }

@@ -1,4 +1,4 @@
-//! Pictures, and drawing them at any place, size and angle.
+//! The images that a stage names, and drawing them at any place, size and angle.
 //!
 //! A scene is a few layers that each cover the screen, which is too much for a general
 //! rasteriser to preview at full rate. This is one loop in fixed point.
@@ -15,14 +15,14 @@ use tiny_skia::{Rect, Transform};
 const MAX_SIDE: u32 = 8192;
 /// One pixel, in the fixed point of positions.
 const ONE: f64 = (1_u64 << 32) as f64;
-/// From a place in a picture to the bordered pixel above and left of it, and half a step more, so
+/// From a place in an image to the bordered pixel above and left of it, and half a step more, so
 /// that weights round to the nearest.
 const TO_CORNER: f64 = 0.5 + 1.0 / 512.0;
 /// Every other byte of a pixel that is spread over a `u64`, so that one product weighs all four.
 const LANES: u64 = 0x00ff_00ff_00ff_00ff;
 
-/// A picture, at its own size and then at each half of that.
-pub struct Picture(Vec<Level>);
+/// An image, at its own size and then at each half of that.
+pub struct Image(Vec<Level>);
 
 /// Premultiplied pixels, with the outermost ones repeated all round for sampling at the edge.
 struct Level {
@@ -36,7 +36,7 @@ fn open(path: &Path) -> Result<ImageReader<BufReader<File>>> {
 }
 
 /// Fails if a file's header shows that it cannot be drawn.
-pub fn probe_picture(path: &Path) -> Result<()> {
+pub fn probe_image(path: &Path) -> Result<()> {
     let probe = || {
         let (width, height) = open(path)?.into_dimensions()?;
         ensure!(width.max(height) <= MAX_SIDE, "a side is over the limit of {MAX_SIDE} pixels");
@@ -45,9 +45,9 @@ pub fn probe_picture(path: &Path) -> Result<()> {
     probe().with_context(|| format!("cannot draw {}", path.display()))
 }
 
-impl Picture {
+impl Image {
     pub fn load(path: &Path) -> Result<Self> {
-        probe_picture(path)?;
+        probe_image(path)?;
         let image = open(path)?.decode();
         Ok(Self::new(
             image.with_context(|| format!("cannot draw {}", path.display()))?.into_rgba8(),
@@ -100,7 +100,7 @@ impl Level {
         let back = place.invert().filter(|_| opacity > 0 && bounds.height() >= 0.5)?;
         let rows = rgba.as_chunks_mut::<4>().0.chunks_exact_mut(size.width as usize).enumerate();
         for (y, row) in rows.take(bounds.bottom().ceil() as usize).skip(bounds.top() as usize) {
-            // Where in the picture the middle of the row's first pixel lies, and each next one.
+            // Where in the image the middle of the row's first pixel lies, and each next one.
             let [(u, du), (v, dv)] = [(back.sx, back.kx, back.tx), (back.ky, back.sy, back.ty)]
                 .map(|(dx, dy, at)| {
                     let (dx, dy) = (f64::from(dx), f64::from(dy));
@@ -181,7 +181,7 @@ mod tests {
     fn drawn(place: Transform, opacity: f32) -> Vec<[u8; 4]> {
         let image = RgbaImage::from_vec(2, 1, vec![200, 0, 0, 255, 0, 0, 100, 255]).unwrap();
         let mut rgba = [GREEN; 6].concat();
-        Picture::new(image).draw(&mut rgba, Size::new(6, 1), place, opacity);
+        Image::new(image).draw(&mut rgba, Size::new(6, 1), place, opacity);
         rgba.as_chunks().0.to_vec()
     }
 

@@ -3,19 +3,22 @@
 //!
 //! `scale bake` makes a table from profiled laps, and a game looks it up:
 //!
-//! ```no_run
-//! # fn main() -> anyhow::Result<()> {
-//! let table = retake_scale::Table::read("table.csv".as_ref())?;
+//! ```
+//! let csv = "track,piece,percent\ncoast,0,100\ncoast,1,80";
+//! let table = retake_scale::Table::parse("table.csv", csv)?;
 //! let track = table.track("coast", "rivals").expect("the track was profiled");
 //!
 //! // Each frame:
-//! let percent = track.percent_at(1234.5);
-//! let width = retake_scale::scaled(3840, percent);
-//! # Ok(()) }
+//! let percent = track.percent_at(234.5);
+//! assert_eq!(retake_scale::scaled(3840, percent), 3072);
+//! # Ok::<(), retake_scale::Error>(())
 //! ```
 //!
 //! A game that would rather not read a file can compile in the Rust or C source that `scale bake`
 //! writes, which needs no library.
+
+// What only the tool reads of a table is checked for use when the tool is built.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 #[cfg(feature = "cli")]
 mod bake;
@@ -40,4 +43,5 @@ mod table;
 #[cfg(feature = "cli")]
 mod write;
 
-pub use table::{Piece, Status, Table, Track, Unit, scaled};
+pub use table::{Error, Table, Track, Unit, scaled};
+use table::{Piece, Status};

@@ -118,7 +118,7 @@ fn bake_track(profiled: Profiled, recipe: &Recipe, unfitted: &mut usize) -> Trac
 
     let course = if unit == Unit::Seconds { Course::Open } else { recipe.course };
     let known: Vec<_> = verdicts.iter().map(|v| v.as_ref().map(|v| v.percent)).collect();
-    let mut percents = shape::fill_gaps(&known, recipe.lowest_level());
+    let mut percents = shape::fill_gaps(&known, recipe.lowest_level(), course);
     percents = shape::lead(&percents, recipe.lead, course);
     if recipe.smooth {
         percents = shape::smooth(&percents, course);

@@ -22,13 +22,15 @@ impl Course {
 
 /// Gives each unknown piece the lower of the nearest known ones on either side. With none known,
 /// all are `fallback`.
-pub fn fill_gaps(known: &[Option<u8>], fallback: u8) -> Vec<u8> {
-    let carry = |last: &mut Option<u8>, piece: &Option<u8>| {
-        *last = piece.or(*last);
-        Some(*last)
+pub fn fill_gaps(known: &[Option<u8>], fallback: u8, course: Course) -> Vec<u8> {
+    let ends = [known.iter().flatten().next(), known.iter().flatten().next_back()];
+    let [first, last] = ends.map(|end| end.copied().filter(|_| course == Course::Lap));
+    let carry = |latest: &mut Option<u8>, piece: &Option<u8>| {
+        *latest = piece.or(*latest);
+        Some(*latest)
     };
-    let after: Vec<_> = known.iter().rev().scan(None, carry).collect();
-    let sides = known.iter().scan(None, carry).zip(after.into_iter().rev());
+    let after: Vec<_> = known.iter().rev().scan(first, carry).collect();
+    let sides = known.iter().scan(last, carry).zip(after.into_iter().rev());
     sides.map(|(before, after)| before.into_iter().chain(after).min().unwrap_or(fallback)).collect()
 }
 
@@ -59,8 +61,9 @@ mod tests {
     #[test]
     fn a_gap_takes_its_lower_side() {
         let known = [None, Some(90), None, None, Some(70), Some(100), None];
-        assert_eq!(fill_gaps(&known, 50), [90, 90, 70, 70, 70, 100, 100]);
-        assert_eq!(fill_gaps(&[None, None], 50), [50, 50]);
+        assert_eq!(fill_gaps(&known, 50, Course::Open), [90, 90, 70, 70, 70, 100, 100]);
+        assert_eq!(fill_gaps(&known, 50, Course::Lap), [90, 90, 70, 70, 70, 100, 90]);
+        assert_eq!(fill_gaps(&[None, None], 50, Course::Lap), [50, 50]);
     }
 
     #[test]

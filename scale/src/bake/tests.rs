@@ -83,7 +83,7 @@ proptest! {
             bytes
         };
         let written = csv(&baked(&name, &truths, 0, false));
-        let read = Table::from_csv(written.clone()).unwrap();
+        let read = Table::parse("table.csv", &written).unwrap();
         prop_assert!(read.track(&name, &name).is_some());
         prop_assert_eq!(csv(&read), written);
     }

@@ -28,11 +28,15 @@ impl Verdict {
         measurements.first()?;
         let fitted = Cost::fitted(&measurements);
         let cost = fitted.unwrap_or_else(|| Cost::assumed(&measurements, recipe.fixed_share));
-        let holding = recipe.levels.iter().filter(|&&level| cost.ms_at(level) <= recipe.gpu_ms());
-        let highest = holding.max().copied();
+        // A line through three or more measurements may pass under one that is over the budget.
+        let holds = |level: &u8| {
+            let measured = measurements.iter().rfind(|it| it.percent.round() <= f32::from(*level));
+            cost.ms_at(*level).max(measured.map_or(0.0, |it| it.ms)) <= recipe.gpu_ms()
+        };
+        let highest = recipe.levels.iter().copied().filter(holds).max();
 
-        // At the lowest resolution the CPU waits least for the GPU, so its own time shows best. At a
-        // higher one it counts only if the GPU was in time.
+        // At the lowest resolution the CPU waits least for the GPU, so its own time shows best. At
+        // a higher one it counts only if the GPU was in time.
         let gpu_is_in_time = |group: &&&[Sample]| {
             let gpu_ms = recipe.statistic.of(group.iter().filter_map(|sample| sample.gpu_ms));
             gpu_ms.is_some_and(|ms| ms <= recipe.gpu_ms())

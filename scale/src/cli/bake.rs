@@ -19,7 +19,7 @@ const NAMED_PIECES: usize = 5;
 #[command(after_help = EXAMPLE)]
 pub struct Args {
     /// Where to write, as .csv, .json, .h or .rs; may be repeated
-    #[arg(short, long, value_name = "FILE", default_value = "-", allow_hyphen_values = true)]
+    #[arg(short, long, value_name = "FILE", default_value = "-")]
     output: Vec<PathBuf>,
     /// The format, whatever the extension
     #[arg(long)]

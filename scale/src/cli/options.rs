@@ -119,7 +119,7 @@ pub fn read_capture(path: &Path, defaults: &Defaults) -> Result<Capture> {
 pub fn read_table(path: &Path) -> Result<Table> {
     let is_csv = Format::of_extension(path).is_none_or(|format| format == Format::Csv);
     ensure!(is_csv, "{} is not CSV: bake the table with -o table.csv too", path.display());
-    Table::read(path)
+    Ok(Table::load(path)?)
 }
 
 fn note_what_is_missing(capture: &Capture) -> Result<()> {

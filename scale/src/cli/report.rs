@@ -24,7 +24,7 @@ pub struct Args {
     /// A later build's table, to show and to compare with the first
     newer: Option<PathBuf>,
     /// Also draw the heat map as SVG; `-` prints only that
-    #[arg(short, long, value_name = "FILE", alias = "svg", allow_hyphen_values = true)]
+    #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// The resolution at 100%
     #[arg(long, value_name = "WxH", default_value = "3840x2160")]

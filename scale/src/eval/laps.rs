@@ -12,7 +12,8 @@ pub type Levels = Vec<u8>;
 
 /// The laps of one track in one scenario.
 pub struct Laps {
-    pub label: String,
+    /// The track's and the scenario's.
+    pub names: (String, String),
     /// For each level, every frame.
     pub timings: Vec<Vec<Timing>>,
     /// For each frame, the level that the table gives.
@@ -58,7 +59,7 @@ pub fn line_up(runs: &[Run], table: &Table, budget: Budget) -> Result<(Levels, V
     let levels: Levels = percents.collect::<BTreeSet<_>>().into_iter().collect();
     ensure!(levels.len() > 1, "the laps are all at {}%: measure them at every level", levels[0]);
     let laps = measured.into_iter().map(|((name, scenario), (track, by_percent))| {
-        Laps::new(label(name, scenario), track, &levels, &by_percent)
+        Laps::new((name.into(), scenario.into()), track, &levels, &by_percent)
     });
     let laps = laps.collect::<Result<_>>()?;
     Ok((levels, laps))
@@ -66,11 +67,12 @@ pub fn line_up(runs: &[Run], table: &Table, budget: Budget) -> Result<(Levels, V
 
 impl Laps {
     fn new(
-        label: String,
+        names: (String, String),
         track: &Track,
         levels: &[u8],
         by_percent: &BTreeMap<u8, Vec<Placed>>,
     ) -> Result<Self> {
+        let label = label(&names.0, &names.1);
         let unmeasured = |percent| format!("{label} has no lap at {percent}%: measure every level");
         let frames_at = |percent: &u8| {
             let frames = by_percent.get(percent).filter(|frames| !frames.is_empty());
@@ -86,7 +88,7 @@ impl Laps {
         });
         let timings = timings.collect::<Result<_>>()?;
         let table_levels = table_levels.collect::<Result<_>>()?;
-        Ok(Self { label, timings, table_levels })
+        Ok(Self { names, timings, table_levels })
     }
 
     pub fn frames(&self) -> usize {

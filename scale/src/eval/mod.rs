@@ -44,7 +44,7 @@ pub fn evaluate(table: &Table, runs: &[Run], budget: Budget, latency: usize) -> 
         strategies.push(trial.run(Kind::Fixed, &name, |laps| vec![level; laps.frames()]));
     }
     strategies.push(trial.run(Kind::Foresight, "perfect foresight", foresight));
-    let tracks = trial.laps.into_iter().map(|laps| laps.label).collect();
+    let tracks = trial.laps.into_iter().map(|laps| laps.names).collect();
     Ok(Results { tracks, strategies, budget, latency })
 }
 

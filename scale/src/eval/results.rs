@@ -2,6 +2,7 @@
 
 use crate::budget::Budget;
 use crate::columns::{share, write_columns};
+use crate::table::label;
 use crate::write::rounded;
 use retake_format::Rate;
 use serde_json::{Value, json};
@@ -9,8 +10,8 @@ use std::cmp::Reverse;
 use std::io::{self, Write};
 
 pub struct Results {
-    /// Each track in each scenario.
-    pub tracks: Vec<String>,
+    /// Each track with each of its scenarios.
+    pub tracks: Vec<(String, String)>,
     /// The table comes first.
     pub strategies: Vec<Strategy>,
     pub budget: Budget,
@@ -82,7 +83,8 @@ impl Results {
     pub fn write_text(&self, rate: Rate, out: &mut impl Write) -> io::Result<()> {
         let (table, rival) = (&self.strategies[0], self.better_scaler());
         let (frames, budget, latency) = (table.total().frames, self.budget.ms, self.latency);
-        writeln!(out, "{frames} frames, a budget of {budget:.2} ms, a latency of {latency}\n")?;
+        let terms = format!("a budget of {budget:.2} ms, a latency of {latency}");
+        writeln!(out, "{frames} frames at {rate} fps, {terms}\n")?;
 
         let rows = self.strategies.iter().map(|strategy| {
             let total = strategy.total();
@@ -98,11 +100,11 @@ impl Results {
 
         writeln!(out, "\nThe table and the better online scaler ({}):", rival.name)?;
         let pairs = self.tracks.iter().zip(table.scores.iter().zip(&rival.scores));
-        let rows = pairs.map(|(track, (table, rival))| {
+        let rows = pairs.map(|((name, scenario), (table, rival))| {
             let [table_mean, rival_mean] =
                 [table, rival].map(|s| format!("{:.1}", s.mean_percent()));
             [
-                track.clone(),
+                label(name, scenario),
                 table.missed.to_string(),
                 table_mean,
                 rival.missed.to_string(),
@@ -120,9 +122,10 @@ impl Results {
 
     pub fn to_json(&self, rate: Rate) -> Value {
         let strategy = |strategy: &Strategy| {
-            let track = |(name, score): (&String, &Score)| {
+            let track = |((name, scenario), score): (&(String, String), &Score)| {
                 let mut track = score.to_json(rate);
                 track["track"] = json!(name);
+                track["scenario"] = json!(scenario);
                 track
             };
             let mut summary = strategy.total().to_json(rate);
@@ -133,6 +136,7 @@ impl Results {
         };
         json!({
             "budget_ms": rounded(self.budget.ms),
+            "fps": rate,
             "latency": self.latency,
             "better_scaler": self.better_scaler().name,
             "strategies": self.strategies.iter().map(strategy).collect::<Vec<_>>(),

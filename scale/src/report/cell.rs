@@ -1,6 +1,6 @@
 //! How a piece looks in a heat map, in the terminal and in SVG alike.
 
-use crate::{Piece, Status, Table, Track};
+use crate::{Piece, Status, Table};
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
@@ -72,7 +72,7 @@ impl Legend {
     pub fn of(table: &Table) -> Self {
         // The usual levels keep their colours from one report to the next.
         let mut legend = Self { counts: BTreeMap::new(), total: 0, lowest: 50, highest: 100 };
-        for piece in table.tracks.iter().flat_map(Track::pieces) {
+        for piece in table.tracks.iter().flat_map(|track| &track.pieces) {
             *legend.counts.entry(Cell::of(piece)).or_default() += 1;
             legend.total += 1;
             legend.lowest = legend.lowest.min(piece.percent);

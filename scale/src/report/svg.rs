@@ -4,6 +4,7 @@ use super::cell::{Cell, Colour};
 use super::{Report, heading, span};
 use crate::Track;
 use crate::columns::share;
+use retake_shell::svg_text;
 use std::io::{self, Write};
 use unicode_width::UnicodeWidthStr;
 
@@ -60,7 +61,7 @@ fn track_row<'a>(
         tip.extend(old.map(|old| format!(", was {}", old.name())));
         tip.extend(piece.gpu_ms.map(|ms| format!(", GPU {ms:.2} ms")));
         tip.extend(piece.cpu_ms.map(|ms| format!(", CPU {ms:.2} ms")));
-        write!(out, "<g><title>{}</title>", escaped(&tip))?;
+        write!(out, "<g><title>{}</title>", svg_text(&tip))?;
         swatch(out, report, cell, x, row)?;
         if old.is_some() {
             rectangle(out, x, row, 2, OUTLINE)?;
@@ -118,7 +119,7 @@ fn rectangle(
 }
 
 fn text(out: &mut impl Write, x: usize, row: usize, anchor: &str, text: &str) -> io::Result<()> {
-    let (y, text) = (top(row) + BASELINE, escaped(text));
+    let (y, text) = (top(row) + BASELINE, svg_text(text));
     writeln!(out, r#"<text x="{x}" y="{y}" text-anchor="{anchor}">{text}</text>"#)
 }
 
@@ -128,10 +129,4 @@ fn top(row: usize) -> usize {
 
 fn hex([red, green, blue]: Colour) -> String {
     format!("#{red:02x}{green:02x}{blue:02x}")
-}
-
-/// Text between tags. XML has no way to write the last two characters of the basic plane.
-fn escaped(text: &str) -> String {
-    let text = text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
-    text.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
 }

@@ -2,7 +2,7 @@
 
 mod read;
 
-#[cfg(feature = "cli")]
+pub use read::Error;
 pub(crate) use read::{name, whole};
 
 use anyhow::{Result, bail};
@@ -46,8 +46,7 @@ pub enum Unit {
 
 /// What baking decided for a piece of track, and why.
 #[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Piece {
+pub(crate) struct Piece {
     /// The resolution to draw at, along one axis. Never 0, whatever the status.
     pub percent: u8,
     /// Whether that holds the frame rate.
@@ -65,8 +64,7 @@ pub struct Piece {
 
 /// Whether a piece holds the frame rate.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Status {
+pub(crate) enum Status {
     /// It does.
     Holds,
     /// It does not, and no resolution helps. Files show this as a percentage of 0.
@@ -91,7 +89,6 @@ impl Table {
     }
 
     /// The pieces with a status, each as its track and its number.
-    #[cfg(feature = "cli")]
     pub(crate) fn pieces_that_are(&self, status: Status) -> impl Iterator<Item = (&Track, usize)> {
         let all = self.tracks.iter().flat_map(|t| (0..t.pieces.len()).map(move |index| (t, index)));
         all.filter(move |&(track, index)| track.pieces[index].status == status)
@@ -116,19 +113,9 @@ impl Track {
         &self.scenario
     }
 
-    /// What positions and the length of a piece are measured in.
+    /// What its positions are measured in.
     pub fn unit(&self) -> Unit {
         self.unit
-    }
-
-    /// How long each piece is.
-    pub fn piece_length(&self) -> f32 {
-        self.piece_length
-    }
-
-    /// The pieces, from the start.
-    pub fn pieces(&self) -> &[Piece] {
-        &self.pieces
     }
 }
 

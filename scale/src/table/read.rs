@@ -2,11 +2,12 @@
 
 use super::{
     DEFAULT_PIECE_METRES, MAX_NAME_BYTES, MAX_PERCENT, MAX_PIECES, Piece, Status, Table, Track,
-    Unit, ensure_one_spelling, label,
+    Unit, ensure_one_spelling,
 };
 use anyhow::{Context, Result, bail, ensure};
 use retake_shell::sheet::{Column, Header, Row, Sheet};
 use std::collections::{BTreeMap, HashMap};
+use std::io::Cursor;
 use std::path::Path;
 
 /// What a CPU-bound piece is drawn at if the table does not say.
@@ -27,15 +28,29 @@ struct Columns {
     budget_ms: Option<Column>,
 }
 
+/// Why a table could not be read. It displays as the file, the line, the cause and the remedy.
+#[derive(Debug, thiserror::Error)]
+#[error("{:#}", self.cause)]
+pub struct Error {
+    cause: anyhow::Error,
+}
+
 impl Table {
-    /// Reads a table that was baked as CSV. It needs the columns `track`, `piece` and `percent`.
-    pub fn read(path: &Path) -> Result<Self> {
-        Self::from_sheet(Sheet::open(path)?)
+    /// Reads a table from a CSV file, which needs the columns `track`, `piece` and `percent`.
+    ///
+    /// # Errors
+    /// If the file cannot be read, is no table or is past a limit.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self, Error> {
+        Sheet::open(path.as_ref()).and_then(Self::from_sheet).map_err(|cause| Error { cause })
     }
 
-    /// Like [`Table::read`], for a file that is already in memory.
-    pub fn from_csv(bytes: impl Into<Vec<u8>>) -> Result<Self> {
-        Self::from_sheet(Sheet::new("the table", std::io::Cursor::new(bytes.into()))?)
+    /// Reads a table from CSV in memory, such as that of `include_bytes!`. Messages call it `name`.
+    ///
+    /// # Errors
+    /// If it is no table or is past a limit.
+    pub fn parse(name: &str, csv: impl AsRef<[u8]>) -> Result<Self, Error> {
+        let sheet = Sheet::new(name, Cursor::new(csv.as_ref().to_vec()));
+        sheet.and_then(Self::from_sheet).map_err(|cause| Error { cause })
     }
 
     fn from_sheet(mut sheet: Sheet) -> Result<Self> {
@@ -75,7 +90,6 @@ impl Table {
         ensure_one_spelling(labels).with_context(|| sheet.name().to_owned())?;
         let tracks = tracks.into_iter().map(|(track, pieces)| {
             if let Some((missing, _)) = pieces.keys().enumerate().find(|(nth, at)| nth != *at) {
-                let track = label(&track.name, &track.scenario);
                 bail!("{} lacks piece {missing} of {track}; pieces count from 0", sheet.name());
             }
             Ok(Track { pieces: pieces.into_values().collect(), ..track })

@@ -37,6 +37,20 @@ fn noise_never_makes_pixels_a_gain_or_beats_the_square_law() {
 }
 
 #[test]
+fn a_level_that_was_measured_over_the_budget_is_not_chosen() {
+    // The line through these has 15.9 ms at 80%.
+    let profile = format!("{PROFILE}\na,0,100,2,20\na,0,80,2,17.5\na,0,50,2,9");
+    assert_eq!(baked(profile, ""), "70");
+}
+
+#[test]
+fn a_gap_at_the_start_of_a_lap_has_the_last_piece_for_a_neighbour() {
+    let profile = format!("{PROFILE}\na,1,100,2,5\na,2,100,2,35");
+    assert_eq!(baked(&profile, ""), "60 100 60");
+    assert_eq!(baked(&profile, "--open"), "100 100 60");
+}
+
+#[test]
 fn the_statistic_decides_whether_rare_frames_count() {
     let profile = format!("{PROFILE}\n{}a,0,100,2,22\na,0,100,2,35", "a,0,100,2,10\n".repeat(18));
     for (statistic, percent) in [("mean", "100"), ("p90", "100"), ("p95", "80"), ("max", "60")] {

@@ -72,6 +72,8 @@ fn times_are_those_measured_even_where_no_model_gives_them() {
     let results = evaluate(&scratch, "--fps 30");
     assert_eq!(score(&results, "table"), [0.0, 85.0, 22.5]);
     assert_eq!(results["budget_ms"], json!(33.3333));
+    let track = &results["strategies"][0]["tracks"][0];
+    assert_eq!(json!([results["fps"], track["track"], track["scenario"]]), json!(["30", "a", ""]));
 }
 
 #[test]

@@ -1,8 +1,8 @@
 //! Tables as C and Rust, compiled and looked up; and names that stay text in every format.
 
-use super::{PROFILE, with_file};
+use super::{PROFILE, lines, with_file};
 use crate::support::{Scratch, source};
-use retake_scale::{Status, Table};
+use retake_scale::Table;
 use std::path::Path;
 
 const NAMES: [&str; 6] = [
@@ -90,18 +90,18 @@ fn the_rust_source_compiles_and_looks_up() {
 
 #[test]
 fn a_table_of_the_first_release_still_opens() {
-    let table = Table::read(&source("tests/golden/table.csv")).unwrap();
-    let pieces = table.track("coast", "rain").unwrap().pieces();
-    let found: Vec<_> = pieces.iter().map(|piece| (piece.percent, piece.status)).collect();
-    let statuses = [Status::Holds, Status::CpuBound, Status::NoSamples, Status::TooSlow];
-    assert_eq!(found, [80, 70, 50, 50].into_iter().zip(statuses).collect::<Vec<_>>());
+    let table = Table::load(source("tests/golden/table.csv")).unwrap();
+    let track = table.track("coast", "rain").unwrap();
+    assert_eq!([0.0, 150.0, 300.0, 450.0].map(|at| track.percent_at(at)), [80, 70, 50, 50]);
+    let report = Scratch::new().sh(r#"scale report "$RETAKE_SOURCE"/tests/golden/table.csv"#).ok();
+    assert_eq!(lines(&report)[1], "coast (rain) 80 CPU ? GPU");
 }
 
 #[test]
 fn names_stay_text_in_csv_json_svg_and_the_terminal() {
     let scratch = tables();
     assert!(scratch.text("table.csv").contains("\n\"'=SUM(A1), \"\"x\"\"\",0,100,"));
-    let csv = Table::read(&scratch.path("table.csv")).unwrap();
+    let csv = Table::load(scratch.path("table.csv")).unwrap();
     let json = scratch.sh("cat table.json").json();
     let terminal = scratch.sh("scale report table.csv -o map.svg").ok().text();
     assert!(!terminal.contains('\u{1b}'));

@@ -7,8 +7,8 @@ use crate::audio;
 use crate::draw::camera::Camera;
 use crate::game::look::{Look, PERCENTS, scenario};
 use crate::game::{self, Racer, Screen};
-pub use crate::race::track::Circuit;
-use crate::race::{MAX_LAPS, MAX_RIVALS, Race, Setup};
+pub use crate::race::track::TrackId;
+use crate::race::{Choices, MAX_LAPS, MAX_RIVALS, Race};
 use anyhow::{Context, Result, ensure};
 use clap::value_parser;
 use retake_scale::Table;
@@ -23,7 +23,7 @@ use std::path::PathBuf;
 pub struct Args {
     /// The track
     #[arg(long, value_name = "NAME", value_enum, default_value_t, ignore_case = true)]
-    track: Circuit,
+    track: TrackId,
     /// Let the AI drive the player's car, and skip the title screen
     #[arg(long)]
     ai: bool,
@@ -70,8 +70,8 @@ Example:
 pub fn run(args: Args) -> Result<Outcome> {
     let files = audio::files();
     let mut session = Session::join(game::setup(&files))?;
-    let setup = Setup { circuit: args.track, laps: args.laps, rivals: args.rivals, ai: args.ai };
-    let race = Race::new(setup, Random::new(session.seed()).bits());
+    let choices = Choices { track: args.track, laps: args.laps, rivals: args.rivals, ai: args.ai };
+    let race = Race::new(choices, Random::new(session.seed()).bits());
     let look = Look { camera: args.camera, hud: true, percent: args.percent };
     let mut racer = Racer::new(race, Screen::new(look, read_table(&args, &race)?, args.size));
     let library = || {
@@ -102,12 +102,12 @@ pub fn run(args: Args) -> Result<Outcome> {
 
 fn read_table(args: &Args, race: &Race) -> Result<Option<Table>> {
     let Some(path) = &args.table else { return Ok(None) };
-    let (table, scenario) = (Table::read(path)?, scenario(race));
+    let (table, scenario) = (Table::load(path)?, scenario(race));
     let lacks = |name: &&str| table.track(name, scenario).is_none();
-    let lacking: Vec<_> = Circuit::ALL.map(Circuit::name).into_iter().filter(lacks).collect();
+    let lacking: Vec<_> = TrackId::ALL.map(TrackId::name).into_iter().filter(lacks).collect();
     let (path, names) = (path.display(), lacking.join(", "));
     ensure!(
-        lacking.len() < Circuit::ALL.len(),
+        lacking.len() < TrackId::ALL.len(),
         "{path} has none of the tracks {names} for the scenario {scenario}: bake it from the racer's profiles"
     );
     if lacking.contains(&args.track.name()) {

@@ -3,7 +3,7 @@
 use glam::Vec2;
 
 /// From `from` at 0 to `to` at 1.
-pub fn mix(from: f32, to: f32, share: f32) -> f32 {
+pub fn lerp(from: f32, to: f32, share: f32) -> f32 {
     from + (to - from) * share
 }
 
@@ -36,7 +36,7 @@ impl Dice {
     }
 
     pub fn between(&mut self, low: f32, high: f32) -> f32 {
-        mix(low, high, self.unit())
+        lerp(low, high, self.unit())
     }
 
     /// From -1 up to 1.
@@ -57,5 +57,9 @@ pub fn noise(at: Vec2) -> f32 {
         Dice::new(x.wrapping_mul(7919).wrapping_add(y.wrapping_mul(104_729)) as u32).unit()
     };
     let (x, y) = (ramp(0.0, 1.0, at.x - corner.x), ramp(0.0, 1.0, at.y - corner.y));
-    mix(mix(height(0.0, 0.0), height(1.0, 0.0), x), mix(height(0.0, 1.0), height(1.0, 1.0), x), y)
+    lerp(
+        lerp(height(0.0, 0.0), height(1.0, 0.0), x),
+        lerp(height(0.0, 1.0), height(1.0, 1.0), x),
+        y,
+    )
 }

@@ -16,7 +16,7 @@ const MAX_SIZE: f32 = 4096.0;
 
 /// A typeface.
 #[derive(Clone, Copy, Debug)]
-pub enum Face {
+pub enum Typeface {
     /// For reading. It has the most scripts.
     Regular,
     /// Narrow, heavy and slanted, for headings and numbers.
@@ -54,10 +54,10 @@ pub struct Font {
 
 impl Font {
     /// A built-in face.
-    pub fn new(face: Face) -> Self {
+    pub fn new(face: Typeface) -> Self {
         let bytes = match face {
-            Face::Regular => dejavu::sans::regular(),
-            Face::Racing => dejavu::sans_condensed::bold_oblique(),
+            Typeface::Regular => dejavu::sans::regular(),
+            Typeface::Racing => dejavu::sans_condensed::bold_oblique(),
         };
         Self { face: FontRef::new(bytes).expect("DejaVu is a valid font"), glyphs: HashMap::new() }
     }
@@ -144,7 +144,7 @@ mod tests {
         let mut rgba = vec![0; 100 * 30 * 4];
         let mut canvas = Canvas::new(&mut rgba, retake_events::Size::new(100, 30));
         let pen = Pen { size: 20.0, colour: [255; 4], align };
-        Font::new(Face::Regular).draw(&mut canvas, "Hé Ж", 50.0, 22.0, pen);
+        Font::new(Typeface::Regular).draw(&mut canvas, "Hé Ж", 50.0, 22.0, pen);
         (0..100).filter(|x| (0..30).any(|y| rgba[(y * 100 + x) * 4] > 127)).collect()
     }
 

@@ -9,7 +9,7 @@ mod speaker;
 mod window;
 
 pub use canvas::{Canvas, Rgba, Stencil};
-pub use font::{Align, Face, Font, Pen};
+pub use font::{Align, Font, Pen, Typeface};
 pub use minifb::Key;
 pub use retake_mix::Sounds;
 pub use speaker::Speaker;

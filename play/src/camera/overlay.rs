@@ -3,7 +3,7 @@
 use retake_format::internal::Held;
 use retake_format::script::held_name;
 use retake_format::{Event, Frame, Size};
-use retake_window::{Align, Canvas, Face, Font, Pen};
+use retake_window::{Align, Canvas, Font, Pen, Typeface};
 use std::collections::VecDeque;
 
 /// Follows the input, to say what was held in a frame whose picture comes later.
@@ -39,7 +39,7 @@ pub struct Overlay(Font);
 
 impl Overlay {
     pub fn new() -> Self {
-        Self(Font::new(Face::Regular))
+        Self(Font::new(Typeface::Regular))
     }
 
     /// Writes in the bottom left corner, on a darkened plate.

@@ -4,7 +4,7 @@ use crate::draw::overlay::Overlay;
 use crate::game::{NAME, Racer};
 use anyhow::{Context, Result};
 use retake_sdk::Session;
-use retake_window::{Face, Font, Key, Window};
+use retake_window::{Font, Key, Typeface, Window};
 
 pub struct Desk {
     pub window: Window,
@@ -18,7 +18,7 @@ impl Desk {
         let window = Window::open(NAME, racer.screen.own_size)
             .context("the racer needs a window, or else --headless")?;
         racer.screen.has_window = true;
-        Ok(Self { window, font: Font::new(Face::Racing), pixels: Vec::new() })
+        Ok(Self { window, font: Font::new(Typeface::Racing), pixels: Vec::new() })
     }
 
     /// Tells the session which controls are held.

@@ -3,7 +3,7 @@
 use super::menus::Item;
 use super::{App, Page};
 use crate::race::MAX_LAPS;
-use crate::race::track::Circuit;
+use crate::race::track::TrackId;
 use anyhow::Result;
 use retake_sdk::Frame;
 use retake_window::Key;
@@ -22,13 +22,13 @@ impl App {
                 *item = Item::ALL[turned(*item as usize, Item::ALL.len())]
             }
             (Page::Title(Item::Laps), Key::Left | Key::Right) => {
-                self.setup.laps =
-                    self.setup.laps.saturating_add_signed(way as i8).clamp(1, MAX_LAPS);
+                self.choices.laps =
+                    self.choices.laps.saturating_add_signed(way as i8).clamp(1, MAX_LAPS);
             }
             (Page::Title(_), Key::Left | Key::Right) => {
-                self.setup.circuit =
-                    Circuit::ALL[turned(self.setup.circuit as usize, Circuit::ALL.len())];
-                self.racer.start_backdrop(self.setup, self.random.bits());
+                self.choices.track =
+                    TrackId::ALL[turned(self.choices.track as usize, TrackId::ALL.len())];
+                self.racer.start_backdrop(self.choices, self.random.bits());
             }
             (Page::Title(Item::Replays), Key::Enter) => return self.replays().map(Some),
             (Page::Title(Item::Quit), Key::Enter) | (Page::Title(_), Key::Escape) => {

@@ -3,7 +3,7 @@
 use crate::draw::overlay::{clock_text, ordinal};
 use crate::game::ghost::Ghost;
 use crate::game::{NAME, Racer};
-use crate::race::track::Circuit;
+use crate::race::track::TrackId;
 use retake_sdk::{Result, Session, Take, Value};
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -24,7 +24,7 @@ impl Library {
         let numbers = files
             .filter_map(|file| file.file_name().to_str()?.split_once('-')?.0.parse::<u32>().ok());
         let first = numbers.max().map_or(1, |last| u64::from(last) + 1);
-        let track = racer.race().setup.circuit.name();
+        let track = racer.race().choices.track.name();
         let mut attempt = |number: u64| {
             let path = self.folder.join(format!("{number:04}-{track}.take"));
             session.start_recording(racer, &path).map(|()| path)
@@ -35,10 +35,10 @@ impl Library {
         })
     }
 
-    /// The best lap that was ever driven on a circuit.
-    pub fn ghost(&self, circuit: Circuit) -> Option<Ghost> {
+    /// The best lap that was ever driven on a track.
+    pub fn ghost(&self, id: TrackId) -> Option<Ghost> {
         let takes = self.takes().ok()?;
-        let here = takes.iter().filter(|take| circuit_of(take) == Some(circuit));
+        let here = takes.iter().filter(|take| track_of(take) == Some(id));
         let mut laps: Vec<_> =
             here.filter_map(|take| Some((number(take, "best_lap")?, take))).collect();
         laps.sort_by(|a, b| a.0.total_cmp(&b.0));
@@ -46,14 +46,14 @@ impl Library {
     }
 }
 
-/// A take's name, its circuit, its result and its best lap.
+/// A take's name, its track, its result and its best lap.
 pub fn describe(take: &Take) -> [String; 4] {
     let result = number(take, "place").zip(number(take, "time"));
     let result =
         result.map(|(place, time)| format!("{} in {}", ordinal(place as u8), clock_text(time)));
     [
         stem(take.path()),
-        circuit_of(take).map_or("", Circuit::title).into(),
+        track_of(take).map_or("", TrackId::title).into(),
         result.unwrap_or("unfinished".into()),
         number(take, "best_lap").map_or(String::new(), |lap| format!("best {}", clock_text(lap))),
     ]
@@ -67,8 +67,6 @@ fn number(take: &Take, statistic: &str) -> Option<f64> {
     take.statistic(statistic)?.as_f64()
 }
 
-fn circuit_of(take: &Take) -> Option<Circuit> {
-    Circuit::ALL
-        .into_iter()
-        .find(|circuit| take.statistic("track") == Some(&Value::from(circuit.name())))
+fn track_of(take: &Take) -> Option<TrackId> {
+    TrackId::ALL.into_iter().find(|id| take.statistic("track") == Some(&Value::from(id.name())))
 }

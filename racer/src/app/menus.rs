@@ -2,7 +2,7 @@
 
 use super::library::{Library, describe, stem};
 use crate::draw::overlay::{GOLD, Overlay, PALE, PANEL, RED, WHITE, clock_text};
-use crate::race::Setup;
+use crate::race::Choices;
 use glam::{Vec2, vec2};
 use retake_sdk::{Playback, Take};
 use retake_window::Align::{Centre, Left, Right};
@@ -24,13 +24,13 @@ impl Item {
     pub const ALL: [Self; 5] = [Self::Race, Self::Track, Self::Laps, Self::Replays, Self::Quit];
 }
 
-pub fn title(overlay: &mut Overlay, chosen: Item, setup: &Setup) {
+pub fn title(overlay: &mut Overlay, chosen: Item, choices: &Choices) {
     logo(overlay, vec2(80.0, 60.0));
     for (row, item) in Item::ALL.into_iter().enumerate() {
         let label = match item {
             Item::Race => "RACE".into(),
-            Item::Track => format!("‹ {} ›", setup.circuit.title().to_uppercase()),
-            Item::Laps => format!("‹ LAPS: {} ›", setup.laps),
+            Item::Track => format!("‹ {} ›", choices.track.title().to_uppercase()),
+            Item::Laps => format!("‹ LAPS: {} ›", choices.laps),
             Item::Replays => "REPLAYS".into(),
             Item::Quit => "QUIT".into(),
         };

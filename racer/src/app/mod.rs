@@ -46,7 +46,7 @@ pub struct App {
     racer: Racer,
     library: Library,
     /// The next race.
-    setup: race::Setup,
+    choices: race::Choices,
     /// How races look, and the size of videos.
     look: Look,
     video_size: Size,
@@ -62,7 +62,7 @@ pub struct App {
 impl App {
     pub fn new(desk: Desk, session: Session, racer: Racer, library: Library) -> Self {
         Self {
-            setup: racer.race().setup,
+            choices: racer.race().choices,
             look: racer.screen.look,
             video_size: racer.screen.own_size,
             random: Random::new(session.seed()),
@@ -92,10 +92,10 @@ impl App {
             if let Err(error) = self.frame(elapsed) {
                 self.tell(format!("{error:#}"));
             }
-            let Self { desk, session, racer, page, setup, library, notice, .. } = &mut self;
+            let Self { desk, session, racer, page, choices, library, notice, .. } = &mut self;
             desk.show(racer, |overlay| {
                 match page {
-                    Page::Title(item) => menus::title(overlay, *item, setup),
+                    Page::Title(item) => menus::title(overlay, *item, choices),
                     Page::Replays { takes, chosen } => {
                         menus::replays(overlay, takes, *chosen, library)
                     }
@@ -169,7 +169,7 @@ impl App {
         (self.racer.screen.look, self.idle_since) = (look, Instant::now());
         // Dropping an export cancels it, if it is not done.
         if let Page::Export(..) = mem::replace(&mut self.page, page) {
-            self.racer.start_backdrop(self.setup, self.random.bits());
+            self.racer.start_backdrop(self.choices, self.random.bits());
         }
     }
 
@@ -180,14 +180,14 @@ impl App {
 
     fn title(&mut self) -> Page {
         self.racer.screen.ghost = None;
-        self.racer.start_backdrop(self.setup, self.random.bits());
+        self.racer.start_backdrop(self.choices, self.random.bits());
         Page::Title(Item::Race)
     }
 
     /// A race that cannot be saved is still run.
     fn race(&mut self) -> Page {
-        self.racer.start(Race::new(self.setup, self.random.bits()));
-        self.racer.screen.ghost = self.library.ghost(self.setup.circuit);
+        self.racer.start(Race::new(self.choices, self.random.bits()));
+        self.racer.screen.ghost = self.library.ghost(self.choices.track);
         let file = self.library.record(&mut self.session, &self.racer);
         Page::Race(file.map_err(|error| self.tell(format!("This race is not saved: {error}"))).ok())
     }

@@ -12,7 +12,7 @@ pub const fn rgb(hex: u32) -> Vec3 {
 
 /// How a surface takes the light.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Finish {
+pub enum Surface {
     Matte,
     /// Mirrors the sky and the sun a little.
     Gloss,
@@ -23,19 +23,19 @@ pub enum Finish {
 #[derive(Clone, Copy, Debug)]
 pub struct Paint {
     pub colour: Vec3,
-    pub finish: Finish,
+    pub surface: Surface,
 }
 
 pub const fn matte(hex: u32) -> Paint {
-    Paint { colour: rgb(hex), finish: Finish::Matte }
+    Paint { colour: rgb(hex), surface: Surface::Matte }
 }
 
 pub const fn gloss(hex: u32) -> Paint {
-    Paint { colour: rgb(hex), finish: Finish::Gloss }
+    Paint { colour: rgb(hex), surface: Surface::Gloss }
 }
 
 pub const fn glow(hex: u32) -> Paint {
-    Paint { colour: rgb(hex), finish: Finish::Glow }
+    Paint { colour: rgb(hex), surface: Surface::Glow }
 }
 
 impl Paint {
@@ -64,7 +64,7 @@ impl Face {
     /// Lit windows, lettering and crumbs add nothing to the shadow of what they are on.
     pub fn casts_shadow(&self) -> bool {
         let [a, b, c] = self.corners;
-        self.paint.finish != Finish::Glow && (b - a).cross(c - a).length() > 0.5
+        self.paint.surface != Surface::Glow && (b - a).cross(c - a).length() > 0.5
     }
 
     /// The face after a move and a turn.

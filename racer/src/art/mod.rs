@@ -1,4 +1,4 @@
-//! All that is seen, built by code when a circuit is first drawn.
+//! All that is seen, built by code when a track is first drawn.
 
 pub mod buildings;
 pub mod car;
@@ -9,7 +9,7 @@ mod scenery;
 mod terrain;
 pub mod theme;
 
-use crate::race::track::Circuit;
+use crate::race::track::TrackId;
 use glam::Vec3;
 use mesh::{Face, Mesh};
 use scenery::Scenery;
@@ -28,8 +28,8 @@ pub struct Chunk {
     pub faces: Vec<Face>,
 }
 
-/// All of a circuit that stands still.
-pub struct World {
+/// All of a track that stands still.
+pub struct Landscape {
     pub theme: &'static Theme,
     pub ground: Vec<Chunk>,
     pub shadows: Vec<Chunk>,
@@ -39,14 +39,14 @@ pub struct World {
     pub bulbs: Vec<Vec3>,
 }
 
-impl World {
-    pub fn of(circuit: Circuit) -> &'static Self {
-        static WORLDS: [OnceLock<World>; 3] = [const { OnceLock::new() }; 3];
-        WORLDS[circuit as usize].get_or_init(|| Self::build(circuit))
+impl Landscape {
+    pub fn of(id: TrackId) -> &'static Self {
+        static LANDSCAPES: [OnceLock<Landscape>; 3] = [const { OnceLock::new() }; 3];
+        LANDSCAPES[id as usize].get_or_init(|| Self::build(id))
     }
 
-    fn build(circuit: Circuit) -> Self {
-        let (theme, track) = (Theme::of(circuit), circuit.track());
+    fn build(id: TrackId) -> Self {
+        let (theme, track) = (Theme::of(id), id.layout());
         let terrain = Terrain::new(theme, track);
         let Scenery { mut props, shadows, pools, bulbs, .. } = Scenery::new(theme, track, &terrain);
         let mut ground = Mesh::default();

@@ -1,6 +1,6 @@
 //! Trees, rocks and what floats in the sky. Each model stands on the origin, with roots below it.
 
-use super::mesh::{Finish, Mesh, Paint, compass, matte, rings};
+use super::mesh::{Mesh, Paint, Surface, compass, matte, rings};
 use crate::maths::Dice;
 use glam::{Vec3, vec3};
 use std::f32::consts::PI;
@@ -103,7 +103,7 @@ pub fn cloud(colour: Vec3, underside: Vec3, dice: &mut Dice) -> Mesh {
     let mut mesh = Mesh::default();
     for (x, size) in [(-0.8, 0.6), (-0.3, 0.9), (0.2, 1.1), (0.85, 0.65)] {
         let size = size * dice.between(130.0, 190.0);
-        let paint = Paint { colour, finish: Finish::Glow };
+        let paint = Paint { colour, surface: Surface::Glow };
         mesh.lump(
             vec3(x * 130.0, 0.0, 30.0 * dice.signed()),
             vec3(1.0, 0.4, 1.0) * size,

@@ -129,11 +129,11 @@ impl<'a> Scenery<'a> {
                 for _ in 0..((end - start) / 100.0 * per_100m) as usize {
                     let out = BARRIER + 2.5 + radius + spread * self.dice.unit().powi(2);
                     let side = self.dice.signed().signum();
-                    let frame = self.track.frame(self.dice.between(start, end), side * out);
-                    let along = libm::atan2f(frame.z_axis.x, frame.z_axis.z);
+                    let axes = self.track.axes(self.dice.between(start, end), side * out);
+                    let along = libm::atan2f(axes.z_axis.x, axes.z_axis.z);
                     let is_built = radius > 5.0 && zone != Zone::Gorge;
                     let turn = if is_built { side * FRAC_PI_2 } else { TAU * self.dice.unit() };
-                    self.plant(model, frame.translation.xz(), radius, along + turn);
+                    self.plant(model, axes.translation.xz(), radius, along + turn);
                 }
             }
             from = until;
@@ -195,9 +195,9 @@ impl<'a> Scenery<'a> {
 
     /// Puts a model upright at the road's height, turned from the road's direction.
     fn beside(&mut self, model: &Mesh, distance: f32, offset: f32, turn: f32) -> Affine3A {
-        let frame = self.track.frame(distance, offset);
-        let along = libm::atan2f(frame.z_axis.x, frame.z_axis.z);
-        let place = place(frame.translation.into(), along + turn);
+        let axes = self.track.axes(distance, offset);
+        let along = libm::atan2f(axes.z_axis.x, axes.z_axis.z);
+        let place = place(axes.translation.into(), along + turn);
         self.stand(model, place, true);
         place
     }

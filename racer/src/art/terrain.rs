@@ -1,8 +1,8 @@
-//! The land around a circuit, its water and the mountains behind.
+//! The land around a track, its water and the mountains behind.
 
 use super::mesh::{Mesh, Paint, compass, gloss};
 use super::theme::Theme;
-use crate::maths::{Dice, mix, noise, ramp};
+use crate::maths::{Dice, lerp, noise, ramp};
 use crate::race::track::{BARRIER, Track};
 use glam::{Vec2, Vec3, Vec3Swizzles, vec2, vec3};
 use std::f32::consts::TAU;
@@ -37,7 +37,7 @@ impl Terrain {
         let rough = (0..points.len()).step_by(8).min_by(nearer).unwrap_or(0) + points.len();
         let near = (rough - 5..=rough + 5).map(|index| index % points.len()).min_by(nearer);
         let index = near.unwrap_or(0);
-        let along = self.track.frame(index as f32 * self.track.spacing(), 0.0).z_axis;
+        let along = self.track.axes(index as f32 * self.track.spacing(), 0.0).z_axis;
         let beyond = (at - points[index].xz()).dot(along.xz());
         (away(&index).sqrt(), points[index].y + beyond.clamp(-2.0, 2.0) * along.y)
     }
@@ -52,7 +52,7 @@ impl Terrain {
         let votes = votes.sum::<Vec2>();
         let hills = noise(at / 130.0).powi(2) * 1.3 + 0.25 * noise(at / 41.0) - 0.2;
         let wild = votes.x / votes.y + self.theme.relief[0] * hills * ramp(15.0, 130.0, away);
-        mix(road - UNDER_ROAD, self.flooded(at, wild), ramp(22.0, 50.0, away))
+        lerp(road - UNDER_ROAD, self.flooded(at, wild), ramp(22.0, 50.0, away))
     }
 
     fn flooded(&self, at: Vec2, height: f32) -> f32 {
@@ -61,7 +61,7 @@ impl Terrain {
         let outward = (at - middle).dot(middle.normalize()).max(0.0);
         let to_sea = if middle.length() + radius > RADIUS { 0.9 * outward } else { 0.0 };
         let shore = (at.distance(middle) - to_sea) * (0.92 + 0.16 * noise(at / 50.0));
-        mix(WATER_LEVEL - 4.0, height, ramp(radius - 45.0, radius + 45.0, shore))
+        lerp(WATER_LEVEL - 4.0, height, ramp(radius - 45.0, radius + 45.0, shore))
     }
 
     fn corner(&self, column: usize, row: usize) -> Vec3 {
@@ -84,7 +84,7 @@ impl Terrain {
     pub fn surface(&self, at: Vec2) -> f32 {
         let (away, road) = self.road_near(at);
         let land = self.height(at).max(WATER_LEVEL);
-        mix(road, land, ramp(BARRIER + 1.0, BARRIER + 5.0, away))
+        lerp(road, land, ramp(BARRIER + 1.0, BARRIER + 5.0, away))
     }
 
     pub fn build(&self, mesh: &mut Mesh) {

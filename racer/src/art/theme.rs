@@ -1,7 +1,7 @@
-//! What each circuit looks like: its light, its colours and what stands along it.
+//! What each track looks like: its light, its colours and what stands along it.
 
 use super::mesh::{Paint, gloss, glow, matte, rgb};
-use crate::race::track::Circuit;
+use crate::race::track::TrackId;
 use glam::{Vec2, Vec3, vec2, vec3};
 
 /// What stands along a stretch of track.
@@ -51,8 +51,8 @@ pub struct Theme {
 }
 
 impl Theme {
-    pub fn of(circuit: Circuit) -> &'static Self {
-        [&ALPINE, &CANYON, &HARBOUR][circuit as usize]
+    pub fn of(id: TrackId) -> &'static Self {
+        [&ALPINE, &CANYON, &HARBOUR][id as usize]
     }
 
     pub fn zone(&self, share_of_lap: f32) -> Zone {

@@ -4,7 +4,7 @@ mod effects;
 mod music;
 mod synth;
 
-use crate::maths::{mix, ramp};
+use crate::maths::{lerp, ramp};
 use crate::race::car::Car;
 use crate::race::{Incident, Race};
 use retake_sdk::{Cue, Millis, SoundChange, Step, Voice};
@@ -94,8 +94,8 @@ pub fn react(step: &mut Step, race: &Race, incident: Incident) {
         Incident::Impact { car, side, speed } => {
             let (nearness, pan, _) = hear(race, &race.cars()[car]);
             let pan = if car == 0 { 0.5 * side } else { pan };
-            let gain = nearness * mix(0.2, 0.6, ramp(0.0, 20.0, speed));
-            let pitch = mix(1.25, 0.85, ramp(0.0, 20.0, speed));
+            let gain = nearness * lerp(0.2, 0.6, ramp(0.0, 20.0, speed));
+            let pitch = lerp(1.25, 0.85, ramp(0.0, 20.0, speed));
             step.play(Cue::new("racer/impact.wav").gain(gain).pan(pan).pitch(pitch));
         }
     }

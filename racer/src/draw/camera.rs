@@ -1,7 +1,7 @@
 //! Where the camera is. Each is a function of the race alone, so any take can be shot with any.
 
 use super::lens::Viewpoint;
-use crate::maths::mix;
+use crate::maths::lerp;
 use crate::race::Race;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -45,9 +45,9 @@ impl Camera {
         let pace = (car.speed / 70.0).min(1.2);
         let (eye, target, zoom) = match self {
             Self::Chase => (
-                near(mix(-7.6, -6.5, pace), -1.6 * car.wheel * pace.min(0.3), 2.55),
+                near(lerp(-7.6, -6.5, pace), -1.6 * car.wheel * pace.min(0.3), 2.55),
                 near(7.0, 3.0 * car.course, 1.25),
-                mix(1.12, 0.84, pace),
+                lerp(1.12, 0.84, pace),
             ),
             Self::Bumper => (near(2.4, 0.0, 0.95), near(16.0, 13.0 * car.course, 1.1), 0.85),
             Self::Front => (near(8.5, -1.6 - 0.2 * car.offset, 2.2), near(-3.0, 0.5, 1.0), 1.25),

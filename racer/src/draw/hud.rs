@@ -20,7 +20,7 @@ pub fn draw(overlay: &mut Overlay, view: &View) {
     map(overlay, view);
     speedometer(overlay, race);
     banner(overlay, race);
-    if race.is_on_autopilot() && !race.setup.ai && race.finish.is_none() {
+    if race.is_on_autopilot() && !race.choices.ai && race.finish.is_none() {
         let at = vec2(overlay.extent.x / 2.0, overlay.extent.y - 26.0);
         overlay.text("AUTOPILOT  ·  press an arrow key to drive", at, Centre, 19.0, WHITE);
     }
@@ -31,9 +31,9 @@ fn standing(overlay: &mut Overlay, race: &Race) {
     overlay.panel(at(0.0, 0.0), vec2(78.0, 72.0), RED);
     overlay.text(&race.place().to_string(), at(37.0, 59.0), Centre, 64.0, WHITE);
     overlay.panel(at(82.0, 0.0), vec2(150.0, 72.0), PANEL);
-    let lap = (race.laps_done + 1).min(race.setup.laps);
+    let lap = (race.laps_done + 1).min(race.choices.laps);
     overlay.text(&format!("OF {}", race.cars().len()), at(101.0, 27.0), Left, 19.0, PALE);
-    overlay.text(&format!("LAP {lap}/{}", race.setup.laps), at(95.0, 59.0), Left, 26.0, WHITE);
+    overlay.text(&format!("LAP {lap}/{}", race.choices.laps), at(95.0, 59.0), Left, 26.0, WHITE);
 }
 
 fn times(overlay: &mut Overlay, race: &Race) {
@@ -117,7 +117,7 @@ fn banner(overlay: &mut Overlay, race: &Race) {
     } else if since_lap < 1.5 {
         let (words, size, seconds) = match race.laps_done {
             0 => ("GO!".into(), 140.0, 0.9),
-            done if done + 1 == race.setup.laps => ("FINAL LAP".into(), 70.0, 1.5),
+            done if done + 1 == race.choices.laps => ("FINAL LAP".into(), 70.0, 1.5),
             done => (format!("LAP {}", done + 1), 70.0, 1.5),
         };
         overlay.text(

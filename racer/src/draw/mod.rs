@@ -7,14 +7,14 @@ pub mod overlay;
 pub mod particles;
 mod raster;
 mod samples;
-mod scaler;
+mod shapes;
 mod sprite;
-mod stage;
 mod stopwatch;
+mod stretcher;
 #[cfg(test)]
 mod tests;
 
-use crate::art::World;
+use crate::art::Landscape;
 use crate::race::Race;
 use crate::race::car::Car;
 use glam::Vec3;
@@ -23,9 +23,9 @@ use particles::Particles;
 use raster::Raster;
 use retake_sdk::Size;
 use retake_window::Rgba;
-use scaler::Scaler;
-use stage::Stage;
+use shapes::Shapes;
 pub use stopwatch::Stopwatch;
+use stretcher::Stretcher;
 
 /// One moment, as it is to be seen.
 pub struct View<'a> {
@@ -45,7 +45,7 @@ pub struct Renderer {
     raster: Raster,
     /// Of the picture's full size. At a lower resolution, only its top left is drawn.
     partial: Vec<Rgba>,
-    scaler: Scaler,
+    stretcher: Stretcher,
 }
 
 impl Renderer {
@@ -54,21 +54,22 @@ impl Renderer {
     pub fn draw(&mut self, view: &View, picture: &mut [u8], size: Size, percent: u8) -> f32 {
         let scaled = |side: u32| retake_scale::scaled(side, percent).clamp(1, side);
         let drawn = Size::new(scaled(size.width), scaled(size.height));
-        let (lens, world) = (Lens::new(view.viewpoint, drawn), World::of(view.race.setup.circuit));
+        let (lens, landscape) =
+            (Lens::new(view.viewpoint, drawn), Landscape::of(view.race.choices.track));
         self.raster.begin(drawn);
-        Stage { raster: &mut self.raster, lens: &lens, world }.set(view);
+        Shapes { raster: &mut self.raster, lens: &lens, landscape }.add_all(view);
 
         let picture = picture.as_chunks_mut().0;
         if drawn != size {
             self.partial.resize(picture.len(), [0; 4]);
         }
         let target = if drawn == size { &mut *picture } else { &mut self.partial };
-        let sky = |row: usize| rgba(world.theme.sky_at(lens.elevation(row)), 0.0);
+        let sky = |row: usize| rgba(landscape.theme.sky_at(lens.elevation(row)), 0.0);
         let stopwatch = Stopwatch::start();
         self.raster.draw(target, size.width as usize, sky);
         let rasterising = stopwatch.milliseconds();
         if drawn != size {
-            self.scaler.stretch(&self.partial, drawn, picture, size);
+            self.stretcher.stretch(&self.partial, drawn, picture, size);
         }
         rasterising
     }

@@ -3,8 +3,8 @@
 use super::camera::Camera;
 use super::*;
 use crate::race::car::{Controls, Handling};
-use crate::race::track::Circuit;
-use crate::race::{Incident, Setup};
+use crate::race::track::TrackId;
+use crate::race::{Choices, Incident};
 
 #[test]
 fn a_moving_camera_draws_the_world_and_its_particles_with_no_allocation() {
@@ -12,7 +12,7 @@ fn a_moving_camera_draws_the_world_and_its_particles_with_no_allocation() {
         (Renderer::default(), Size::new(64, 36), [0; 64 * 36 * 4]);
     let mut allocations_in_a_start = || {
         let mut race =
-            Race::new(Setup { circuit: Circuit::Alpine, laps: 1, rivals: 5, ai: true }, 0);
+            Race::new(Choices { track: TrackId::Alpine, laps: 1, rivals: 5, ai: true }, 0);
         let (mut particles, mut random) = (Particles::default(), retake_sdk::Random::new(0));
         let (mut incidents, mut count) = (Vec::with_capacity(64), 0);
         race.clock = 0.0;

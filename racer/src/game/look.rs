@@ -43,5 +43,5 @@ impl Look {
 
 /// The load that a resolution table is baked for.
 pub fn scenario(race: &Race) -> &'static str {
-    if race.setup.rivals == 0 { "alone" } else { "rivals" }
+    if race.choices.rivals == 0 { "alone" } else { "rivals" }
 }

@@ -80,8 +80,8 @@ impl Racer {
     }
 
     /// Leaves this race for an endless one that is under way, to show behind the menus.
-    pub fn start_backdrop(&mut self, setup: race::Setup, seed: u32) {
-        let mut race = Race::new(race::Setup { ai: true, laps: race::MAX_LAPS, ..setup }, seed);
+    pub fn start_backdrop(&mut self, choices: race::Choices, seed: u32) {
+        let mut race = Race::new(race::Choices { ai: true, laps: race::MAX_LAPS, ..choices }, seed);
         race.step(Controls::default(), &race::car::Handling::STOCK, 4.0, &mut self.incidents);
         self.start(race);
         self.state.intro = None;
@@ -90,7 +90,7 @@ impl Racer {
     /// Names what a replay is checked by, and what a list of takes shows.
     fn report(&self, step: &mut Step) {
         let (race, player) = (self.race(), self.race().player());
-        step.state("track", race.setup.circuit.name());
+        step.state("track", race.choices.track.name());
         step.state("distance", player.distance);
         step.state("offset", player.offset);
         step.state("speed", player.speed);
@@ -101,7 +101,7 @@ impl Racer {
         }
         step.state_bytes("cars", field.as_flattened().as_flattened());
 
-        step.statistic("track", race.setup.circuit.name());
+        step.statistic("track", race.choices.track.name());
         step.statistic("laps", race.laps_done);
         let milliseconds = |seconds: f64| (seconds * 1000.0).round() / 1000.0;
         if let Some(best) = race.best_lap {

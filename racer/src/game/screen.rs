@@ -8,7 +8,7 @@ use crate::draw::{Renderer, Stopwatch, View, hud};
 use crate::race::Race;
 use retake_scale::Table;
 use retake_sdk::{Channels, Picture, Profile, Shot, Size};
-use retake_window::{Face, Font};
+use retake_window::{Font, Typeface};
 
 pub struct Screen {
     pub look: Look,
@@ -36,7 +36,7 @@ impl Screen {
             has_window: false,
             fault: None,
             renderer: Renderer::default(),
-            font: Font::new(Face::Racing),
+            font: Font::new(Typeface::Racing),
             pixels: vec![0; 4],
             size: Size::new(1, 1),
         }
@@ -73,9 +73,9 @@ impl Screen {
             ago,
         };
         let (track, metres) =
-            (race.setup.circuit.name(), race.track().in_lap(race.player().distance));
+            (race.choices.track.name(), race.track().in_lap(race.player().distance));
         let baked = || Some(self.table.as_ref()?.track(track, scenario(race))?.percent_at(metres));
-        let percent = look.percent.or_else(baked).unwrap_or(100);
+        let percent = look.percent.or_else(baked).map_or(100, |percent| percent.min(100));
 
         self.size = shot.size().unwrap_or(self.own_size);
         self.pixels.resize(self.size.pixels() * 4, 0);

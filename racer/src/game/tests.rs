@@ -1,15 +1,15 @@
 use super::*;
 use crate::draw::camera::Camera;
-use crate::race::track::Circuit;
+use crate::race::track::TrackId;
 use look::Look;
 use retake_sdk::{Channels, Picture, Session, Size, Take};
 use retake_testkit::{Property, Trial};
 use std::time::Duration;
 
 fn racer(seed: u64) -> Racer {
-    let setup = race::Setup { circuit: Circuit::Canyon, laps: 1, rivals: 5, ai: false };
+    let choices = race::Choices { track: TrackId::Canyon, laps: 1, rivals: 5, ai: false };
     let look = Look { camera: Camera::Director, hud: true, percent: None };
-    Racer::new(Race::new(setup, seed as u32), Screen::new(look, None, Size::new(32, 18)))
+    Racer::new(Race::new(choices, seed as u32), Screen::new(look, None, Size::new(32, 18)))
 }
 
 /// A race whose start is six steps away.
@@ -29,7 +29,7 @@ fn any_input_repeats_and_neither_drawing_nor_a_snapshot_changes_it() {
 #[test]
 fn a_damaged_snapshot_is_refused_or_harmless() {
     let (mut racer, mut saved) = (racer(0), Vec::new());
-    racer.start_backdrop(racer.race().setup, 0);
+    racer.start_backdrop(racer.race().choices, 0);
     racer.screen.has_window = true;
     racer.save(&mut saved);
     let mut session = Session::join(setup(&audio::files())).unwrap();
@@ -88,7 +88,7 @@ impl Game for Meddling {
     }
 
     fn draw(&mut self, shot: &mut Shot) {
-        self.0.state.race.setup.ai = true;
+        self.0.state.race.choices.ai = true;
         shot.submit(Picture::new(&[0; 3], Size::new(1, 1), Channels::Rgb));
     }
 }

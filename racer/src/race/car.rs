@@ -1,7 +1,7 @@
 //! One car's physics, in metres, seconds and radians, measured along and across the track.
 
 use super::track::{BARRIER, ROAD, Track};
-use crate::maths::{approach, mix};
+use crate::maths::{approach, lerp};
 use glam::Affine3A;
 use serde::{Deserialize, Serialize};
 
@@ -84,8 +84,7 @@ impl Car {
 
     /// From the car's own axes, with z ahead, to the world.
     pub fn place(&self, track: &Track) -> Affine3A {
-        track.frame(self.distance, self.offset)
-            * Affine3A::from_rotation_y(self.course + self.drift)
+        track.axes(self.distance, self.offset) * Affine3A::from_rotation_y(self.course + self.drift)
     }
 
     /// How hard the tyres complain, from 0 to 1.
@@ -105,7 +104,7 @@ impl Car {
         self.wheel = approach(self.wheel, controls.steer, handling.steering * dt);
         let turn = self.wheel * handling.turn_rate(self.speed);
         let load = turn * self.speed / handling.grip;
-        self.drift = mix(self.drift, 0.26 * load * load.abs(), 4.0 * dt);
+        self.drift = lerp(self.drift, 0.26 * load * load.abs(), 4.0 * dt);
 
         let bend = track.bend(self.distance);
         let (across, along) = libm::sincosf(self.course);
@@ -132,7 +131,7 @@ impl Car {
             - when(self.is_off_road(), self.speed * 0.4)
             - when(!controls.throttle, 2.0)
             - handling.acceleration * pace * pace
-            - GRAVITY * track.frame(self.distance, 0.0).z_axis.y;
+            - GRAVITY * track.axes(self.distance, 0.0).z_axis.y;
         self.speed = (self.speed + force * dt).max(0.0);
     }
 
@@ -182,12 +181,12 @@ impl Car {
     /// The car on the way from this state to the next.
     pub fn towards(&self, next: &Self, share: f32) -> Self {
         Self {
-            distance: mix(self.distance, next.distance, share),
-            offset: mix(self.offset, next.offset, share),
-            speed: mix(self.speed, next.speed, share),
-            course: mix(self.course, next.course, share),
-            drift: mix(self.drift, next.drift, share),
-            wheel: mix(self.wheel, next.wheel, share),
+            distance: lerp(self.distance, next.distance, share),
+            offset: lerp(self.offset, next.offset, share),
+            speed: lerp(self.speed, next.speed, share),
+            course: lerp(self.course, next.course, share),
+            drift: lerp(self.drift, next.drift, share),
+            wheel: lerp(self.wheel, next.wheel, share),
             ..*next
         }
     }

@@ -7,7 +7,7 @@ pub mod track;
 use crate::maths::Dice;
 use car::{Car, Controls, Handling};
 use serde::{Deserialize, Serialize};
-use track::{Circuit, Track};
+use track::{Track, TrackId};
 
 pub const MAX_RIVALS: u8 = 5;
 pub const MAX_LAPS: u8 = 99;
@@ -24,8 +24,8 @@ const MIN_IMPACT: f32 = 1.5;
 
 /// What is chosen before a race.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Setup {
-    pub circuit: Circuit,
+pub struct Choices {
+    pub track: TrackId,
     pub laps: u8,
     pub rivals: u8,
     /// Whether the AI drives the player's car whatever is pressed.
@@ -58,7 +58,7 @@ pub enum Incident {
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Race {
-    pub setup: Setup,
+    pub choices: Choices,
     /// Seconds since the start; negative before it.
     pub clock: f64,
     cars: [Car; MAX_CARS],
@@ -74,15 +74,15 @@ pub struct Race {
 
 impl Race {
     /// The grid, with the player at the back. The seed decides the drivers' lines.
-    pub fn new(setup: Setup, seed: u32) -> Self {
+    pub fn new(choices: Choices, seed: u32) -> Self {
         let mut dice = Dice::new(seed);
         let on_grid = |index: usize| {
-            let slot = usize::from(setup.rivals).saturating_sub(index);
+            let slot = usize::from(choices.rivals).saturating_sub(index);
             let (distance, offset) = grid_slot(slot);
             Car { distance, offset, charge: 0.5, ..Car::default() }
         };
         Self {
-            setup,
+            choices,
             clock: -3.0 * LIGHT_SECONDS,
             cars: std::array::from_fn(on_grid),
             whims: std::array::from_fn(|_| dice.unit()),
@@ -96,11 +96,11 @@ impl Race {
     }
 
     pub fn track(&self) -> &'static Track {
-        self.setup.circuit.track()
+        self.choices.track.layout()
     }
 
     pub fn cars(&self) -> &[Car] {
-        &self.cars[..=usize::from(self.setup.rivals)]
+        &self.cars[..=usize::from(self.choices.rivals)]
     }
 
     pub fn player(&self) -> &Car {
@@ -124,7 +124,7 @@ impl Race {
 
     /// Whether the AI has the player's car.
     pub fn is_on_autopilot(&self) -> bool {
-        self.setup.ai || self.idle_seconds >= IDLE_SECONDS || self.finish.is_some()
+        self.choices.ai || self.idle_seconds >= IDLE_SECONDS || self.finish.is_some()
     }
 
     /// Runs for `dt` seconds, and adds what happened to `incidents`.
@@ -202,7 +202,7 @@ impl Race {
         self.last_lap = Some(lap);
         self.best_lap = Some(self.best_lap.map_or(lap, |best| best.min(lap)));
         self.laps_done += 1;
-        if self.laps_done < self.setup.laps {
+        if self.laps_done < self.choices.laps {
             incidents.push(Incident::Lap);
         } else {
             self.finish = Some(Finish { seconds: crossed, place: self.place() });
@@ -221,8 +221,8 @@ impl Race {
 
     /// Whether racing could have led here. A saved state may come from a stranger.
     pub fn is_plausible(&self) -> bool {
-        self.setup.rivals <= MAX_RIVALS
-            && (1..=MAX_LAPS).contains(&self.setup.laps)
+        self.choices.rivals <= MAX_RIVALS
+            && (1..=MAX_LAPS).contains(&self.choices.laps)
             && self.laps_done <= MAX_LAPS
             && (-10.0..1e8).contains(&self.clock)
             && self.whims.iter().all(|whim| (0.0..=1.0).contains(whim))

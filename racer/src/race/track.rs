@@ -1,6 +1,6 @@
-//! The three circuits. Lengths are in metres; x is east, y up and z north.
+//! The three tracks. Lengths are in metres; x is east, y up and z north.
 
-use crate::maths::mix;
+use crate::maths::lerp;
 use glam::{Affine3A, Vec3, Vec3Swizzles};
 use serde::{Deserialize, Serialize};
 use std::sync::OnceLock;
@@ -12,9 +12,9 @@ pub const BARRIER: f32 = 11.5;
 /// Roughly how far apart the points of the centre line are.
 const SPACING: f32 = 3.0;
 
-/// Which circuit.
+/// Which track.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-pub enum Circuit {
+pub enum TrackId {
     /// Meadows, a pine forest and a lake, at noon.
     #[default]
     Alpine,
@@ -32,7 +32,7 @@ pub struct Track {
     length: f32,
 }
 
-impl Circuit {
+impl TrackId {
     pub(crate) const ALL: [Self; 3] = [Self::Alpine, Self::Canyon, Self::Harbour];
 
     /// What command lines, takes and tables call it.
@@ -44,7 +44,7 @@ impl Circuit {
         ["Alpine Lake", "Red Canyon", "Harbour Lights"][self as usize]
     }
 
-    pub(crate) fn track(self) -> &'static Track {
+    pub(crate) fn layout(self) -> &'static Track {
         static TRACKS: [OnceLock<Track>; 3] = [const { OnceLock::new() }; 3];
         TRACKS[self as usize].get_or_init(|| Track::through(self.corners()))
     }
@@ -132,11 +132,11 @@ impl Track {
     pub fn bend(&self, distance: f32) -> f32 {
         let index = self.in_lap(distance) / self.spacing();
         let at = |index: usize| self.bends[index % self.bends.len()];
-        mix(at(index as usize), at(index as usize + 1), index - (index as usize) as f32)
+        lerp(at(index as usize), at(index as usize + 1), index - (index as usize) as f32)
     }
 
     /// The road's own axes at a spot `offset` right of the centre line: x across and z along it.
-    pub fn frame(&self, distance: f32, offset: f32) -> Affine3A {
+    pub fn axes(&self, distance: f32, offset: f32) -> Affine3A {
         let (centre, along) = spline(&self.points, self.in_lap(distance) / self.spacing());
         let along = along.normalize();
         let across = Vec3::Y.cross(along).normalize();
@@ -146,7 +146,7 @@ impl Track {
 
     /// A spot `offset` right of the centre line and `height` above the road.
     pub fn spot(&self, distance: f32, offset: f32, height: f32) -> Vec3 {
-        Vec3::from(self.frame(distance, offset).translation) + Vec3::Y * height
+        Vec3::from(self.axes(distance, offset).translation) + Vec3::Y * height
     }
 }
 
@@ -166,19 +166,19 @@ mod tests {
     use super::*;
 
     #[test]
-    fn every_circuit_has_hills_and_bends_both_ways_and_never_meets_itself() {
-        for circuit in Circuit::ALL {
-            let track = circuit.track();
+    fn every_track_has_hills_and_bends_both_ways_and_never_meets_itself() {
+        for id in TrackId::ALL {
+            let track = id.layout();
             let spread = |values: &[f32]| {
                 values
                     .iter()
                     .fold((f32::MAX, f32::MIN), |(low, high), &v| (low.min(v), high.max(v)))
             };
             let (low, high) = spread(&track.points.iter().map(|p| p.y).collect::<Vec<_>>());
-            assert!(high - low > 10.0, "{circuit:?}");
+            assert!(high - low > 10.0, "{id:?}");
             let (left, right) = spread(&track.bends);
-            assert!(left < -0.01 && right > 0.01, "{circuit:?}");
-            assert!(right.max(-left) < 0.5 / BARRIER, "{circuit:?}: {left} {right}");
+            assert!(left < -0.01 && right > 0.01, "{id:?}");
+            assert!(right.max(-left) < 0.5 / BARRIER, "{id:?}: {left} {right}");
             let count = track.points.len();
             for (index, point) in track.points.iter().enumerate() {
                 let others = (30..count - 30).map(|ahead| track.points[(index + ahead) % count]);

@@ -92,6 +92,12 @@ fn a_table_lowers_the_resolution_of_the_world_and_not_of_the_hud() {
     };
     assert!(white(&full).len() > 10 && white(&full) == white(&baked));
 
+    scratch.write("over.csv", "track,piece,percent\nalpine,0,150\n");
+    let over =
+        "play run.take --to 1 --size 32x18 --profile lap.csv -- retake racer --table over.csv";
+    scratch.sh(over).ok();
+    assert!(scratch.text("lap.csv").contains(",100,"), "it draws no more than the full size");
+
     scratch.write("other.csv", "track,piece,percent\nmoon,0,50\n");
     scratch.sh("retake racer --headless --table other.csv").exits(2).says("none of the tracks");
 }

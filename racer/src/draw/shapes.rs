@@ -7,9 +7,9 @@ use super::raster::{Fill, Raster};
 use super::rgba;
 use crate::art::buildings::{GANTRY_DISTANCE, START_LIGHTS};
 use crate::art::car::{EXHAUST, HEADLIGHT, HUBS, Models, TAIL_LIGHT, WHEEL_RADIUS};
-use crate::art::mesh::{Face, Finish, Mesh, compass, rgb};
+use crate::art::mesh::{Face, Mesh, Surface, compass, rgb};
 use crate::art::theme::Theme;
-use crate::art::{Chunk, World};
+use crate::art::{Chunk, Landscape};
 use crate::maths::{Dice, ramp};
 use crate::race::car::Car;
 use crate::race::track::Track;
@@ -21,24 +21,24 @@ const WASH_RANGE: (f32, f32) = (110.0, 190.0);
 /// Further than any mountain or cloud.
 const SKY_DISTANCE: f32 = 10_000.0;
 
-pub struct Stage<'a> {
+pub struct Shapes<'a> {
     pub raster: &'a mut Raster,
     pub lens: &'a Lens,
-    pub world: &'static World,
+    pub landscape: &'static Landscape,
 }
 
-impl Stage<'_> {
+impl Shapes<'_> {
     /// The ground comes first, then what falls on it, then what stands on it.
-    pub fn set(&mut self, view: &View) {
-        let (world, race, track) = (self.world, view.race, view.race.track());
-        self.chunks(&world.ground, Fill::Solid);
-        self.chunks(&world.pools, Fill::Wash);
-        self.chunks(&world.shadows, Fill::Shadow);
+    pub fn add_all(&mut self, view: &View) {
+        let (landscape, race, track) = (self.landscape, view.race, view.race.track());
+        self.chunks(&landscape.ground, Fill::Solid);
+        self.chunks(&landscape.pools, Fill::Wash);
+        self.chunks(&landscape.shadows, Fill::Shadow);
         race.cars().iter().for_each(|car| self.car_shadow(car, track));
-        self.chunks(&world.props, Fill::Solid);
+        self.chunks(&landscape.props, Fill::Solid);
 
         self.sky();
-        for &bulb in &world.bulbs {
+        for &bulb in &landscape.bulbs {
             self.glow(bulb, 2.4, 1.0, rgb(0xffe2a8), 0.6);
         }
         for (livery, car) in race.cars().iter().enumerate() {
@@ -50,8 +50,8 @@ impl Stage<'_> {
         }
         self.start_lights(view);
         let Self { raster, lens, .. } = self;
-        view.particles.project(lens, world.theme, view.ago, |sprite| raster.sprite(sprite));
-        project_motes(lens, world.theme.motes, view.seconds, |sprite| raster.sprite(sprite));
+        view.particles.project(lens, landscape.theme, view.ago, |sprite| raster.sprite(sprite));
+        project_motes(lens, landscape.theme.motes, view.seconds, |sprite| raster.sprite(sprite));
     }
 
     fn chunks(&mut self, chunks: &[Chunk], fill: Fill) {
@@ -66,10 +66,10 @@ impl Stage<'_> {
 
     #[inline(always)]
     fn face(&mut self, face: &Face, fill: Fill) {
-        let Self { raster, lens, world } = self;
+        let Self { raster, lens, landscape } = self;
         if face.normal.dot(lens.eye - face.corners[0]) > 0.0 {
             lens.clip(&face.corners, |corners| {
-                raster.triangle(corners, fill, || shade(face, fill, lens.eye, world.theme));
+                raster.triangle(corners, fill, || shade(face, fill, lens.eye, landscape.theme));
             });
         }
     }
@@ -100,7 +100,7 @@ impl Stage<'_> {
     }
 
     fn car_shadow(&mut self, car: &Car, track: &Track) {
-        let (place, slant) = (car.place(track), self.world.theme.shadow_slant());
+        let (place, slant) = (car.place(track), self.landscape.theme.shadow_slant());
         let on_road = |corner: Vec3| {
             let foot = place.transform_point3(corner.with_y(0.05));
             foot - vec3(slant.x, 0.0, slant.y) * corner.y
@@ -115,7 +115,7 @@ impl Stage<'_> {
 
     fn car_lights(&mut self, car: &Car, track: &Track, seconds: f32) {
         let place = car.place(track);
-        let night = f32::from(self.world.theme.is_dark);
+        let night = f32::from(self.landscape.theme.is_dark);
         let facing = place.z_axis.dot((Vec3A::from(self.lens.eye) - place.translation).normalize());
         let glare = if car.braking { 0.85 } else { 0.4 * night } * ramp(0.0, -0.5, facing);
         for side in [-1.0, 1.0] {
@@ -148,7 +148,7 @@ impl Stage<'_> {
     }
 
     fn start_lights(&mut self, view: &View) {
-        let gantry = view.race.track().frame(GANTRY_DISTANCE, 0.0);
+        let gantry = view.race.track().axes(GANTRY_DISTANCE, 0.0);
         for light in 0..3 {
             let at =
                 gantry.transform_point3(START_LIGHTS.0 + START_LIGHTS.1 * (f32::from(light) - 1.0));
@@ -162,7 +162,7 @@ impl Stage<'_> {
     }
 
     fn sky(&mut self) {
-        let (theme, eye) = (self.world.theme, self.lens.eye);
+        let (theme, eye) = (self.landscape.theme, self.lens.eye);
         let mut dice = Dice::new(5);
         for _ in (0..400).filter(|_| theme.is_dark) {
             let height = dice.between(0.15, 1.0);
@@ -198,13 +198,13 @@ fn shade(face: &Face, fill: Fill, eye: Vec3, theme: &Theme) -> [u8; 4] {
         let ambient = theme.ambient[1].lerp(theme.ambient[0], 0.5 + 0.5 * normal.y);
         paint.colour * (ambient + theme.sunlight * normal.dot(theme.sun).max(0.0))
     };
-    let colour = match (fill, paint.finish) {
+    let colour = match (fill, paint.surface) {
         (Fill::Shadow, _) => return rgba(rgb(0x0c1238), theme.shadow_opacity * fade()),
-        (Fill::Wash, Finish::Glow) => return rgba(paint.colour, 0.09 * fade()),
+        (Fill::Wash, Surface::Glow) => return rgba(paint.colour, 0.09 * fade()),
         (Fill::Wash, _) => return rgba(paint.colour, 0.3),
-        (_, Finish::Glow) => paint.colour,
-        (_, Finish::Matte) => lit(),
-        (_, Finish::Gloss) => {
+        (_, Surface::Glow) => paint.colour,
+        (_, Surface::Matte) => lit(),
+        (_, Surface::Gloss) => {
             let sight = sight / distance;
             let mirrored = sight.reflect(normal);
             let surroundings = theme.sky_at(mirrored.y) * (0.3 + 0.7 * ramp(-0.2, 0.1, mirrored.y));

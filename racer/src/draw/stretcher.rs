@@ -16,7 +16,7 @@ struct Tap {
 
 /// Its buffers, whose pixels are in fours, serve frame after frame.
 #[derive(Default)]
-pub struct Scaler {
+pub struct Stretcher {
     columns: Vec<([Tap; 4], u16x8)>,
     /// The last even and odd rows of the drawing, stretched to the picture's width.
     stretched: [Vec<u32x4>; 2],
@@ -34,7 +34,7 @@ impl Tap {
     }
 }
 
-impl Scaler {
+impl Stretcher {
     /// `partial` and `picture` are both of `size`.
     pub fn stretch(&mut self, partial: &[Rgba], drawn: Size, picture: &mut [Rgba], size: Size) {
         let width = size.width as usize;
@@ -78,7 +78,7 @@ mod tests {
         for (x, y) in (0..3).flat_map(|x| [(x, 0), (x, 1)]) {
             partial[6 * y + x] = [80 * x as u8, 200 * y as u8, 7, 255];
         }
-        Scaler::default().stretch(&partial, Size::new(3, 2), &mut picture, Size::new(6, 4));
+        Stretcher::default().stretch(&partial, Size::new(3, 2), &mut picture, Size::new(6, 4));
         let row = |green| [0, 20, 60, 100, 140, 160].map(|red| [red, green, 7, 255]);
         assert_eq!(picture, [0, 50, 150, 200].map(row).as_flattened());
     }

@@ -2,7 +2,9 @@
 
 use crate::{demo, doctor, info, manuals, shrink, text, verify};
 use anyhow::Result;
+use clap::{CommandFactory, FromArgMatches, ValueHint};
 use retake_shell::Outcome;
+use std::ffi::OsString;
 
 /// Play a game once, then replay it into a lag-free video, a bug report or a test
 #[derive(clap::Parser)]
@@ -38,6 +40,15 @@ Example:
   retake render run.take -o run.mp4 -- chocolate-doom -iwad freedoom1.wad";
 
 impl Command {
+    /// The subcommand's name, and the subcommand.
+    pub fn parse_line(
+        words: impl IntoIterator<Item: Into<OsString> + Clone>,
+    ) -> Result<(String, Self), clap::Error> {
+        let mut matches = allow_dashed_paths(Self::command()).try_get_matches_from(words)?;
+        let name = matches.subcommand_name().unwrap_or_default().to_owned();
+        Ok((name, Self::from_arg_matches_mut(&mut matches)?))
+    }
+
     pub fn run(self) -> Result<Outcome> {
         match self {
             Self::Rec(args) => retake_rec::cli::run(args),
@@ -59,4 +70,13 @@ impl Command {
             Self::Manuals(args) => manuals::run(args),
         }
     }
+}
+
+/// Lets the path that follows an option start with a dash, in every tool alike.
+pub fn allow_dashed_paths(command: clap::Command) -> clap::Command {
+    let allow = |arg: clap::Arg| {
+        let takes_a_path = !arg.is_positional() && arg.get_value_hint() == ValueHint::AnyPath;
+        if takes_a_path { arg.allow_hyphen_values(true) } else { arg }
+    };
+    command.mut_args(allow).mut_subcommands(allow_dashed_paths)
 }

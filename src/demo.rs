@@ -2,9 +2,8 @@
 
 use crate::command::Command;
 use anyhow::{Context, Result};
-use clap::Parser;
 use retake_format::{Rate, Size};
-use retake_racer::cli::Circuit;
+use retake_racer::cli::TrackId;
 use retake_shell::{Outcome, interrupt, is_standard_stream, note};
 use std::env;
 use std::ffi::OsStr;
@@ -20,25 +19,19 @@ const QUICK: &str = "--ffmpeg-arg=-preset --ffmpeg-arg=veryfast";
 #[command(after_help = "Example:\n  retake demo -o demo.mp4 --track harbour --size 1920x1080")]
 pub struct Args {
     /// The video to write
-    #[arg(
-        short,
-        long,
-        value_name = "FILE",
-        default_value = "demo.mp4",
-        allow_hyphen_values = true
-    )]
+    #[arg(short, long, value_name = "FILE", default_value = "demo.mp4")]
     output: PathBuf,
     /// Keep the race's take as this file
-    #[arg(long, value_name = "FILE", allow_hyphen_values = true)]
+    #[arg(long, value_name = "FILE")]
     take: Option<PathBuf>,
     /// The track
     #[arg(long, value_name = "NAME", value_enum, default_value_t, ignore_case = true)]
-    track: Circuit,
+    track: TrackId,
     /// The size of the video
     #[arg(long, value_name = "WxH", default_value = "1280x720")]
     size: Size,
     /// Its frames a second
-    #[arg(long, value_name = "R", default_value = "60")]
+    #[arg(long, value_name = "RATE", default_value = "60")]
     fps: Rate,
 }
 
@@ -50,7 +43,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     let tool = |words: &str, paths: &[&OsStr]| {
         let words = words.split(' ').map(OsStr::new).chain(paths.iter().copied());
         let game = ["--".as_ref(), retake.as_os_str()].into_iter();
-        Command::try_parse_from(words.chain(game).chain(racer.split(' ').map(OsStr::new)))?.run()
+        Command::parse_line(words.chain(game).chain(racer.split(' ').map(OsStr::new)))?.1.run()
     };
 
     if tool(&format!("retake rec --headless --seed {SEED} -o"), &[take.as_ref()])? != Outcome::Done

@@ -13,25 +13,37 @@ mod shrink;
 mod text;
 mod verify;
 
-use clap::{Args, CommandFactory, FromArgMatches};
-use command::Command;
+use clap::Args;
+use command::{Command, allow_dashed_paths};
 use retake_shell::{Outcome, conclude};
+use std::env;
 use std::process::ExitCode;
 
 /// Runs `retake`.
 #[doc(hidden)]
 pub fn main() -> ExitCode {
-    let mut arguments = Command::command().get_matches();
-    let name = arguments.subcommand_name().unwrap_or_default().to_owned();
-    let command = Command::from_arg_matches_mut(&mut arguments);
-    conclude(&name, || command.unwrap_or_else(|error| error.exit()).run())
+    let (name, command) = Command::parse_line(env::args_os()).unwrap_or_else(|error| error.exit());
+    conclude(&name, || command.run())
 }
 
 /// Runs one tool under its own name.
 #[doc(hidden)]
 pub fn tool<A: Args>(name: &'static str, run: fn(A) -> anyhow::Result<Outcome>) -> ExitCode {
-    let command = A::augment_args(clap::Command::new(name)).name(name);
+    let command = allow_dashed_paths(A::augment_args(clap::Command::new(name)).name(name));
     let mut arguments = command.version(env!("CARGO_PKG_VERSION")).get_matches();
     let arguments = A::from_arg_matches_mut(&mut arguments).unwrap_or_else(|error| error.exit());
     conclude(name, || run(arguments))
+}
+
+/// The manual's code compiles.
+#[cfg(doctest)]
+mod manual {
+    #[doc = include_str!("../docs/cutscenes.md")]
+    struct Cutscenes;
+    #[doc = include_str!("../docs/determinism.md")]
+    struct Determinism;
+    #[doc = include_str!("../docs/sdk.md")]
+    struct Sdk;
+    #[doc = include_str!("../docs/shipping-replays.md")]
+    struct ShippingReplays;
 }

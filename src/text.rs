@@ -3,9 +3,10 @@
 use anyhow::{Context, Result};
 use encoding_rs_io::DecodeReaderBytes;
 use retake_format::{TakeError, TakeReader, jsonl, script};
-use retake_shell::{Outcome, Output, input_name, keep_inputs, note, open_input};
+use retake_shell::{Outcome, Output, input_name, interrupt, is_standard_stream, keep_inputs};
+use retake_shell::{note, open_input, open_seekable};
 use std::io::{BufReader, Read};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 type Reader = TakeReader<BufReader<Box<dyn Read + Send>>>;
 
@@ -48,16 +49,15 @@ fn print(
     args: PrintArgs,
     write: fn(&mut Reader, &mut Output) -> Result<(), TakeError>,
 ) -> Result<Outcome> {
-    keep_inputs(&args.output, [&args.take])?;
-    let name = input_name(&args.take);
-    let mut take =
-        TakeReader::new(BufReader::new(open_input(&args.take)?)).context(name.clone())?;
+    let (name, input) = (input_name(&args.take), open(&args.take, &args.output)?);
+    let mut take = TakeReader::new(BufReader::new(input)).context(name.clone())?;
     let mut out = Output::text(&args.output)?;
     match write(&mut take, &mut out) {
         // As itself, so that a closed pipe is known for one.
         Err(TakeError::Io(error)) => return Err(error.into()),
         written => written.context(name.clone())?,
     }
+    interrupt::check()?;
     out.finish()?;
     if take.ending().is_none() {
         note(format_args!("{name} is incomplete: it was cut short after {} frames", take.frames()));
@@ -69,11 +69,24 @@ fn print(
 }
 
 pub fn load(args: LoadArgs) -> Result<Outcome> {
-    keep_inputs(&args.output, [&args.lines])?;
-    let lines = BufReader::new(DecodeReaderBytes::new(open_input(&args.lines)?));
-    match jsonl::load(lines, Output::binary(&args.output)?) {
+    let lines = BufReader::new(DecodeReaderBytes::new(open(&args.lines, &args.output)?));
+    let out = match jsonl::load(lines, Output::binary(&args.output)?) {
         Err(jsonl::LoadError::Io(error)) => return Err(error.into()),
-        loaded => loaded.with_context(|| input_name(&args.lines))?.finish()?,
-    }
+        loaded => loaded.with_context(|| input_name(&args.lines))?,
+    };
+    interrupt::check()?;
+    out.finish()?;
     Ok(Outcome::Done)
+}
+
+/// For a file, a pipe is first read to its end. Ctrl-C can then end that wait at once, since there
+/// is no draft yet to remove.
+fn open(input: &Path, output: &Path) -> Result<Box<dyn Read + Send>> {
+    keep_inputs(output, [input])?;
+    if is_standard_stream(output) {
+        return open_input(input);
+    }
+    let whole = open_seekable(input)?;
+    interrupt::catch();
+    Ok(Box::new(whole))
 }

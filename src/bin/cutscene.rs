@@ -1,4 +1,4 @@
-//! The `cutscene` command.
+//! `retake cutscene`, as a program of its own.
 
 fn main() -> std::process::ExitCode {
     retake::tool("cutscene", retake_cutscene::cli::run)

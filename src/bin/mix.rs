@@ -1,4 +1,4 @@
-//! `retake mix` under its own name.
+//! `retake mix`, as a program of its own.
 
 fn main() -> std::process::ExitCode {
     retake::tool("mix", retake_mix::cli::run)

@@ -1,4 +1,4 @@
-//! `retake rec`, under its own name.
+//! `retake rec`, as a program of its own.
 
 fn main() -> std::process::ExitCode {
     retake::tool("rec", retake_rec::cli::run)

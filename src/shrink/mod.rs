@@ -44,8 +44,8 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Outcome> {
     keep_inputs(&args.output, [&args.take])?;
     let take = Take::open(&args.take)?;
-    let mut output = Output::binary(&args.output)?;
     interrupt::catch();
+    let mut output = Output::binary(&args.output)?;
 
     let original = Inputs::of(&take)?;
     let mut trials = Trials::new(&take, &args)?;

@@ -22,7 +22,9 @@ pub fn smallest(failing: Inputs, failure_ends_the_run: bool, trial: Trial) -> Re
     let mut search = Search { best: failing, slack, trial };
     loop {
         let size = search.best.size();
-        search.cut_the_end()?;
+        if !failure_ends_the_run {
+            search.cut_the_end()?;
+        }
         search.drop_events()?;
         search.cap_gaps()?;
         search.close_each_gap()?;
@@ -59,8 +61,7 @@ impl Search<'_> {
 
     fn cut_the_end(&mut self) -> Result<()> {
         let inputs = self.best.clone();
-        let known = if self.slack > 0 { 0 } else { inputs.frames.0 };
-        self.bisect(1, known, |frames| inputs.until(Frame(frames)))
+        self.bisect(1, inputs.frames.0, |frames| inputs.until(Frame(frames)))
     }
 
     /// Drops runs of events, from all of them down to single ones.

@@ -77,7 +77,7 @@ impl<'a> Trials<'a> {
             Some(_) => "there is nothing to shrink: the test passes on this take",
             None => {
                 "there is nothing to shrink: the game neither crashes nor hangs on this take; \
-                     say what is wrong with --test"
+                 say what is wrong with --test"
             }
         })
     }

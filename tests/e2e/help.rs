@@ -1,4 +1,4 @@
-//! What the programs say about themselves.
+//! What the programs say about themselves, and what their command lines share.
 
 use crate::support::Scratch;
 
@@ -24,4 +24,16 @@ fn man_pages_and_completions_are_written() {
     scratch.sh("retake manuals share").ok();
     assert!(scratch.text("share/man/man1/retake.1").contains(".TH retake 1"));
     scratch.sh("source share/bash-completion/completions/retake.bash; complete -p retake").ok();
+}
+
+#[test]
+fn a_path_after_any_option_may_start_with_a_dash() {
+    let scratch = Scratch::new();
+    scratch.write("-stage.xml", "<stage/>");
+    scratch
+        .sh("echo '<cutscene/>' | cutscene run - --stage -stage.xml -o -a.take
+             retake dump -o -a.jsonl -- -a.take
+             retake load -o -b.take -- -a.jsonl")
+        .ok();
+    assert_eq!(scratch.list(""), ["-a.jsonl", "-a.take", "-b.take", "-stage.xml"]);
 }

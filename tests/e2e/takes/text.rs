@@ -1,7 +1,9 @@
 //! `info`, `dump`, `load` and `script`.
 
 use super::{info, input, with_games};
+use crate::support::Scratch;
 use serde_json::json;
+use std::io::Write;
 
 const SCRIPT: &str =
     "1s tap return\n70 mouse 32 20\n80 click left\n90 type hé\n95 marker here\n2s end";
@@ -64,4 +66,18 @@ fn a_closed_pipe_ends_a_dump_quietly() {
     let scratch = with_games();
     scratch.sh("rec -o a.take --headless --frames 9000 -- ./catch").ok();
     assert_eq!(scratch.sh("retake dump a.take | head -1").ok().stderr, "");
+}
+
+#[test]
+fn a_signal_while_a_pipe_is_read_leaves_the_old_file_and_no_draft() {
+    let scratch = Scratch::new();
+    scratch.sh("mkfifo pipe; echo old >out").ok();
+    let load = scratch.spawn("exec retake load -o out <pipe");
+    let mut pipe = std::fs::File::create(scratch.path("pipe")).unwrap();
+    // It is reading, once more than a pipe holds has been written.
+    pipe.write_all(&vec![b'\n'; 1 << 20]).unwrap();
+    load.signal("TERM");
+    load.wait().exits(143);
+    assert_eq!(scratch.list(""), ["out", "pipe"]);
+    assert_eq!(scratch.text("out"), "old\n");
 }

@@ -117,7 +117,7 @@ impl<'a> Info<'a> {
             complete: ending.is_some(),
             exit: ending.map(|ending| ending.exit),
             speed: ending.map(|ending| ending.speed(header.rate)),
-            stats: Values(ending.map_or(&[], |ending| &ending.stats)),
+            stats: Values(ending.map_or(&[], |ending| &ending.statistics)),
             check_every: header.check_every,
             contents,
         }

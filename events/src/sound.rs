@@ -4,8 +4,8 @@ use crate::Name;
 use std::fmt;
 
 records! {
-    /// One playing of a sound. The game numbers them; a number may be used again once its sound
-    /// has ended, and then means the newer one.
+    /// One playing of a sound. The game numbers them, and a number that is used again means the
+    /// newer one.
     #[derive(Copy, Eq, Hash, PartialOrd, Ord)]
     pub struct Voice(pub u32);
 

@@ -35,6 +35,7 @@ struct AnyLine {
 pub enum LoadError {
     /// A line is wrong.
     #[error("line {line}: {cause}")]
+    #[non_exhaustive]
     Line {
         /// Which, from 1.
         line: u64,

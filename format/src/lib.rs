@@ -1,4 +1,20 @@
 //! The take: a frame-indexed log of what went into a game and what came out.
+//!
+//! A [`TakeWriter`] writes one, and a [`TakeReader`] gives its events back in order. The
+//! [`stream`] module has the raw frames that a replay makes of it.
+//!
+//! ```
+//! use retake_format::{Ending, Event, Frame, Header, Marker, Rate, TakeReader, TakeWriter};
+//!
+//! let boss = Event::Marker(Marker { name: "boss".into() });
+//! let mut writer = TakeWriter::new(Vec::new(), &Header::new(Rate::default(), 7))?;
+//! writer.write(Frame(90), &boss)?;
+//! let take = writer.finish(&Ending::new(Frame(600)))?;
+//!
+//! let events: Vec<_> = TakeReader::new(take.as_slice())?.collect::<Result<_, _>>()?;
+//! assert_eq!(events, [(Frame(90), boss)]);
+//! # Ok::<(), retake_format::TakeError>(())
+//! ```
 
 mod cache;
 mod check;
@@ -7,20 +23,22 @@ mod held;
 #[cfg(feature = "text")]
 pub mod jsonl;
 #[cfg(feature = "text")]
+#[doc(hidden)]
 pub mod script;
 pub mod stream;
 mod take;
 
+pub use check::{Desync, Difference};
 pub use hash::{content_hash, file_hash};
 pub use retake_events::*;
 pub use take::{
-    Ending, Exit, Game, Header, Summary, TakeError, TakeReader, TakeWriter, is_take, repack,
+    Ending, Exit, GameIdentity, Header, Summary, TakeError, TakeReader, TakeWriter, is_take, repack,
 };
 
 /// What the host and the SDK share. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
     pub use crate::cache::{cache, cached_sound};
-    pub use crate::check::{Desync, Difference, Digester, Verifier};
+    pub use crate::check::{Digester, Verifier};
     pub use crate::held::Held;
 }

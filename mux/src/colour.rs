@@ -10,12 +10,18 @@ const SIZES_AGREE: &str = "the planes were cut to the picture's size";
 /// Makes `planes` the picture in YUV 4:2:0 at `size`, which is its own or that made even. The edge
 /// is repeated to fill it.
 pub fn to_yuv(picture: Picture, size: Size, planes: &mut Vec<u8>) {
+    if !matches!(picture.layout.channels, Channels::Rgba | Channels::Bgra) {
+        let mut rgba = Vec::new();
+        picture.copy_to(&mut rgba);
+        return to_yuv(Picture::rgba(picture.layout.size, &rgba), size, planes);
+    }
     let chroma = chroma_size(size);
     planes.resize(size.pixels() + 2 * chroma.pixels(), 0);
     let (y, colour) = planes.split_at_mut(size.pixels());
     let (u, v) = colour.split_at_mut(chroma.pixels());
     let layout = picture.layout;
-    if size == layout.size && !layout.bottom_up {
+    let has_whole_rows = layout.bytes().is_some_and(|bytes| bytes <= picture.bytes.len());
+    if size == layout.size && !layout.bottom_up && has_whole_rows {
         return convert(picture.bytes, layout.stride, layout.channels, size, [y, u, v]);
     }
 
@@ -86,7 +92,6 @@ fn convert(pixels: &[u8], stride: u32, channels: Channels, size: Size, planes: [
 #[cfg(test)]
 mod tests {
     use super::*;
-    use retake_format::Layout;
 
     const RED: [u8; 4] = [255, 0, 0, 0];
     const WHITE: [u8; 4] = [255; 4];
@@ -116,8 +121,13 @@ mod tests {
         let size = Size::new(1, 3);
         let plain = [WHITE, WHITE, RED].concat();
         let awkward = [&[0, 0, 255, 0, 9][..], &WHITE, &[9], &WHITE, &[9]].concat();
-        let layout = Layout { size, stride: 5, channels: Channels::Bgra, bottom_up: true };
-        for picture in [Picture::rgba(size, &plain), Picture { layout, bytes: &awkward }] {
+        let gapped = [&WHITE[..], &[9], &WHITE, &[9], &RED].concat();
+        for picture in [
+            Picture::rgba(size, &plain),
+            Picture::new(&awkward, size, Channels::Bgra).stride(5).bottom_up(),
+            Picture::new(&gapped, size, Channels::Rgba).stride(5),
+            Picture::new(&[255, 255, 255, 255, 255, 255, 0, 0, 255], size, Channels::Bgr),
+        ] {
             assert_within_a_level(picture, size, &[235.0, 235.0, Y, 128.0, U, 128.0, V]);
         }
     }

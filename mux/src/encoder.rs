@@ -65,10 +65,7 @@ impl Encoder {
     pub fn picture(&mut self, picture: Picture) -> Result<()> {
         let (frame, layout) = (self.frames, picture.layout);
         ensure!(layout.size == self.size, "frame {frame} is {}, not {}", layout.size, self.size);
-        ensure!(
-            layout.bytes().is_some_and(|bytes| bytes <= picture.bytes.len()),
-            "frame {frame} has fewer bytes than its size and stride need"
-        );
+        ensure!(picture.is_valid(), "frame {frame} has fewer bytes than its size and stride need");
         let sent = if self.keeps_next_frame() {
             let feed = self.recipe.feed;
             self.dropped = None;

@@ -4,7 +4,7 @@
 //! tagged so, and it appears only when it is whole.
 //!
 //! ```no_run
-//! use retake_format::{Picture, Rate, Size, stream::StreamHeader};
+//! use retake_format::{Channels, Picture, Rate, Size, stream::StreamHeader};
 //! use retake_mux::{Encoder, Options};
 //!
 //! # fn main() -> anyhow::Result<()> {
@@ -12,7 +12,7 @@
 //! let header = StreamHeader::new(size, Rate::default());
 //! let mut encoder = Encoder::new("fade.mp4".as_ref(), &header, &Options::default())?;
 //! for grey in 0..=255 {
-//!     encoder.picture(Picture::rgba(size, &vec![grey; size.pixels() * 4]))?;
+//!     encoder.picture(Picture::new(&vec![grey; size.pixels() * 3], size, Channels::Rgb))?;
 //! }
 //! encoder.finish()?;
 //! # Ok(())

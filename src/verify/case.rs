@@ -85,7 +85,7 @@ impl Case {
         self.status = if self.faults.is_empty() { Status::Pass } else { Status::Fail };
         self.checked = verdict.checked;
         self.desync_frame = verdict.desync.as_ref().map(|desync| desync.frame);
-        self.stats.clone_from(&verdict.ending.stats);
+        self.stats.clone_from(&verdict.ending.statistics);
         if verdict.ending.exit.is_failure() {
             self.output.clone_from(&verdict.last_words);
         }

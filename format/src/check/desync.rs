@@ -35,8 +35,22 @@ pub struct Difference {
     pub now: Option<Value>,
 }
 
+impl Desync {
+    /// The game quit in this frame, and the take goes on.
+    #[doc(hidden)]
+    pub fn early_exit(frame: Frame) -> Self {
+        Self::in_frame(Aspect::Exit, frame)
+    }
+
+    /// One with no values to explain it.
+    pub(super) fn in_frame(aspect: Aspect, frame: Frame) -> Self {
+        Self { aspects: vec![aspect], frame, by: frame, values_at: None, values: Vec::new() }
+    }
+}
+
 impl Difference {
     /// Compares two lists. Values of one name, such as each car's `x`, are paired in order.
+    #[doc(hidden)]
     pub fn between<'a>(
         recorded: impl IntoIterator<Item = &'a NamedValue>,
         now: impl IntoIterator<Item = &'a NamedValue>,
@@ -83,6 +97,9 @@ impl fmt::Display for Desync {
         write!(f, "desync at frame {frame}")?;
         if by > frame {
             write!(f, " to {by}")?;
+        }
+        if self.aspects == [Aspect::Exit] {
+            return f.write_str(": the game quit before the take's end");
         }
         write!(f, ": the {} diverged", aspects.join(" and "))?;
         match self.values_at {

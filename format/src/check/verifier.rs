@@ -83,9 +83,7 @@ impl Verifier {
 
     /// At the end of a replay, gives a desync that was still waiting for its values.
     pub fn finish(&mut self) -> Option<Desync> {
-        let frame = self.stray.take()?;
-        let aspects = vec![Aspect::State];
-        Some(Desync { aspects, frame, by: frame, values_at: None, values: Vec::new() })
+        self.stray.take().map(|frame| Desync::in_frame(Aspect::State, frame))
     }
 
     /// Whether there has been any check to compare.

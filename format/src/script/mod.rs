@@ -1,17 +1,17 @@
 //! Input scripts: a take's input as lines that people can read and write.
 //!
-//! `docs/input-scripts.md` lists the lines.
+//! `docs/input-scripts.md` lists the lines. This module is for Retake's tools, and may change in
+//! any release.
 
 mod input;
 mod names;
 mod print;
-mod timeline;
+mod resolve;
 mod words;
 
-#[doc(hidden)]
 pub use names::held_name;
 pub use print::print;
-pub use timeline::Timeline;
+pub use resolve::Resolved;
 
 use crate::{Moment, Name, NamedValue, Rate};
 use words::{Word, Words};
@@ -22,7 +22,6 @@ const VERBS: &str = "press release tap type mouse click mouse_down mouse_up whee
 
 /// A script whose lines have a moment and a verb. What their names mean depends on the game.
 #[derive(Clone, Debug, Default)]
-#[non_exhaustive]
 pub struct Script {
     /// The rate that an `fps` line gives.
     pub rate: Option<Rate>,
@@ -41,7 +40,6 @@ struct Line {
 
 /// What a game can be given.
 #[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
 pub enum Controls<'a> {
     /// A hooked game's keyboard, mouse, pads and window.
     Devices,

@@ -17,6 +17,7 @@ pub enum TakeError {
     NoHeader,
     /// Its bytes are not what was written.
     #[error("the take is damaged at byte {offset}: {cause}")]
+    #[non_exhaustive]
     Damaged {
         /// Where the bad chunk starts.
         offset: u64,

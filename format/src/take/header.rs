@@ -19,14 +19,14 @@ pub struct Header {
     /// The hook's virtual world, unless the game used the SDK.
     pub hook: Option<HookRules>,
     /// What was played.
-    pub game: Game,
+    pub game: GameIdentity,
 }
 
 /// Which game a take is of. It is for people and for comparison: no tool runs any of it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 #[non_exhaustive]
-pub struct Game {
+pub struct GameIdentity {
     /// What an SDK game calls itself, or a hooked game's file name.
     pub name: Name,
     /// An SDK game's version.
@@ -47,7 +47,8 @@ pub struct Ending {
     /// What became of the game.
     pub exit: Exit,
     /// The last value of each of the game's statistics.
-    pub stats: Vec<NamedValue>,
+    #[serde(rename = "stats")]
+    pub statistics: Vec<NamedValue>,
     /// How much longer live play took than its frames last, where it ran in slow motion.
     pub slipped: Millis,
 }
@@ -70,14 +71,14 @@ pub enum Exit {
 impl Header {
     /// The header of a take with no checks, of no game in particular.
     pub fn new(rate: Rate, seed: u64) -> Self {
-        Self { rate, seed, check_every: 0, hook: None, game: Game::default() }
+        Self { rate, seed, check_every: 0, hook: None, game: GameIdentity::default() }
     }
 }
 
 impl Ending {
     /// A run that was stopped after so many frames.
     pub fn new(frames: Frame) -> Self {
-        Self { frames, exit: Exit::Stopped, stats: Vec::new(), slipped: Millis(0) }
+        Self { frames, exit: Exit::Stopped, statistics: Vec::new(), slipped: Millis(0) }
     }
 
     /// How fast the run was played, as a share of real speed: less than 1 for slow motion.

@@ -10,7 +10,7 @@ mod writer;
 
 pub use chunk::is_take;
 pub use error::TakeError;
-pub use header::{Ending, Exit, Game, Header};
+pub use header::{Ending, Exit, GameIdentity, Header};
 pub use reader::TakeReader;
 pub use summary::Summary;
 pub use writer::{TakeWriter, repack};

@@ -6,9 +6,9 @@ use retake_format::internal::Held;
 use retake_format::script::{self, Controls, Script};
 use retake_format::*;
 
-fn timeline_of(text: &str, controls: Controls) -> Result<script::Timeline, String> {
-    let timeline = Script::parse(text).and_then(|it| it.timeline(Rate::default(), controls));
-    timeline.map_err(|error| error.to_string())
+fn resolve(text: &str, controls: Controls) -> Result<script::Resolved, String> {
+    let resolved = Script::parse(text).and_then(|it| it.resolve(Rate::default(), controls));
+    resolved.map_err(|error| error.to_string())
 }
 
 fn printed(events: &Events) -> String {
@@ -19,7 +19,7 @@ fn printed(events: &Events) -> String {
 
 /// A script's events as its canonical lines, with `|` between them.
 fn canonical(text: &str) -> String {
-    let text = printed(&timeline_of(text, Controls::Devices).unwrap().events);
+    let text = printed(&resolve(text, Controls::Devices).unwrap().events);
     let lines = text.lines().skip(3).filter(|line| !line.ends_with(" end"));
     Vec::from_iter(lines.map(|line| Vec::from_iter(line.split_whitespace()).join(" "))).join("|")
 }
@@ -41,10 +41,10 @@ proptest! {
             _ => None,
         }));
         let named = Controls::Named { buttons: &names, axes: &names, tweaks: &[] };
-        let timeline = timeline_of(&printed(&events), if hooked { Controls::Devices } else { named });
-        let timeline = timeline.unwrap();
-        prop_assert_eq!(timeline.end, Some(length(&events)));
-        prop_assert_eq!(timeline.events, events);
+        let resolved = resolve(&printed(&events), if hooked { Controls::Devices } else { named });
+        let resolved = resolved.unwrap();
+        prop_assert_eq!(resolved.end, Some(length(&events)));
+        prop_assert_eq!(resolved.events, events);
     }
 }
 
@@ -83,7 +83,7 @@ fn a_wrong_line_is_named_with_its_cause() {
         ("1 press up", named, "line 1: the game has no button called \"up\"; it has jump"),
         ("1 tweak grip much", named, "line 1: \"much\" is not a number"),
     ] {
-        let error = timeline_of(text, controls).unwrap_err();
+        let error = resolve(text, controls).unwrap_err();
         assert!(error.starts_with(start), "{error}");
     }
 }

@@ -7,8 +7,11 @@
  * Link with -lretake_c. The manual is docs/sdk.md and docs/shipping-replays.md.
  *
  * - Text is UTF-8, and is copied. Text that you get lasts as long as the handle that it came from.
- * - Set the `size` of a struct that has one to its sizeof. A field left at 0 takes its default,
- *   which its comment gives last; a retake_cue gets its defaults from retake_cue_of.
+ * - Every struct starts with its `size`: set that to its sizeof, in each item of an array too. A
+ *   later version may add fields at the end, except to retake_value and retake_named_value, which
+ *   are passed by value.
+ * - A field left at 0 takes its default, which its comment gives last. A retake_cue gets its
+ *   defaults from retake_cue_of.
  * - Use a handle from one thread at a time. A retake_step, retake_shot or retake_bytes lasts only
  *   for its callback. A callback must return: no longjmp, no C++ exception. It may not call the
  *   functions that take a session or an export.
@@ -59,25 +62,29 @@ const char *retake_error(void);
 
 /* ---- Values ---------------------------------------------------------------------------------- */
 
-enum { RETAKE_NONE, RETAKE_FLAG, RETAKE_INTEGER, RETAKE_NUMBER, RETAKE_TEXT };
+enum { RETAKE_NONE, RETAKE_BOOL, RETAKE_INT, RETAKE_NUMBER, RETAKE_TEXT };
 
-/* In one that you get, a flag or an integer is in `number` as well, and `text` is never NULL. */
+/* In one that you get, a bool or an int is in `number` as well, and `text` is never NULL. */
 typedef struct retake_value {
+    size_t size;
     int32_t type;
-    int64_t integer; /* 0 or 1 for a flag */
+    int64_t integer; /* 0 or 1 for a bool */
     double number;
     const char *text;
 } retake_value;
 
 typedef struct retake_named_value {
+    size_t size;
     const char *name;
     retake_value value;
 } retake_named_value;
 
-retake_value retake_flag(bool flag);
-retake_value retake_integer(int64_t integer);
+/* These point to the text that you give them, and do not copy it. */
+retake_value retake_bool(bool flag);
+retake_value retake_int(int64_t integer);
 retake_value retake_number(double number);
 retake_value retake_text(const char *text);
+retake_named_value retake_named(const char *name, retake_value value);
 
 /* An input that is no button or axis, such as a choice in a menu. */
 typedef struct retake_action {
@@ -91,6 +98,7 @@ typedef struct retake_action {
 
 /* A WAV, Ogg Vorbis, FLAC or MP3 file, on disk at `path` or else in `bytes`. */
 typedef struct retake_sound {
+    size_t size;
     const char *name; /* a relative path, by which `mix` finds it */
     const char *path;
     const void *bytes;
@@ -198,7 +206,7 @@ void retake_marker(retake_step *step, const char *name);
 /* Makes this the last step of the game, or of the take that is being watched. */
 void retake_quit(retake_step *step);
 /* Makes this the last step of the take that the game is recording by itself, if any. */
-void retake_cut(retake_step *step);
+void retake_stop_recording_here(retake_step *step);
 
 /* Whether the player should hear this step. The simulation must not depend on it. */
 bool retake_is_audible(retake_step *step);
@@ -298,21 +306,37 @@ void retake_seek(retake_session *session, uint64_t position);
 void retake_set_paused(retake_session *session, bool paused);
 void retake_set_speed(retake_session *session, float speed); /* from 0.01 to 100 */
 
+/* Later versions may add more bits. */
+enum { RETAKE_ASPECT_STATE = 1, RETAKE_ASPECT_SOUND = 2, RETAKE_ASPECT_EXIT = 4 };
+
+/* Where a replay first differs from its take. */
+typedef struct retake_desync {
+    size_t size;
+    uint64_t frame, by; /* the first frame that may differ, and the one by which it does */
+    uint32_t aspects;   /* what differs, as bits; the exit, if the game quit early */
+    const char *name;   /* the first value of the state that differs; NULL if none is known */
+    uint64_t values_at; /* the frame after which that was compared */
+    retake_value recorded, now;
+} retake_desync;
+
+/* This thread's last failure, if that was RETAKE_ERROR_DESYNC, or NULL. It lasts until the next. */
+const retake_desync *retake_error_desync(void);
+
 /* ---- Video export (left out of a library built without the feature `export`) ----------------- */
 
-typedef struct retake_video {
+typedef struct retake_export_options {
     size_t size;
-    const char *path; /* its extension gives the kind, such as .mp4 */
     uint32_t width, height;
     const char *ffmpeg; /* the game's own copy; the one on the PATH */
     const retake_named_value *options;
     size_t option_count;
-} retake_video;
+} retake_export_options;
 
-/* The game acts out the take until the export ends, so do not call retake_frame meanwhile.
+/* The extension of `path` gives the kind of video, such as .mp4.
+ * The game acts out the take until the export ends, so do not call retake_frame meanwhile.
  * On Unix the process ignores SIGPIPE from here on, unless it has a handler. */
 retake_export *retake_export_start(retake_session *session, const retake_take *take,
-                                   const retake_video *video);
+                                   const char *path, const retake_export_options *options);
 /* Works for about so many seconds. RETAKE_DONE means that the file is there. */
 retake_status retake_export_advance(retake_export *job, double seconds);
 float retake_export_progress(retake_export *job); /* from 0 to 1 */

@@ -80,6 +80,13 @@ impl<T> Array<T> {
         // SAFETY: the header requires an array to hold its count and to last for the call.
         Ok(unsafe { slice::from_raw_parts(self.0, count) })
     }
+
+    /// The same, for structs that start with their size.
+    pub fn read_versioned(&self, count: usize) -> Result<&[T]> {
+        (0..count)
+            .try_for_each(|index| Versioned(self.0.wrapping_add(index).cast_mut()).check())?;
+        self.read(count)
+    }
 }
 
 impl<T> Versioned<T> {
@@ -101,7 +108,8 @@ impl<T> Versioned<T> {
         Ok(())
     }
 
-    /// There is one version of each struct so far.
+    /// There is one version of each struct so far. The next must be larger, so a new field may not
+    /// hide in the padding at the end.
     fn check(&self) -> Result<()> {
         // SAFETY: unless it is null it points to a struct of some version, and all start alike.
         let fault = match unsafe { self.0.cast::<usize>().as_ref() } {
@@ -109,8 +117,10 @@ impl<T> Versioned<T> {
             Some(size) => format!("has the size {size}: set that to its sizeof"),
             None => "is null".into(),
         };
-        let name = type_name::<T>().rsplit("::").next().unwrap_or_default().to_lowercase();
-        Err(misuse(format!("a retake_{name} {fault}")))
+        let name = type_name::<T>().rsplit("::").next().unwrap_or_default();
+        let words =
+            name.chars().flat_map(|c| c.is_uppercase().then_some('_').into_iter().chain([c]));
+        Err(misuse(format!("a retake{} {fault}", String::from_iter(words).to_lowercase())))
     }
 }
 
@@ -156,6 +166,6 @@ pub fn duration(seconds: f64) -> Duration {
 }
 
 /// Text up to its first zero, which a stranger's take may have.
-pub fn c_string(text: &[u8]) -> CString {
+fn c_string(text: &[u8]) -> CString {
     CString::new(text.split(|&byte| byte == 0).next().unwrap_or_default()).unwrap_or_default()
 }

@@ -16,9 +16,8 @@ pub struct Job {
 }
 
 #[repr(C)]
-pub struct Video {
+pub struct ExportOptions {
     size: usize,
-    path: Text,
     width: u32,
     height: u32,
     ffmpeg: Text,
@@ -26,13 +25,13 @@ pub struct Video {
     option_count: usize,
 }
 
-impl Video {
-    fn options(&self) -> Result<Options> {
+impl ExportOptions {
+    fn read(&self) -> Result<Options> {
         let mut options = Options::new(Size::new(self.width, self.height));
         if self.ffmpeg.given().is_some() {
             options = options.ffmpeg(self.ffmpeg.path()?);
         }
-        for option in self.options.read(self.option_count)? {
+        for option in self.options.read_versioned(self.option_count)? {
             let option = option.read()?;
             options = options.option(&option.name, &option.value.to_string());
         }
@@ -44,11 +43,11 @@ impl Video {
 pub extern "C" fn retake_export_start(
     joined: Handle<'_>,
     take: Option<&TakeHandle>,
-    video: Versioned<Video>,
+    path: Text,
+    options: Versioned<ExportOptions>,
 ) -> Option<Box<RefCell<Job>>> {
     handle(|| {
-        let (take, video) = (&present(take)?.take, video.read()?);
-        let (path, options) = (video.path.path()?, video.options()?);
+        let (take, path, options) = (&present(take)?.take, path.path()?, options.read()?.read()?);
         with_game(joined, |session, game| {
             let export = Export::start(game, session.setup(), take, path, &options)?;
             Ok(RefCell::new(Job { export, game: CGame::new(game.callbacks) }))

@@ -6,7 +6,7 @@ use crate::sound::Cue;
 use crate::status::{misuse, quiet};
 use crate::step::StepHandle;
 use crate::value::NamedValue;
-use retake_sdk::{self as sdk, Event, Game, Result, Shot, Step};
+use retake_sdk::{self as sdk, Game, Result, Shot, SoundEvent, Step};
 use std::ffi::c_void;
 
 type Draw = extern "C" fn(*mut c_void, &mut ShotHandle<'_, '_>);
@@ -31,6 +31,7 @@ pub struct Setup {
 
 #[repr(C)]
 struct Sound {
+    size: usize,
     name: Text,
     path: Text,
     bytes: Array<u8>,
@@ -74,10 +75,12 @@ impl Setup {
             .buttons(self.buttons.read().split_whitespace())
             .axes(self.axes.read().split_whitespace())
             .options(self.options.read().split_whitespace());
-        for tweak in self.tweaks.read(self.tweak_count)? {
-            setup = setup.tweak(&tweak.name.read(), tweak.value.typed()?);
+        for tweak in self.tweaks.read_versioned(self.tweak_count)? {
+            let sdk::NamedValue { name, value } = tweak.read()?;
+            setup = setup.tweak(&name, value);
         }
-        for Sound { name, path, bytes, byte_count } in self.sounds.read(self.sound_count)? {
+        for sound in self.sounds.read_versioned(self.sound_count)? {
+            let Sound { name, path, bytes, byte_count, .. } = sound;
             setup = match path.given() {
                 Some(_) => setup.sound_file(&name.read(), path.path()?)?,
                 None => setup.sound(&name.read(), bytes.read(*byte_count)?),
@@ -135,9 +138,9 @@ impl Game for CGame {
         Err("the game refused it".into())
     }
 
-    fn hear(&mut self, event: &Event) {
+    fn hear(&mut self, sound: SoundEvent) {
         if let Some(hear) = self.callbacks.hear
-            && let Some((what, cue)) = Cue::heard(event, &self.strings)
+            && let Some((what, cue)) = Cue::heard(sound, &self.strings)
         {
             hear(self.callbacks.game, what, &cue);
         }

@@ -5,6 +5,7 @@
 #![allow(unsafe_code)]
 
 mod boundary;
+mod desync;
 #[cfg(feature = "export")]
 mod export;
 mod game;

@@ -2,7 +2,7 @@
 
 use crate::boundary::{Array, Strings, Text, Versioned, present};
 use crate::status::{misuse, quiet};
-use retake_sdk::{self as sdk, Channels, Profile, Shot, Size};
+use retake_sdk::{self as sdk, Channels, Shot, Size};
 
 const CHANNELS: [Channels; 6] =
     [Channels::Rgba, Channels::Bgra, Channels::Argb, Channels::Abgr, Channels::Rgb, Channels::Bgr];
@@ -92,12 +92,8 @@ pub extern "C" fn retake_profile(shot: Handle, cost: Versioned<Cost>) {
     quiet(|| {
         let Cost { track, scenario, distance, percent, cpu_ms, gpu_ms, .. } = *cost.read()?;
         let (track, scenario) = (track.read(), scenario.read());
-        let profile = Profile::new(&track, distance, cpu_ms, gpu_ms).scenario(&scenario);
-        present(shot)?.shot.profile(if percent == 0.0 {
-            profile
-        } else {
-            profile.percent(percent)
-        });
+        let cost = sdk::Cost::new(&track, distance, cpu_ms, gpu_ms).scenario(&scenario);
+        present(shot)?.shot.profile(if percent == 0.0 { cost } else { cost.percent(percent) });
         Ok(())
     });
 }

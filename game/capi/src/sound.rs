@@ -3,7 +3,7 @@
 use crate::boundary::{Strings, Text, Versioned, present};
 use crate::status::quiet;
 use crate::step::{Handle, on_step};
-use retake_sdk::{self as sdk, Event, Millis, SampleRate, SoundChange, SoundStop, Voice};
+use retake_sdk::{self as sdk, Millis, SampleRate, SoundChange, SoundEvent, SoundStop, Voice};
 
 const START: i32 = 0;
 const CHANGE: i32 = 1;
@@ -24,8 +24,8 @@ pub struct Cue {
 }
 
 impl Cue {
-    /// What to tell a game's `hear` of an event.
-    pub fn heard(event: &Event, strings: &Strings) -> Option<(i32, Self)> {
+    /// What to tell a game's `hear`.
+    pub fn heard(sound: SoundEvent, strings: &Strings) -> Option<(i32, Self)> {
         let on = |Voice(voice), Millis(fade_ms)| Self {
             size: size_of::<Self>(),
             sound: Text::default(),
@@ -38,8 +38,8 @@ impl Cue {
             fade_ms,
             looped: false,
         };
-        Some(match *event {
-            Event::SoundStart(ref start) => {
+        Some(match sound {
+            SoundEvent::Start(start) => {
                 let cue = Self {
                     sound: strings.get(&*start.name),
                     bus: strings.get(&*start.bus),
@@ -52,10 +52,10 @@ impl Cue {
                 };
                 (START, cue)
             }
-            Event::SoundChange(SoundChange { voice, gain, pan, pitch, glide }) => {
+            SoundEvent::Change(SoundChange { voice, gain, pan, pitch, glide }) => {
                 (CHANGE, Self { gain, pan, pitch, ..on(voice, glide) })
             }
-            Event::SoundStop(SoundStop { voice, fade_out }) => (STOP, on(voice, fade_out)),
+            SoundEvent::Stop(SoundStop { voice, fade_out }) => (STOP, on(voice, fade_out)),
             _ => return None,
         })
     }

@@ -1,25 +1,39 @@
 //! Errors and panics, as C sees them. Whatever can fail runs inside one of these functions.
 
-use crate::boundary::{Text, c_string};
+use crate::boundary::{Strings, Text};
+use crate::desync::Desync;
 use retake_sdk::{Error, Result};
 use std::cell::{Cell, RefCell};
-use std::ffi::CString;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::ptr;
 
 pub type Status = i32;
 
 const DONE: Status = 0;
 const INTERNAL: Status = -10;
 
+struct Failure {
+    status: Status,
+    message: Text,
+    desync: Option<Desync>,
+    /// What the others point into.
+    _strings: Strings,
+}
+
 thread_local! {
-    static MESSAGE: RefCell<CString> = RefCell::default();
+    static LAST: RefCell<Option<Box<Failure>>> = const { RefCell::new(None) };
     /// A failure of a function that had no way to say so.
-    static UNREPORTED: Cell<Option<(Status, String)>> = const { Cell::new(None) };
+    static UNREPORTED: Cell<Option<Box<Failure>>> = const { Cell::new(None) };
 }
 
 #[unsafe(no_mangle)]
 pub extern "C" fn retake_error() -> Text {
-    MESSAGE.try_with(|message| Text::of(&message.borrow())).unwrap_or(Text::of(c""))
+    of_last(|failure| Some(failure.message)).unwrap_or(Text::of(c""))
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn retake_error_desync() -> *const Desync {
+    of_last(|failure| failure.desync.as_ref().map(ptr::from_ref)).unwrap_or_default()
 }
 
 /// For a function that runs the game: `true` is "more", and `false` "done". It also reports the
@@ -52,16 +66,33 @@ pub fn misuse(reason: impl Into<String>) -> Error {
     Error::Misuse(reason.into())
 }
 
-fn report((status, message): (Status, String)) -> Status {
-    let _ = MESSAGE.try_with(|last| last.replace(c_string(message.as_bytes())));
+fn of_last<T>(read: impl FnOnce(&Failure) -> Option<T>) -> Option<T> {
+    LAST.try_with(|last| last.borrow().as_deref().and_then(read)).ok()?
+}
+
+fn report(failure: Box<Failure>) -> Status {
+    let status = failure.status;
+    let _ = LAST.try_with(|last| last.replace(Some(failure)));
     status
 }
 
-fn contain<T>(call: impl FnOnce() -> Result<T>) -> Result<T, (Status, String)> {
-    match catch_unwind(AssertUnwindSafe(call)) {
-        Ok(outcome) => outcome.map_err(|error| (status_of(&error), error.to_string())),
-        Err(_) => Err((INTERNAL, "the Retake library failed: see its message on stderr".into())),
-    }
+fn contain<T>(call: impl FnOnce() -> Result<T>) -> Result<T, Box<Failure>> {
+    let error = match catch_unwind(AssertUnwindSafe(call)) {
+        Ok(Ok(value)) => return Ok(value),
+        Ok(Err(error)) => Some(error),
+        Err(_) => None,
+    };
+    let strings = Strings::default();
+    let panicked = || "the Retake library failed: see its message on stderr".into();
+    Err(Box::new(Failure {
+        status: error.as_ref().map_or(INTERNAL, status_of),
+        message: strings.get(error.as_ref().map_or_else(panicked, Error::to_string)),
+        desync: match &error {
+            Some(Error::Desync(desync)) => Some(Desync::of(desync, &strings)),
+            _ => None,
+        },
+        _strings: strings,
+    }))
 }
 
 fn status_of(error: &Error) -> Status {

@@ -114,6 +114,6 @@ pub extern "C" fn retake_quit(step: Handle) {
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn retake_cut(step: Handle) {
-    on_step(step, |step| step.stop_recording());
+pub extern "C" fn retake_stop_recording_here(step: Handle) {
+    on_step(step, |step| step.stop_recording_here());
 }

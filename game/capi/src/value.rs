@@ -4,13 +4,14 @@ use crate::boundary::{Array, Strings, Text};
 use crate::status::misuse;
 use retake_sdk::{self as sdk, Result, ToValue};
 
-const FLAG: i32 = 1;
-const INTEGER: i32 = 2;
+const BOOL: i32 = 1;
+const INT: i32 = 2;
 const NUMBER: i32 = 3;
 const TEXT: i32 = 4;
 
 #[repr(C)]
 pub struct Value {
+    size: usize,
     kind: i32,
     integer: i64,
     number: f64,
@@ -19,8 +20,9 @@ pub struct Value {
 
 #[repr(C)]
 pub struct NamedValue {
-    pub name: Text,
-    pub value: Value,
+    size: usize,
+    name: Text,
+    value: Value,
 }
 
 #[repr(C)]
@@ -36,13 +38,13 @@ pub struct Action {
 pub struct Typed<'a>(&'a Value);
 
 #[unsafe(no_mangle)]
-pub extern "C" fn retake_flag(flag: bool) -> Value {
-    Value { kind: FLAG, ..retake_integer(flag.into()) }
+pub extern "C" fn retake_bool(flag: bool) -> Value {
+    Value { kind: BOOL, ..retake_int(flag.into()) }
 }
 
 #[unsafe(no_mangle)]
-pub extern "C" fn retake_integer(integer: i64) -> Value {
-    Value { kind: INTEGER, integer, ..retake_number(integer as f64) }
+pub extern "C" fn retake_int(integer: i64) -> Value {
+    Value { kind: INT, integer, ..retake_number(integer as f64) }
 }
 
 #[unsafe(no_mangle)]
@@ -55,11 +57,16 @@ pub extern "C" fn retake_text(text: Text) -> Value {
     Value { kind: TEXT, text, ..Value::default() }
 }
 
+#[unsafe(no_mangle)]
+pub extern "C" fn retake_named(name: Text, value: Value) -> NamedValue {
+    NamedValue { size: size_of::<NamedValue>(), name, value }
+}
+
 impl Value {
     pub fn of(value: Option<&sdk::Value>, strings: &Strings) -> Self {
         match value {
-            Some(sdk::Value::Bool(flag)) => retake_flag(*flag),
-            Some(sdk::Value::Int(integer)) => retake_integer(*integer),
+            Some(sdk::Value::Bool(flag)) => retake_bool(*flag),
+            Some(sdk::Value::Int(integer)) => retake_int(*integer),
             Some(sdk::Value::Text(text)) => retake_text(strings.get(&**text)),
             other => other
                 .and_then(sdk::Value::as_f64)
@@ -69,23 +76,23 @@ impl Value {
 
     pub fn typed(&self) -> Result<Typed<'_>> {
         match self.kind {
-            FLAG..=TEXT => Ok(Typed(self)),
-            _ => Err(misuse("a value has no type: make it with retake_number or its kin")),
+            BOOL..=TEXT if self.size == size_of::<Self>() => Ok(Typed(self)),
+            _ => Err(misuse("a value lacks its size or its type: use retake_number or its kin")),
         }
     }
 }
 
 impl Default for Value {
     fn default() -> Self {
-        Self { kind: 0, integer: 0, number: 0.0, text: Text::of(c"") }
+        Self { size: size_of::<Self>(), kind: 0, integer: 0, number: 0.0, text: Text::of(c"") }
     }
 }
 
 impl ToValue for Typed<'_> {
     fn to_value(self, last: Option<&sdk::Value>) -> sdk::Value {
         match self.0.kind {
-            FLAG => (self.0.integer != 0).into(),
-            INTEGER => self.0.integer.into(),
+            BOOL => (self.0.integer != 0).into(),
+            INT => self.0.integer.into(),
             NUMBER => self.0.number.into(),
             _ => (*self.0.text.read()).to_value(last),
         }
@@ -94,7 +101,7 @@ impl ToValue for Typed<'_> {
 
 impl NamedValue {
     pub fn of(named: &sdk::NamedValue, strings: &Strings) -> Self {
-        Self { name: strings.get(&*named.name), value: Value::of(Some(&named.value), strings) }
+        retake_named(strings.get(&*named.name), Value::of(Some(&named.value), strings))
     }
 
     pub fn read(&self) -> Result<sdk::NamedValue> {
@@ -104,7 +111,8 @@ impl NamedValue {
 
 impl Action {
     pub fn read(&self) -> Result<sdk::Action> {
-        let arguments = self.arguments.read(self.argument_count)?.iter().map(NamedValue::read);
+        let arguments =
+            self.arguments.read_versioned(self.argument_count)?.iter().map(NamedValue::read);
         Ok(sdk::Action {
             verb: self.verb.read().into(),
             arguments: arguments.collect::<Result<_>>()?,

@@ -1,12 +1,12 @@
 //! Telling one game, and one build of it, from another.
 
 use crate::GameArgs;
-use retake_format::{ContentHash, Game, file_hash};
+use retake_format::{ContentHash, GameIdentity, file_hash};
 use retake_wire::Hello;
 
 /// The game that said hello.
-pub fn of(hello: &Hello, game: &GameArgs) -> Game {
-    let mut identity = Game::default();
+pub fn of(hello: &Hello, game: &GameArgs) -> GameIdentity {
+    let mut identity = GameIdentity::default();
     identity.name = hello.name.clone();
     identity.version = hello.version.clone();
     identity.build = file_hash(&*hello.executable).unwrap_or_default();
@@ -15,7 +15,7 @@ pub fn of(hello: &Hello, game: &GameArgs) -> Game {
 }
 
 /// A note, if this is not the game that was recorded.
-pub fn change(recorded: &Game, now: &Game) -> Option<String> {
+pub fn change(recorded: &GameIdentity, now: &GameIdentity) -> Option<String> {
     if !recorded.name.is_empty() && recorded.name != now.name {
         Some(format!("the take is of {:?}, and this game is {:?}", recorded.name, now.name))
     } else if !recorded.version.is_empty() && recorded.version != now.version {

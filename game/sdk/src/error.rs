@@ -1,6 +1,6 @@
 //! What can go wrong.
 
-use crate::Frame;
+use crate::{Desync, Frame};
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -19,6 +19,7 @@ pub enum Error {
     Tool(io::Error),
     /// A file could not be read or written.
     #[error("{}: {cause}", path.display())]
+    #[non_exhaustive]
     File {
         /// Which file.
         path: PathBuf,
@@ -37,9 +38,9 @@ pub enum Error {
     /// The game would not restore a state in the take.
     #[error("the replay's saved state cannot be used: {0}")]
     BadState(String),
-    /// The game did not do what the take recorded.
+    /// The game did not do what the take recorded. This has the frame, and what diverged.
     #[error("the replay went out of step: {0}")]
-    Desync(String),
+    Desync(Box<Desync>),
     /// The game panicked while it replayed this frame.
     #[error("the game failed at frame {0} of the replay")]
     Panicked(Frame),

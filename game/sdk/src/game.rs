@@ -1,6 +1,6 @@
 //! What Retake asks of a game.
 
-use crate::{Event, Shot, Step};
+use crate::{Shot, SoundEvent, Step};
 
 /// A game, as Retake drives it. The same calls serve ordinary play, `rec` and `play`, and
 /// recording, watching and exporting inside the game.
@@ -32,5 +32,5 @@ pub trait Game {
     /// Plays, changes or stops a sound on the speakers. These are the sound events of the steps
     /// that the player should hear, and the stops and restarts around a pause or a seek. A restart's
     /// offset may be past the sound's end: a loop then wraps around, and any other is over.
-    fn hear(&mut self, _event: &Event) {}
+    fn hear(&mut self, _sound: SoundEvent) {}
 }

@@ -36,13 +36,13 @@ mod cue;
 mod error;
 mod game;
 mod os;
-mod picture;
 mod random;
 mod replay;
 mod run;
 mod session;
 mod setup;
 mod shot;
+mod sound_event;
 mod step;
 mod take;
 #[cfg(test)]
@@ -52,15 +52,16 @@ mod value;
 pub use cue::Cue;
 pub use error::{Error, Result};
 pub use game::Game;
-pub use picture::{Channels, Picture};
 pub use random::Random;
 pub use retake_format::{
-    Action, Event, Frame, Millis, Name, NamedValue, Rate, SampleRate, Size, SoundChange,
-    SoundStart, SoundStop, Value, Voice,
+    Action, Aspect, Channels, ContentHash, Desync, Difference, Event, Frame, Millis, Name,
+    NamedValue, ParseError, Picture, Rate, SampleRate, Size, SoundChange, SoundStart, SoundStop,
+    Value, Voice,
 };
 pub use session::{Playback, Session};
 pub use setup::Setup;
-pub use shot::{Profile, Shot};
+pub use shot::{Cost, Shot};
+pub use sound_event::SoundEvent;
 pub use step::Step;
 pub use take::{Take, Values};
 pub use value::{FromValue, ToValue};

@@ -2,7 +2,7 @@
 
 use crate::run::Run;
 use crate::take::{Events, weight};
-use crate::{Error, Event, Frame, Game, Result, Setup, Take};
+use crate::{Desync, Error, Event, Frame, Game, Result, Setup, Take};
 use retake_format::internal::{Digester, Held, Verifier};
 use std::iter::Peekable;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -105,7 +105,7 @@ impl Replay {
         self.recorded.clear();
         while let Some(event) = self.next_event(|at| at <= frame)? {
             if event.is_input() {
-                self.run.input.apply(event, &self.run.setup);
+                guard(frame, || self.run.feed(game, event))?;
             } else if !matches!(event, Event::Snapshot(_)) {
                 self.recorded.push(event);
             }
@@ -168,13 +168,11 @@ impl Replay {
             self.digester.finish(&mut self.now);
         }
         let desync = self.verifier.compare(frame, &self.recorded, &self.now);
-        match desync.or_else(|| self.is_over().then(|| self.verifier.finish()).flatten()) {
-            Some(desync) => Err(Error::Desync(desync.to_string())),
-            None if self.run.quit && self.position() < self.take.frames() => {
-                Err(Error::Desync(format!("the game quit at frame {frame}, before the take's end")))
-            }
-            None => Ok(()),
-        }
+        let quit_early = self.run.quit && self.position() < self.take.frames();
+        let desync = desync
+            .or_else(|| self.is_over().then(|| self.verifier.finish()).flatten())
+            .or_else(|| quit_early.then(|| Desync::early_exit(frame)));
+        desync.map_or(Ok(()), |desync| Err(Error::Desync(desync.into())))
     }
 }
 

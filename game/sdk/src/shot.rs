@@ -1,7 +1,9 @@
 //! One draw.
 
-use crate::{Error, Game, Name, Picture, Result, Setup, Size};
+use crate::{Channels, Error, Game, Name, Picture, Result, Setup, Size};
 use retake_wire::{Layout, ProfileRow};
+use std::cell::OnceCell;
+use std::mem;
 
 /// How many draws late a picture may be.
 const MAX_PICTURES_OWED: usize = 16;
@@ -12,13 +14,13 @@ pub struct Shot<'a> {
     film: Option<&'a mut dyn Film>,
     blend: f32,
     shown: bool,
-    fault: Option<Error>,
+    fault: OnceCell<Error>,
 }
 
 /// Where a game was in a frame and what the frame cost, for `play --profile`.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
-pub struct Profile<'a> {
+pub struct Cost<'a> {
     track: &'a str,
     scenario: &'a str,
     distance: f32,
@@ -58,10 +60,10 @@ impl Shot<'_> {
     }
 
     /// The value of a declared option, if it was given one.
-    pub fn option(&mut self, name: &str) -> Option<&str> {
+    pub fn option(&self, name: &str) -> Option<&str> {
         let Some((_, value)) = self.camera.options.iter().find(|(known, _)| **known == *name)
         else {
-            self.fault.get_or_insert_with(|| Error::undeclared("option", name));
+            self.fault.get_or_init(|| Error::undeclared("option", name));
             return None;
         };
         value.as_deref()
@@ -82,14 +84,14 @@ impl Shot<'_> {
     pub fn submit(&mut self, picture: Picture<'_>) {
         let Some(film) = self.film.as_mut().filter(|_| self.camera.owed > 0) else { return };
         self.camera.owed -= 1;
-        let layout = picture.packed_layout();
-        let sent = layout.and_then(|layout| film.picture(layout, &|out| picture.pack(out)));
-        self.fault = self.fault.take().or(sent.err());
+        if let Err(error) = send(picture, *film) {
+            self.fault.get_or_init(|| error);
+        }
     }
 
     /// Reports what the frame cost. Unless a profile is being made, this does nothing.
-    pub fn profile(&mut self, profile: Profile<'_>) {
-        let Profile { track, scenario, distance, percent, cpu_ms, gpu_ms } = profile;
+    pub fn profile(&mut self, cost: Cost<'_>) {
+        let Cost { track, scenario, distance, percent, cpu_ms, gpu_ms } = cost;
         if let Some(film) = &mut self.film {
             film.profile(&|| {
                 let (track, scenario) = (track.into(), scenario.into());
@@ -99,7 +101,7 @@ impl Shot<'_> {
     }
 }
 
-impl<'a> Profile<'a> {
+impl<'a> Cost<'a> {
     /// A frame at full resolution, `distance` metres along a track, that took so many
     /// milliseconds of work on the CPU and on the GPU.
     pub fn new(track: &'a str, distance: f32, cpu_ms: f32, gpu_ms: f32) -> Self {
@@ -169,6 +171,15 @@ impl Camera {
         self.owes_at_most(0)
     }
 
+    /// Has the game give up the pictures that are still on their way, which would otherwise pass
+    /// for the first of the next film.
+    pub fn discard(&mut self, game: &mut dyn Game) -> Result<()> {
+        match mem::take(&mut self.owed) {
+            0 => Ok(()),
+            _ => self.with_shot(None, 1.0, false, |shot| game.flush(shot)),
+        }
+    }
+
     fn with_shot<'a>(
         &'a mut self,
         film: Option<&'a mut dyn Film>,
@@ -176,9 +187,9 @@ impl Camera {
         shown: bool,
         call: impl FnOnce(&mut Shot<'a>),
     ) -> Result<()> {
-        let mut shot = Shot { camera: self, film, blend, shown, fault: None };
+        let mut shot = Shot { camera: self, film, blend, shown, fault: OnceCell::new() };
         call(&mut shot);
-        shot.fault.map_or(Ok(()), Err)
+        shot.fault.into_inner().map_or(Ok(()), Err)
     }
 
     fn owes_at_most(&self, limit: usize) -> Result<()> {
@@ -191,4 +202,26 @@ impl Camera {
             self.owed
         )))
     }
+}
+
+/// A film takes packed RGBA and BGRA, which most games' rows are copied to as they are.
+fn send(picture: Picture<'_>, film: &mut dyn Film) -> Result<()> {
+    let Layout { size, stride, channels, .. } = picture.layout;
+    if !picture.is_valid() {
+        return Err(Error::Misuse(format!(
+            "{} bytes in rows of {stride} are not a picture of {size}, with sides up to {}",
+            picture.bytes.len(),
+            Size::MAX_SIDE
+        )));
+    }
+    let sent = if channels == Channels::Bgra { channels } else { Channels::Rgba };
+    film.picture(Layout::packed(size, sent), &|out| {
+        for (y, row) in (0..).zip(out.chunks_exact_mut(size.width as usize * 4)) {
+            if sent == channels {
+                row.copy_from_slice(picture.row(y));
+            } else {
+                picture.copy_row(y, row);
+            }
+        }
+    })
 }

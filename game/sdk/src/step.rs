@@ -18,6 +18,7 @@ const SAMPLE_RATES: RangeInclusive<u32> = 1000..=384_000;
 /// Nothing here allocates, except for the first use of a name and for text that changed.
 pub struct Step<'a> {
     run: &'a mut Run,
+    actions: &'a [Action],
     /// How long the step is, if that is not a frame of the run's rate.
     variable: Option<Duration>,
     audible: bool,
@@ -27,7 +28,7 @@ pub struct Step<'a> {
 }
 
 /// What goes in.
-impl Step<'_> {
+impl<'a> Step<'a> {
     /// How many seconds the step covers: always the same in a take, and otherwise what the game
     /// gave to [`Session::frame`](crate::Session::frame).
     pub fn dt(&self) -> f32 {
@@ -66,8 +67,8 @@ impl Step<'_> {
     }
 
     /// What the game is told to do in this step, in order. A stranger's take may hold anything.
-    pub fn actions(&self) -> &[Action] {
-        &self.run.input.actions
+    pub fn actions(&self) -> &'a [Action] {
+        self.actions
     }
 
     /// The generator for all that affects the simulation.
@@ -119,8 +120,8 @@ impl Step<'_> {
     }
 
     /// Makes this the last step of the take that the game is recording by itself, if any.
-    pub fn stop_recording(&mut self) {
-        self.run.cut = true;
+    pub fn stop_recording_here(&mut self) {
+        self.run.stops_recording = true;
     }
 }
 
@@ -179,11 +180,17 @@ impl Step<'_> {
 }
 
 impl<'a> Step<'a> {
-    pub(crate) fn new(run: &'a mut Run, variable: Option<Duration>, audible: bool) -> Self {
+    pub(crate) fn new(
+        run: &'a mut Run,
+        actions: &'a [Action],
+        variable: Option<Duration>,
+        audible: bool,
+    ) -> Self {
         Self {
             random: Random::for_frame(run.seed, run.frame, Purpose::Simulation),
             cosmetic: Random::for_frame(run.seed, run.frame, Purpose::Cosmetic),
             run,
+            actions,
             variable,
             audible,
             fault: OnceCell::new(),

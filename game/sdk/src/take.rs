@@ -96,7 +96,7 @@ impl Take {
 
     /// The last value of each of the game's statistics, as the take claims them.
     pub fn statistics(&self) -> &[NamedValue] {
-        self.summary.ending.as_ref().map_or(&[], |ending| &ending.stats)
+        self.summary.ending.as_ref().map_or(&[], |ending| &ending.statistics)
     }
 
     /// One of them.

@@ -28,7 +28,23 @@ macro_rules! to_value {
     )*};
 }
 
-to_value!(bool, u8, u16, u32, u64 as i64, usize as i64, i8 as i64, i16, i32, i64, f32, f64, Value);
+to_value!(
+    bool,
+    u8,
+    u16,
+    u32,
+    u64 as i64,
+    usize as i64,
+    i8 as i64,
+    i16,
+    i32,
+    i64,
+    f32,
+    f64,
+    String,
+    Name,
+    Value
+);
 
 impl ToValue for &str {
     fn to_value(self, last: Option<&Value>) -> Value {

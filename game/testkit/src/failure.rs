@@ -1,6 +1,6 @@
 //! What a trial found.
 
-use crate::Timeline;
+use crate::Case;
 use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::{fmt, fs, io};
@@ -25,7 +25,7 @@ pub struct Failure(Box<Details>);
 struct Details {
     property: Property,
     reason: String,
-    timeline: Timeline,
+    case: Case,
     /// Of the first run, with a check in every frame.
     take: Vec<u8>,
     saved: Option<io::Result<PathBuf>>,
@@ -35,11 +35,11 @@ impl Failure {
     pub(crate) fn new(
         property: Property,
         reason: Box<dyn Error>,
-        timeline: &Timeline,
+        case: &Case,
         take: &[u8],
     ) -> Self {
-        let (reason, timeline, take) = (reason.to_string(), timeline.clone(), take.to_vec());
-        Self(Box::new(Details { property, reason, timeline, take, saved: None }))
+        let (reason, case, take) = (reason.to_string(), case.clone(), take.to_vec());
+        Self(Box::new(Details { property, reason, case, take, saved: None }))
     }
 
     /// What does not hold.
@@ -48,12 +48,12 @@ impl Failure {
     }
 
     /// The input that shows it.
-    pub fn timeline(&self) -> &Timeline {
-        &self.0.timeline
+    pub fn case(&self) -> &Case {
+        &self.0.case
     }
 
     /// Where its take is, if that was saved.
-    pub fn take(&self) -> Option<&Path> {
+    pub fn take_path(&self) -> Option<&Path> {
         self.0.saved.as_ref()?.as_deref().ok()
     }
 
@@ -72,14 +72,14 @@ impl Failure {
 
 impl fmt::Display for Failure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Details { property, reason, timeline, saved, .. } = &*self.0;
+        let Details { property, reason, case, saved, .. } = &*self.0;
         let broken = match property {
             Property::Runs => "the game fails",
             Property::Repeats => "two runs of the same input differ",
             Property::Drawing => "being drawn or heard changes the game",
             Property::Snapshots => "a restored snapshot does not go on as the game did",
         };
-        let (seed, inputs) = (timeline.seed(), timeline.inputs().len());
+        let (seed, inputs) = (case.seed(), case.inputs().len());
         write!(f, "{broken}: {reason} (seed {seed}, inputs: {inputs})")?;
         match saved {
             Some(Ok(path)) => write!(f, "; the take is {}", path.display()),

@@ -11,12 +11,12 @@
 //! # }
 //! ```
 
+mod case;
 mod failure;
 mod pass;
-mod timeline;
 
+pub use case::{Case, cases};
 pub use failure::{Failure, Property};
-pub use timeline::{Timeline, timelines};
 
 use pass::{Pass, compare};
 use proptest::test_runner::{Config, RngSeed, TestCaseError, TestRunner};
@@ -64,7 +64,7 @@ impl<G: Game, F: Fn(u64) -> G> Trial<F> {
         Self { folder: folder.into(), ..self }
     }
 
-    /// Checks random timelines.
+    /// Checks random cases.
     ///
     /// # Errors
     ///
@@ -79,25 +79,29 @@ impl<G: Game, F: Fn(u64) -> G> Trial<F> {
         });
         // A nondeterministic game need not fail again, so the failure is kept as it was seen.
         let smallest = RefCell::new(None);
-        let _ = runner.run(&timelines(&self.setup, self.frames), |timeline| {
-            self.check(&timeline).map_err(|failure| {
+        let outcome = runner.run(&cases(&self.setup, self.frames), |case| {
+            self.check(&case).map_err(|failure| {
                 smallest.replace(Some(failure));
                 TestCaseError::fail("")
             })
         });
-        smallest.into_inner().map_or(Ok(()), |failure| Err(failure.save_in(&self.folder)))
+        if let Some(failure) = smallest.into_inner() {
+            return Err(failure.save_in(&self.folder));
+        }
+        outcome.expect("every way for a case to fail is kept as a `Failure`");
+        Ok(())
     }
 
-    /// Checks one timeline, as inside a `proptest!` of your own.
+    /// Checks one case, as inside a `proptest!` of your own.
     ///
     /// # Errors
     ///
     /// The first property that does not hold.
-    pub fn check(&self, timeline: &Timeline) -> Result<(), Failure> {
-        let pass = Pass { setup: &self.setup, new_game: &self.new_game, timeline };
+    pub fn check(&self, case: &Case) -> Result<(), Failure> {
+        let pass = Pass { setup: &self.setup, new_game: &self.new_game, case };
         let mut first = Vec::new();
         let outcome = pass.record(Property::Runs, &mut first);
-        let fail = |property, reason| Failure::new(property, reason, timeline, &first);
+        let fail = |property, reason| Failure::new(property, reason, case, &first);
         outcome.map_err(|reason| fail(Property::Runs, reason))?;
         for property in [Property::Repeats, Property::Drawing, Property::Snapshots] {
             let mut second = Vec::new();

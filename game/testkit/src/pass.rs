@@ -1,6 +1,6 @@
-//! One pass of a game through a timeline.
+//! One pass of a game through a case.
 
-use crate::{Property, Timeline};
+use crate::{Case, Property};
 use retake_format::internal::{Held, Verifier};
 use retake_format::{Header, Layout, Snapshot, TakeReader};
 use retake_sdk::internal::{Camera, Film, Log, Report, Run};
@@ -26,7 +26,7 @@ pub type Outcome<T = ()> = Result<T, Box<dyn Error>>;
 pub struct Pass<'a, F> {
     pub setup: &'a Setup,
     pub new_game: &'a F,
-    pub timeline: &'a Timeline,
+    pub case: &'a Case,
 }
 
 /// Throws pictures away.
@@ -35,7 +35,7 @@ struct Bin;
 impl<G: Game, F: Fn(u64) -> G> Pass<'_, F> {
     /// Plays in the way that puts a property to the test, into a take with a check in every frame.
     pub fn record(&self, property: Property, take: &mut Vec<u8>) -> Outcome {
-        let mut run = Run::of(self.setup, self.timeline.seed())?;
+        let mut run = Run::of(self.setup, self.case.seed())?;
         let mut header = run.header();
         header.check_every = 1;
         let mut log = Log::new(take, &header)?;
@@ -62,13 +62,13 @@ impl<G: Game, F: Fn(u64) -> G> Pass<'_, F> {
         log: &mut Log<&mut Vec<u8>>,
         frame: &mut Frame,
     ) -> Outcome {
-        let (seed, frames) = (self.timeline.seed(), self.timeline.frames());
+        let (seed, frames) = (self.case.seed(), self.case.frames());
         let mut game = (self.new_game)(seed);
         let mut snapshot = Vec::new();
         if run.save(&game, &mut snapshot) {
             log.add(Report::Event(Event::Snapshot(Snapshot { bytes: snapshot.clone() })))?;
         }
-        let mut inputs = self.timeline.inputs().iter().peekable();
+        let mut inputs = self.case.inputs().iter().peekable();
         let (mut held, mut has_state) = (Held::default(), false);
         let mut camera = Camera::new(self.setup, None, [])?;
 

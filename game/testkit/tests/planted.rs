@@ -88,16 +88,16 @@ fn each_planted_bug_is_caught_named_and_shrunk() {
         let failure = trial(bug, folder.path()).unwrap_err();
         assert_eq!(failure.property(), property, "{failure}");
         assert!(failure.to_string().contains(words), "{failure}");
-        let inputs = failure.timeline().inputs().iter();
+        let inputs = failure.case().inputs().iter();
         assert_eq!(inputs.filter(|(_, it)| it.release().is_some()).count(), presses, "{failure}");
-        assert!(Take::open(failure.take().unwrap()).unwrap().frames().0 <= 2, "{failure}");
+        assert!(Take::open(failure.take_path().unwrap()).unwrap().frames().0 <= 2, "{failure}");
     }
 }
 
 #[test]
 fn the_saved_take_shows_the_bug_again() {
     let folder = tempfile::tempdir().unwrap();
-    let take = Take::open(trial(Bug::DrawCools, folder.path()).unwrap_err().take().unwrap());
+    let take = Take::open(trial(Bug::DrawCools, folder.path()).unwrap_err().take_path().unwrap());
     let take = take.unwrap();
     for (bug, desyncs) in [(Bug::DrawCools, true), (Bug::None, false)] {
         let (mut session, mut game) =

@@ -12,7 +12,7 @@ use crate::race::car::Controls;
 use crate::race::{self, Incident, MAX_CARS, Race};
 use bincode::Options;
 use intro::Intro;
-use retake_sdk::{Event, Game, Millis, Setup, Shot, Step};
+use retake_sdk::{Game, Millis, Setup, Shot, SoundEvent, Step};
 use retake_window::Speaker;
 pub use screen::Screen;
 use serde::{Deserialize, Serialize};
@@ -131,7 +131,7 @@ impl Racer {
             audio::end(step, self.race(), Millis(950));
         }
         if self.is_over() {
-            step.stop_recording();
+            step.stop_recording_here();
             if self.quits {
                 step.quit();
             }
@@ -191,9 +191,9 @@ impl Game for Racer {
         Ok(())
     }
 
-    fn hear(&mut self, event: &Event) {
+    fn hear(&mut self, sound: SoundEvent) {
         if let Some(speaker) = &self.speaker {
-            speaker.play(event);
+            speaker.play(&sound.into());
         }
     }
 }

@@ -7,7 +7,7 @@ use crate::draw::overlay::Overlay;
 use crate::draw::{Renderer, Stopwatch, View, hud};
 use crate::race::Race;
 use retake_scale::Table;
-use retake_sdk::{Channels, Picture, Profile, Shot, Size};
+use retake_sdk::{Channels, Cost, Picture, Shot, Size};
 use retake_window::{Font, Typeface};
 
 pub struct Screen {
@@ -88,8 +88,8 @@ impl Screen {
         }
         pose.inspect(|pose| pose.draw_fade(overlay));
 
-        let profile = Profile::new(track, metres, stopwatch.milliseconds() - gpu_ms, gpu_ms);
-        shot.profile(profile.percent(percent.into()).scenario(scenario(race)));
+        let cost = Cost::new(track, metres, stopwatch.milliseconds() - gpu_ms, gpu_ms);
+        shot.profile(cost.percent(percent.into()).scenario(scenario(race)));
         shot.submit(Picture::new(&self.pixels, self.size, Channels::Rgba));
     }
 }

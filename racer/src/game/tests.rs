@@ -99,6 +99,6 @@ fn a_planted_bug_is_caught_shrunk_to_one_press_and_saved() {
     let trial = Trial::new(setup(&audio::files()), |seed| Meddling(under_way(seed)));
     let failure = trial.frames(60).save_failures_in(folder.path()).run().unwrap_err();
     assert_eq!(failure.property(), Property::Drawing);
-    assert!((1..=2).contains(&failure.timeline().inputs().len()), "{failure}");
+    assert!((1..=2).contains(&failure.case().inputs().len()), "{failure}");
     assert_eq!(Take::list(folder.path()).unwrap().len(), 1);
 }

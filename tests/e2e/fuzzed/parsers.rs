@@ -93,8 +93,8 @@ pub fn script(bytes: &[u8]) -> bool {
     let named =
         Controls::Named { buttons: &["jump".into()], axes: &["steer".into()], tweaks: &tweaks };
     let rate = script.rate.unwrap_or(Rate::default());
-    let timelines = [Controls::Devices, named].map(|controls| script.timeline(rate, controls));
-    let timelines: Vec<_> = timelines.into_iter().flatten().collect();
-    assert!(timelines.iter().all(|timeline| timeline.events.is_sorted_by_key(|event| event.0)));
-    !timelines.is_empty()
+    let resolved = [Controls::Devices, named].map(|controls| script.resolve(rate, controls));
+    let resolved: Vec<_> = resolved.into_iter().flatten().collect();
+    assert!(resolved.iter().all(|it| it.events.is_sorted_by_key(|event| event.0)));
+    !resolved.is_empty()
 }

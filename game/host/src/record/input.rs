@@ -56,20 +56,20 @@ impl<'a> Input<'a> {
                     Door::Hook => Controls::Devices,
                     Door::Sdk => Controls::Named { buttons, axes, tweaks },
                 };
-                let timeline = script.timeline(rate, controls).with_context(|| name.clone())?;
-                let end = [frames, timeline.end].into_iter().flatten().min().or_else(|| {
-                    if timeline.events.is_empty() && !until_exit {
+                let resolved = script.resolve(rate, controls).with_context(|| name.clone())?;
+                let end = [frames, resolved.end].into_iter().flatten().min().or_else(|| {
+                    if resolved.events.is_empty() && !until_exit {
                         game.note(format_args!(
                             "{name} has no events, so the game runs until it quits"
                         ));
                     }
-                    let last = timeline.events.last().filter(|_| !until_exit)?.0;
+                    let last = resolved.events.last().filter(|_| !until_exit)?.0;
                     game.note(format_args!(
                         "{name} has no `end`, so it ends a second after its last event"
                     ));
                     Some(Frame(last.0 + u64::from(rate.frames_in_a_second())))
                 });
-                (Box::new(timeline.events.into_iter().map(Ok)), end)
+                (Box::new(resolved.events.into_iter().map(Ok)), end)
             }
         };
         Ok(Feed::new(events, end.unwrap_or(Frame::MAX)))

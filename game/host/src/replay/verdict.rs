@@ -2,8 +2,7 @@
 
 use super::ReplayOptions;
 use crate::Take;
-use retake_format::internal::{Desync, Difference};
-use retake_format::{Aspect, Ending, Exit, Frame};
+use retake_format::{Aspect, Desync, Difference, Ending, Exit, Frame};
 use retake_shell::{Outcome, note};
 use std::ops::Range;
 
@@ -94,7 +93,9 @@ impl Verdict {
 
         let has_all_stats = self.frames.start == Frame(0) && ended_otherwise.is_none();
         let stats = recorded.filter(|_| has_all_stats && self.aspects.contains(&Aspect::State));
-        let stats = stats.map(|it| Difference::between(&it.stats, &now.stats)).unwrap_or_default();
+        let stats = stats
+            .map(|it| Difference::between(&it.statistics, &now.statistics))
+            .unwrap_or_default();
         self.differences.extend(stats.iter().map(|it| format!("the statistic {it}")));
 
         if !checked && self.differences.is_empty() {

@@ -175,7 +175,7 @@ impl<'a> Run<'a> {
     /// After the last frame: how the run ended, and a quiet game's last words.
     pub fn finish(&mut self) -> (Ending, String) {
         let mut ending = Ending::new(self.to_begin);
-        ending.stats = mem::take(&mut self.statistics.values);
+        ending.statistics = mem::take(&mut self.statistics.values);
         ending.slipped = Millis(self.slipped.as_millis().try_into().unwrap_or(u32::MAX));
         if !self.gone {
             return (ending, String::new());

@@ -10,7 +10,7 @@ mod voices;
 pub use input::Controls;
 pub use slots::Slot;
 
-use crate::{Event, Frame, Game, NamedValue, Rate, Result, SampleRate, Setup, Step};
+use crate::{Event, Frame, Game, NamedValue, Rate, Result, SampleRate, Setup, SoundEvent, Step};
 use input::Input;
 use retake_format::{Header, Moment};
 use retake_wire::Report;
@@ -54,8 +54,8 @@ pub struct Run {
     samples: Vec<f32>,
     /// See [`Step::quit`].
     pub(crate) quit: bool,
-    /// See [`Step::stop_recording`].
-    pub(crate) cut: bool,
+    /// See [`Step::stop_recording_here`].
+    pub(crate) stops_recording: bool,
 }
 
 impl Run {
@@ -79,7 +79,7 @@ impl Run {
             mixer: None,
             samples: Vec::new(),
             quit: false,
-            cut: false,
+            stops_recording: false,
         }
     }
 
@@ -145,19 +145,21 @@ impl Run {
         self.states.clear();
         self.new_statistics.clear();
         self.samples.clear();
-        (self.mixer, self.quit, self.cut) = (None, false, false);
+        (self.mixer, self.quit, self.stops_recording) = (None, false, false);
         if mem::take(&mut self.inherits_sounds) {
             self.events.extend(self.voices.resumed().map(Event::SoundStart));
         }
         let inherited = self.events.len();
 
-        let mut step = Step::new(self, variable, audible);
+        let actions = mem::take(&mut self.input.actions);
+        let mut step = Step::new(self, &actions, variable, audible);
         game.step(&mut step);
         let (seconds, fault) = (step.dt(), step.into_fault());
+        self.input.actions = actions;
 
         if audible {
-            let sounds = self.events[inherited..].iter().filter(|event| event.is_sound());
-            sounds.for_each(|event| game.hear(event));
+            let sounds = self.events[inherited..].iter().filter_map(SoundEvent::of);
+            sounds.for_each(|sound| game.hear(sound));
         }
         self.voices.advance(seconds);
         self.input.end_step();
@@ -190,12 +192,12 @@ impl Run {
 
     /// Stops the sounds that are playing, on the speakers only.
     pub(crate) fn hush(&self, game: &mut dyn Game) {
-        self.voices.stops().for_each(|stop| game.hear(&stop));
+        self.voices.stops().for_each(|stop| game.hear(SoundEvent::Stop(stop)));
     }
 
     /// Undoes [`Run::hush`].
     pub(crate) fn resume_sounds(&self, game: &mut dyn Game) {
-        self.voices.resumed().for_each(|start| game.hear(&Event::SoundStart(start)));
+        self.voices.resumed().for_each(|start| game.hear(SoundEvent::Start(start)));
     }
 
     pub(crate) fn samples_of_step(

@@ -2,7 +2,7 @@
 //! a replay after a seek, starts them again from where they were.
 
 use crate::cue::NO_VOICE;
-use crate::{Event, Millis, SoundChange, SoundStart, SoundStop, Voice};
+use crate::{Millis, SoundChange, SoundStart, SoundStop, Voice};
 
 /// How many voices are followed. The SDK cannot tell when a sound has played out, so past this the
 /// oldest is taken to have done so, with loops going last.
@@ -69,9 +69,9 @@ impl Voices {
     }
 
     /// What stops them all.
-    pub fn stops(&self) -> impl Iterator<Item = Event> {
+    pub fn stops(&self) -> impl Iterator<Item = SoundStop> {
         let voices = self.0.iter().map(|playing| playing.start.voice);
-        voices.map(|voice| Event::SoundStop(SoundStop { voice, fade_out: Millis(0) }))
+        voices.map(|voice| SoundStop { voice, fade_out: Millis(0) })
     }
 
     fn find(&self, voice: Voice) -> Option<usize> {

@@ -84,7 +84,7 @@ impl<W: Write> Log<W> {
         self.digester.finish(&mut self.events);
         self.write_events(last)?;
         let mut ending = Ending::new(self.frames);
-        ending.stats = self.statistics;
+        ending.statistics = self.statistics;
         ending.slipped = Millis(self.slipped.as_millis().try_into().unwrap_or(u32::MAX));
         self.take.finish(&ending).map(|_| true).map_err(into_io)
     }

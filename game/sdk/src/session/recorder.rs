@@ -17,7 +17,7 @@ pub struct Recorder {
     writer: Writer,
     clock: Clock,
     snapshot: Vec<u8>,
-    is_cut: bool,
+    has_ended: bool,
 }
 
 impl Recorder {
@@ -32,7 +32,7 @@ impl Recorder {
         let mut writer = Writer::start(path, header, run.setup.clone())?;
         run.report_snapshot(game, &mut snapshot, Event::Start, |start| writer.report(start));
         run.begin_take(seed);
-        Ok(Self { writer, clock: Clock::new(run.rate), snapshot, is_cut: false })
+        Ok(Self { writer, clock: Clock::new(run.rate), snapshot, has_ended: false })
     }
 
     /// Takes the steps that are due, and gives the blend to draw.
@@ -46,7 +46,7 @@ impl Recorder {
         if !slipped.is_zero() {
             self.writer.report(&Report::Slipped(slipped.as_micros() as u64));
         }
-        while !self.is_cut && self.clock.take_step() {
+        while !self.has_ended && self.clock.take_step() {
             self.step(game, live)?;
         }
         Ok(self.clock.blend())
@@ -54,7 +54,7 @@ impl Recorder {
 
     /// Whether the game has ended the take, or it can be written no further.
     pub fn is_over(&self) -> bool {
-        self.is_cut || self.writer.is_done()
+        self.has_ended || self.writer.is_done()
     }
 
     pub fn finish(mut self) -> Writer {
@@ -69,13 +69,10 @@ impl Recorder {
             run.report_snapshot(game, &mut self.snapshot, Event::Snapshot, |it| writer.report(it));
         }
         devices.feed(run, |input| writer.report(input));
-        writer.report(&Report::Begin);
-        writer.send();
-
         run.step(game, true)?;
         run.report_step(|report| writer.report(report));
         writer.send();
-        self.is_cut = run.cut || run.quit || run.frame == Frame::MAX;
+        self.has_ended = run.stops_recording || run.quit || run.frame == Frame::MAX;
         Ok(())
     }
 }

@@ -95,7 +95,7 @@ fn a_voice_plays_one_sound_at_a_time_and_only_its_changes_are_heard() {
         }
     });
     game.frames(6);
-    use Event::{SoundChange as Change, SoundStart as Start, SoundStop as Stop};
+    use SoundEvent::{Change, Start, Stop};
     let heard = &game.walker.heard[..];
     assert!(matches!(heard, [Start(_), Change(_), Stop(_), Start(_), Stop(_)]), "{heard:?}");
 }

@@ -152,6 +152,21 @@ fn slow_drawing_skips_draws_and_never_steps() {
     assert!(matches!(game.0, [100, 1..50]), "{:?}", game.0);
 }
 
+#[test]
+fn a_picture_that_its_bytes_do_not_hold_is_an_error() {
+    struct Short;
+    impl Game for Short {
+        fn step(&mut self, _: &mut Step<'_>) {}
+        fn draw(&mut self, shot: &mut Shot<'_>) {
+            shot.submit(Picture::new(&[0; 7], Size::new(1, 2), Channels::Rgba));
+        }
+    }
+    host(&settings(), &[Order::Draw(1.0), Order::Step], |session| {
+        let error = play(session, &mut Short).unwrap_err().to_string();
+        assert!(error.starts_with("7 bytes in rows of 4 are not a picture of 1x2"), "{error}");
+    });
+}
+
 /// Submits each picture two draws late.
 struct Gpu {
     drawn: u8,

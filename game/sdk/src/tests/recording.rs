@@ -28,7 +28,7 @@ fn a_step_can_end_the_take_in_the_middle_of_a_frame() {
     let mut game = Fixture::new();
     game.walker.extra = Some(|state, step| {
         if state.steps == 3 {
-            step.stop_recording();
+            step.stop_recording_here();
         }
     });
     game.session.start_recording(&game.walker, game.path("a.take")).unwrap();

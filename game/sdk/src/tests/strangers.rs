@@ -76,6 +76,19 @@ fn a_state_that_makes_the_game_panic_is_an_error_and_the_game_plays_on() {
 }
 
 #[test]
+fn a_start_in_the_middle_of_a_take_restores_the_game_as_it_does_under_play() {
+    let mut game = Fixture::new();
+    let take = forge(&mut game, |it| {
+        it.header.check_every = 0;
+        let place = it.events.partition_point(|(frame, _)| *frame < Frame(15));
+        it.events.insert(place, (Frame(15), it.events[0].1.clone()));
+    });
+    game.session.watch(&mut game.walker, &take).unwrap();
+    game.frames(20);
+    assert_eq!(game.walker.state.steps, 5);
+}
+
+#[test]
 fn the_frame_in_which_a_game_crashed_is_not_shown() {
     let mut game = Fixture::new();
     let take = forge(&mut game, |it| it.ending.exit = Exit::Signal(11));

@@ -19,7 +19,7 @@ pub struct Walker {
     /// How many steps this object has run, which no snapshot puts back.
     pub work: u32,
     pub blend: f32,
-    pub heard: Vec<Event>,
+    pub heard: Vec<SoundEvent>,
     /// Runs at the end of each step.
     pub extra: Option<fn(&mut State, &mut Step<'_>)>,
 }
@@ -72,7 +72,7 @@ impl Game for Walker {
             let pixel = [self.state.steps as u8, (self.blend * 100.0) as u8, paint];
             let size = shot.size().unwrap_or(Size::new(1, 1));
             shot.submit(Picture::new(&pixel.repeat(size.pixels()), size, Channels::Rgb));
-            shot.profile(Profile::new("flat", self.state.x, 1.0, 2.0));
+            shot.profile(Cost::new("flat", self.state.x, 1.0, 2.0));
         }
     }
 
@@ -88,7 +88,7 @@ impl Game for Walker {
         Ok(())
     }
 
-    fn hear(&mut self, event: &Event) {
-        self.heard.push(event.clone());
+    fn hear(&mut self, sound: SoundEvent) {
+        self.heard.push(sound);
     }
 }

@@ -65,7 +65,7 @@ fn a_seek_is_silent_and_then_the_loop_goes_on_from_the_new_place() {
     game.walker.heard.clear();
     game.seek(123);
     game.frames(1);
-    let [Event::SoundStop(stop), Event::SoundStart(start)] = &game.walker.heard[..] else {
+    let [SoundEvent::Stop(stop), SoundEvent::Start(start)] = &game.walker.heard[..] else {
         panic!("{:?}", game.walker.heard)
     };
     assert_eq!((stop.voice, start.voice, start.offset), (HUM, HUM, Millis(12_300)));
@@ -99,15 +99,31 @@ fn changed_physics_is_a_desync_that_names_the_frame_and_the_value() {
     let error = (0..30).find_map(|_| game.session.frame(&mut game.walker, TICK).err()).unwrap();
     let text = error.to_string();
     assert!(text.contains("frame 13") && text.contains("`x`"), "{text}");
+    let Error::Desync(desync) = error else { panic!("{text}") };
+    assert_eq!((desync.frame, &desync.aspects[..]), (Frame(13), &[Aspect::State][..]));
+    let [Difference { name, recorded, now, .. }] = &desync.values[..] else { panic!("{text}") };
+    assert_eq!((&**name, recorded, now), ("x", &Some(8.0_f32.into()), &Some(9.0_f32.into())));
     assert!(game.session.playback().is_none());
     assert_eq!(game.walker.state.steps, 30);
+}
+
+#[test]
+fn quitting_before_the_takes_end_is_a_desync_of_the_exit() {
+    let (mut game, _) = watching(30);
+    game.walker.extra = Some(|_, step| step.quit());
+    let error = game.session.frame(&mut game.walker, TICK).unwrap_err();
+    assert!(error.to_string().ends_with("frame 0: the game quit before the take's end"), "{error}");
+    assert!(matches!(error, Error::Desync(desync) if desync.aspects == [Aspect::Exit]));
 }
 
 #[test]
 fn actions_and_the_games_own_samples_replay() {
     let mut game = Fixture::new();
     game.walker.extra = Some(|state, step| {
-        state.jumps += step.actions().iter().map(|it| it.verb.len() as u32).sum::<u32>();
+        for action in step.actions() {
+            state.jumps += action.verb.len() as u32;
+            step.marker(&action.verb);
+        }
         let samples = step.samples(SampleRate(1005));
         samples.fill(state.x);
         state.luck = samples.len() as u32;

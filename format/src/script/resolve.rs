@@ -12,8 +12,7 @@ const TAP: Duration = Duration::from_millis(100);
 
 /// A script's input for one game.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct Timeline {
+pub struct Resolved {
     /// Input and markers, in order. What changes nothing is left out.
     pub events: Vec<(Frame, Event)>,
     /// The frame of the first `end` line.
@@ -22,7 +21,7 @@ pub struct Timeline {
 
 impl Script {
     /// Resolves the script's moments and names. Its lines may come in any order.
-    pub fn timeline(&self, rate: Rate, controls: Controls) -> Result<Timeline, ScriptError> {
+    pub fn resolve(&self, rate: Rate, controls: Controls) -> Result<Resolved, ScriptError> {
         let mut inputs = Vec::with_capacity(self.lines.len());
         for line in &self.lines {
             let wrong = |cause| ScriptError { line: line.number, cause };
@@ -45,17 +44,17 @@ impl Script {
                         (x.wrapping_sub(builder.mouse.0), y.wrapping_sub(builder.mouse.1));
                     builder.push(frame, Event::MouseMove(MouseMove { x, y, dx, dy }));
                 }
-                Input::End => _ = builder.timeline.end.get_or_insert(frame),
+                Input::End => _ = builder.resolved.end.get_or_insert(frame),
             }
         }
         builder.release_taps(Frame(u64::MAX));
-        Ok(builder.timeline)
+        Ok(builder.resolved)
     }
 }
 
 #[derive(Default)]
 struct Builder {
-    timeline: Timeline,
+    resolved: Resolved,
     held: Held,
     /// The releases that taps still owe, soonest first.
     taps: VecDeque<(Frame, Event)>,
@@ -71,7 +70,7 @@ impl Builder {
             self.mouse = (motion.x, motion.y);
         }
         if self.held.apply(&event) {
-            self.timeline.events.push((frame, event));
+            self.resolved.events.push((frame, event));
         }
     }
 

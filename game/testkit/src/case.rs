@@ -5,7 +5,7 @@ use retake_format::internal::Held;
 use retake_format::{Axis, Button};
 use retake_sdk::{Event, Frame, Name, Setup};
 
-/// About how many frames lie between two presses in the busiest timelines.
+/// About how many frames lie between two presses in the busiest cases.
 const FRAMES_PER_PRESS: u32 = 4;
 
 /// The longest that a press lasts, in frames, unless it is one of the few that are held on.
@@ -13,7 +13,7 @@ const SHORT_PRESS: u32 = 30;
 
 /// A seed, a length, and input.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Timeline {
+pub struct Case {
     seed: u64,
     frames: Frame,
     inputs: Vec<(Frame, Event)>,
@@ -28,7 +28,7 @@ struct Press {
     events: [Event; 2],
 }
 
-impl Timeline {
+impl Case {
     /// What the game's randomness comes from.
     pub fn seed(&self) -> u64 {
         self.seed
@@ -59,9 +59,9 @@ impl Timeline {
     }
 }
 
-/// Timelines of up to so many frames: taps and holds of the setup's buttons, and pushes of its
+/// Cases of up to so many frames: taps and holds of the setup's buttons, and pushes of its
 /// axes, often to their ends. They shrink to fewer and earlier presses in fewer frames.
-pub fn timelines(setup: &Setup, frames: u32) -> impl Strategy<Value = Timeline> + use<> {
+pub fn cases(setup: &Setup, frames: u32) -> impl Strategy<Value = Case> + use<> {
     let frames = frames.max(1);
     let (buttons, axes) = retake_sdk::internal::controls(setup);
     let controls = buttons.iter().map(button).chain(axes.iter().map(axis)).collect::<Vec<_>>();
@@ -81,7 +81,7 @@ pub fn timelines(setup: &Setup, frames: u32) -> impl Strategy<Value = Timeline> 
             presses
                 .iter_mut()
                 .for_each(|press| press.start = press.start.saturating_sub(frames - lead));
-            Timeline::new(seed, length, presses)
+            Case::new(seed, length, presses)
         },
     )
 }

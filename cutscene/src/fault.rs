@@ -75,7 +75,8 @@ pub(crate) struct Faults {
 
 impl Source {
     pub fn new(name: &str, text: &str) -> Self {
-        Self { name: name.into(), text: text.into() }
+        // As XML reads them, so that lines are counted alike whatever ends them.
+        Self { name: name.into(), text: text.replace("\r\n", "\n").replace('\r', "\n").into() }
     }
 
     pub fn read(path: &Path) -> Result<Self, Error> {

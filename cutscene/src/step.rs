@@ -8,7 +8,7 @@ use retake_format::Name;
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-/// The longest that a step, or a scene that is run offline, may last.
+/// The longest that a step, or a scene in the `cutscene` command, may last.
 pub(crate) const MAX_LENGTH: Duration = Duration::from_secs(24 * 60 * 60);
 /// In pixels, and in degrees.
 pub(crate) const COORDINATES: RangeInclusive<f64> = -1e9..=1e9;

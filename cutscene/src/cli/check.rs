@@ -1,6 +1,6 @@
 //! `cutscene check`
 
-use super::production::{PATH_HELP, Production, SceneArgs, clock, find_missing_sounds};
+use super::production::{PATH_HELP, Production, SceneArgs, find_missing_sounds};
 use super::stage::probe_image;
 use crate::Stage;
 use crate::fault::{Fault, Faults, Severity};
@@ -57,7 +57,7 @@ fn find_bad_images(stage: &Stage, folder: &Path, faults: &mut Faults) {
 
 fn all_clear(production: &Production, has_stage: bool) -> String {
     let (name, steps) = (&production.scene.source().name, production.scene.steps());
-    let mut summary = format!("{name}: ok, {} steps, {}", steps.len(), clock(production.length()));
+    let mut summary = format!("{name}: ok, {}", production.extent());
     if steps.iter().any(|step| step.length == Length::Open) {
         summary += " besides waiting for the game";
     }

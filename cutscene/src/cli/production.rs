@@ -88,6 +88,7 @@ impl Production {
             .filter_map(|event| if let SceneEvent::Started(it) = event { Some(it) } else { None });
         production.steps = started.collect();
         production.find_overlaps();
+        production.find_overrun();
         Ok(production)
     }
 
@@ -98,13 +99,6 @@ impl Production {
                 let message = "this step lasts until the game finishes it, and there is no game";
                 let help = "give such steps a length with --wait, as in --wait 2s";
                 Fault::new(step.span.clone(), message, help)
-            });
-        }
-        if let Some(late) = self.steps.iter().find(|step| step.interval().end > MAX_LENGTH) {
-            self.faults.error(self.scene.source(), || {
-                let message = "this step ends past the limit of 24 hours";
-                let help = "durations are milliseconds, and speeds pixels a second";
-                Fault::new(late.step().span.clone(), message, help)
             });
         }
         Ok(self.faults.report()?)
@@ -123,6 +117,22 @@ impl Production {
     /// When the last step ends.
     pub fn length(&self) -> Duration {
         self.steps.iter().map(|step| step.interval().end).max().unwrap_or_default()
+    }
+
+    /// Such as `62 steps, 20.570 s`.
+    pub fn extent(&self) -> String {
+        let steps = self.steps.len();
+        format!("{steps} step{}, {}", if steps == 1 { "" } else { "s" }, clock(self.length()))
+    }
+
+    fn find_overrun(&mut self) {
+        if let Some(late) = self.steps.iter().find(|step| step.interval().end > MAX_LENGTH) {
+            self.faults.error(self.scene.source(), || {
+                let message = "this step ends past the limit of 24 hours";
+                let help = "durations are milliseconds, and speeds pixels a second";
+                Fault::new(late.step().span.clone(), message, help)
+            });
+        }
     }
 
     fn find_overlaps(&mut self) {

@@ -39,6 +39,15 @@ fn a_faulty_scene_is_refused_with_the_place_and_the_cause() {
 }
 
 #[test]
+fn lines_are_counted_whatever_ends_them() {
+    for end in ["\n", "\r\n", "\r"] {
+        let xml = ["<cutscene>", "", "<step/>", "</cutscene>"].join(end);
+        let error = Scene::parse("a.xml", &xml, &[]).unwrap_err().to_string();
+        assert!(error.contains("a.xml:3:1"), "{error}");
+    }
+}
+
+#[test]
 fn a_file_cut_at_any_byte_is_refused() {
     let xml =
         "\u{feff}<cutscene>\r\n\t<!-- é --><step type=\"marker\" name=\"日本\"/>\r\n</cutscene>";

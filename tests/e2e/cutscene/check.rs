@@ -79,4 +79,5 @@ fn what_is_past_a_limit_is_refused() {
         r#"<entity ID="1" speed="0.001"/>"#,
     );
     crawl.sh(&format!("cutscene run {BOTH} -o a.take")).exits(2).says("24 hours");
+    crawl.sh(&format!("cutscene check {BOTH}")).exits(1).says("24 hours");
 }

@@ -115,3 +115,14 @@ fn music_that_is_playing_is_heard_to_fade_from_where_the_scene_says() {
     assert_eq!([499, 515].map(|millis| left[millis * 48]), [1000, 0]);
     assert!(left[1000 * 48].abs_diff(500) <= 10, "{}", left[1000 * 48]);
 }
+
+#[test]
+fn two_files_stay_two_sounds_though_a_take_cannot_name_a_folder_above() {
+    let steps =
+        r#"<step type="activate"><fx ID="1"/></step><step type="activate"><fx ID="2"/></step>"#;
+    let scratch = production(steps, r#"<fx ID="1" file="../a.wav"/><fx ID="2" file="_/a.wav"/>"#);
+    write_sound(&scratch, "../a.wav", 100);
+    write_sound(&scratch, "_/a.wav", 1000);
+    scratch.sh(&format!("cutscene run {BOTH} -o a.take; mix a.take -o out.wav")).ok();
+    assert_eq!(left_side(&scratch, "out.wav")[400], 1100);
+}

@@ -41,9 +41,10 @@ impl Troupe {
     /// The cast of a stage whose files are named from `folder`. A sound that lacks its file is
     /// silent.
     pub fn new(stage: Rc<Stage>, folder: &Path) -> Self {
+        let mut names = HashMap::new();
         let sounds = stage.members.keys().filter(|it| it.role().is_sound()).filter_map(|element| {
             let file = stage.file(element)?;
-            let sound = SoundFile { name: name_in_take(file), path: folder.join(file) };
+            let sound = SoundFile { name: name_in_take(file, &mut names), path: folder.join(file) };
             sound.path.is_file().then(|| (element.clone(), sound))
         });
         Self {
@@ -134,10 +135,15 @@ impl Game for Troupe {
     }
 }
 
-/// A take may only name a file downwards from some folder.
-fn name_in_take(file: &str) -> String {
+/// A take may only name a file downwards from some folder. `taken` has the file that each name so
+/// far stands for, since two must not come to share one.
+fn name_in_take<'a>(file: &'a str, taken: &mut HashMap<String, &'a str>) -> String {
     let parts = file.split('/').filter(|part| !matches!(*part, "" | "."));
     let parts: Vec<_> =
         parts.map(|part| if part == ".." { "_" } else { part.trim_end_matches(':') }).collect();
-    parts.join("/")
+    let mut name = parts.join("/");
+    while *taken.entry(name.clone()).or_insert(file) != file {
+        name.insert_str(0, "_/");
+    }
+    name
 }

@@ -3,7 +3,7 @@
 mod lanes;
 mod svg;
 
-use super::production::{Production, SceneArgs, clock};
+use super::production::{Production, SceneArgs};
 use crate::ActiveStep;
 use crate::ease::{Curve, Ease};
 use crate::step::{Kind, Step};
@@ -112,8 +112,8 @@ fn write_text(production: &Production, output: &mut Output) -> io::Result<()> {
 }
 
 fn summary(production: &Production) -> String {
-    let (steps, length, rate) = (production.steps.len(), production.length(), production.rate);
-    format!("{steps} steps, {}, to frame {} at {rate} fps", clock(length), rate.frame_at(length))
+    let (extent, rate) = (production.extent(), production.rate);
+    format!("{extent}, to frame {} at {rate} fps", rate.frame_at(production.length()))
 }
 
 /// Such as `move entity 2 by 380, -40`.

@@ -3,10 +3,11 @@
 use anyhow::{Context, Result};
 use encoding_rs_io::DecodeReaderBytes;
 use retake_format::{TakeError, TakeReader, jsonl, script};
-use retake_shell::{Outcome, Output, input_name, interrupt, is_standard_stream, keep_inputs};
-use retake_shell::{note, open_input, open_seekable};
+use retake_shell::{Outcome, Output, input_name, interrupt, keep_inputs, note, open_input};
 use std::io::{BufReader, Read};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::thread;
+use std::time::Duration;
 
 type Reader = TakeReader<BufReader<Box<dyn Read + Send>>>;
 
@@ -49,44 +50,51 @@ fn print(
     args: PrintArgs,
     write: fn(&mut Reader, &mut Output) -> Result<(), TakeError>,
 ) -> Result<Outcome> {
-    let (name, input) = (input_name(&args.take), open(&args.take, &args.output)?);
-    let mut take = TakeReader::new(BufReader::new(input)).context(name.clone())?;
-    let mut out = Output::text(&args.output)?;
-    match write(&mut take, &mut out) {
-        // As itself, so that a closed pipe is known for one.
-        Err(TakeError::Io(error)) => return Err(error.into()),
-        written => written.context(name.clone())?,
-    }
-    interrupt::check()?;
-    out.finish()?;
-    if take.ending().is_none() {
-        note(format_args!("{name} is incomplete: it was cut short after {} frames", take.frames()));
-    }
-    if take.skipped() > 0 {
-        note(format_args!("left out {} events that need a newer Retake", take.skipped()));
-    }
-    Ok(Outcome::Done)
+    keep_inputs(&args.output, [&args.take])?;
+    let name = input_name(&args.take);
+    let mut take =
+        TakeReader::new(BufReader::new(open_input(&args.take)?)).context(name.clone())?;
+    write_until_interrupted(Output::text(&args.output)?, move |mut out| {
+        match write(&mut take, &mut out) {
+            // As itself, so that a closed pipe is known for one.
+            Err(TakeError::Io(error)) => return Err(error.into()),
+            written => written.context(name.clone())?,
+        }
+        out.finish()?;
+        if take.ending().is_none() {
+            let frames = take.frames();
+            note(format_args!("{name} is incomplete: it was cut short after {frames} frames"));
+        }
+        if take.skipped() > 0 {
+            note(format_args!("left out {} events that need a newer Retake", take.skipped()));
+        }
+        Ok(())
+    })
 }
 
 pub fn load(args: LoadArgs) -> Result<Outcome> {
-    let lines = BufReader::new(DecodeReaderBytes::new(open(&args.lines, &args.output)?));
-    let out = match jsonl::load(lines, Output::binary(&args.output)?) {
-        Err(jsonl::LoadError::Io(error)) => return Err(error.into()),
-        loaded => loaded.with_context(|| input_name(&args.lines))?,
-    };
-    interrupt::check()?;
-    out.finish()?;
-    Ok(Outcome::Done)
+    keep_inputs(&args.output, [&args.lines])?;
+    let lines = BufReader::new(DecodeReaderBytes::new(open_input(&args.lines)?));
+    write_until_interrupted(Output::binary(&args.output)?, move |out| {
+        match jsonl::load(lines, out) {
+            Err(jsonl::LoadError::Io(error)) => Err(error.into()),
+            loaded => loaded.with_context(|| input_name(&args.lines))?.finish(),
+        }
+    })
 }
 
-/// For a file, a pipe is first read to its end. Ctrl-C can then end that wait at once, since there
-/// is no draft yet to remove.
-fn open(input: &Path, output: &Path) -> Result<Box<dyn Read + Send>> {
-    keep_inputs(output, [input])?;
-    if is_standard_stream(output) {
-        return open_input(input);
-    }
-    let whole = open_seekable(input)?;
+/// `write` may wait on a pipe for good, so another thread holds the draft and looks out for Ctrl-C.
+fn write_until_interrupted(
+    mut out: Output,
+    write: impl FnOnce(Output) -> Result<()> + Send + 'static,
+) -> Result<Outcome> {
+    let Some(draft) = out.take_draft() else { return write(out).map(|()| Outcome::Done) };
     interrupt::catch();
-    Ok(Box::new(whole))
+    let writing = thread::spawn(|| write(out));
+    while !writing.is_finished() && !interrupt::requested() {
+        thread::sleep(Duration::from_millis(5));
+    }
+    interrupt::check()?;
+    writing.join().expect("writing does not panic")?;
+    draft.publish().map(|()| Outcome::Done)
 }

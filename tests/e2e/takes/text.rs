@@ -75,9 +75,9 @@ fn a_signal_while_a_pipe_is_read_leaves_the_old_file_and_no_draft() {
     let load = scratch.spawn("exec retake load -o out <pipe");
     let mut pipe = std::fs::File::create(scratch.path("pipe")).unwrap();
     // It is reading, once more than a pipe holds has been written.
-    pipe.write_all(&vec![b'\n'; 1 << 20]).unwrap();
+    pipe.write_all(&vec![b'\n'; 1 << 17]).unwrap();
     load.signal("TERM");
-    load.wait().exits(143);
+    load.wait().exits(130);
     assert_eq!(scratch.list(""), ["out", "pipe"]);
     assert_eq!(scratch.text("out"), "old\n");
 }

@@ -18,6 +18,7 @@
 
 mod cache;
 mod check;
+mod draft;
 mod hash;
 mod held;
 #[cfg(feature = "text")]
@@ -38,7 +39,8 @@ pub use take::{
 /// What the host and the SDK share. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::cache::{cache, cached_sound};
+    pub use crate::cache::{cache, cache_sound, cached_sound};
     pub use crate::check::{Digester, Verifier};
+    pub use crate::draft::write_whole;
     pub use crate::held::Held;
 }

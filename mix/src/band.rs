@@ -1,16 +1,15 @@
 //! The sounds that are playing, and what they have been told to do next.
 
-use crate::Options;
 use crate::cue::{Cue, Knobs, moment};
 use crate::sounds::Clip;
 use crate::voice::Playing;
-use anyhow::{Result, ensure};
+use crate::{Error, Options, Result};
 use retake_format::{Millis, Voice};
 use std::collections::VecDeque;
 use std::sync::Arc;
 
 /// How many sounds may play at once.
-const MAX_VOICES: usize = 4096;
+pub(crate) const MAX_VOICES: usize = 4096;
 
 #[derive(Clone)]
 pub(crate) enum Command {
@@ -78,11 +77,9 @@ impl Band {
 
     fn start(&mut self, cue: &Cue, clip: Arc<Clip>, time: u64, options: &Options) -> Result<()> {
         self.drop_ended(time);
-        ensure!(
-            self.playing.len() < MAX_VOICES,
-            "frame {}: more than {MAX_VOICES} sounds play at once; are loops never stopped?",
-            cue.at.frame(options.rate)
-        );
+        if self.playing.len() == MAX_VOICES {
+            return Err(Error::TooManySounds { frame: cue.at.frame(options.rate) });
+        }
         if let Some(voice) = cue.voice {
             self.disown(voice);
         }

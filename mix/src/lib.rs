@@ -7,7 +7,7 @@
 //! ```no_run
 //! # use retake_format::{Event, Frame, Rate};
 //! # use retake_mix::{Bits, Mixer, Options, Sounds, WavWriter};
-//! # fn export(events: &[(Frame, Event)], frames: Frame) -> anyhow::Result<()> {
+//! # fn export(events: &[(Frame, Event)], frames: Frame) -> Result<(), Box<dyn std::error::Error>> {
 //! let options = Options::new(Rate::default());
 //! let mut mixer = Mixer::new(&options, &Sounds::new().with_folder("assets"))?;
 //! for (frame, event) in events {
@@ -34,17 +34,20 @@ mod band;
 pub mod cli;
 mod cue;
 mod desk;
+mod error;
 mod limiter;
 mod mixer;
 mod options;
 mod resampler;
 mod sinc;
 mod sounds;
+mod soundtrack;
 mod speed;
 mod voice;
 mod wav;
 
 pub use desk::Slice;
+pub use error::{Error, Result};
 pub use mixer::Mixer;
 pub use options::Options;
 pub use sounds::Sounds;
@@ -54,5 +57,5 @@ pub use wav::{Bits, WavWriter};
 /// What `play` and the video export share with `mix`. It may change in any release.
 #[doc(hidden)]
 pub mod internal {
-    pub use crate::resampler::Resampler;
+    pub use crate::soundtrack::Soundtrack;
 }

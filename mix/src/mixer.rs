@@ -6,8 +6,7 @@ use crate::desk::{Desk, Slice};
 use crate::limiter::Limiter;
 use crate::options::NEVER;
 use crate::voice::Playing;
-use crate::{Options, Sounds};
-use anyhow::{Context, Result};
+use crate::{Error, Options, Result, Sounds};
 use retake_format::{Event, Frame, Moment, Sample};
 use std::ops::Range;
 use std::time::Duration;
@@ -37,6 +36,10 @@ pub struct Mixer {
 
 impl Mixer {
     /// A mixer before frame 0.
+    ///
+    /// # Errors
+    ///
+    /// If the sample rate is past its limits, or a gain is not finite.
     pub fn new(options: &Options, sounds: &Sounds) -> Result<Self> {
         options.check()?;
         let (desk, range) = (Desk::new(options), options.range());
@@ -57,13 +60,15 @@ impl Mixer {
     /// Feeds an event; all but sound events are ignored. One for a frame that has been passed
     /// happens as soon as it can, which suits live play.
     ///
-    /// This is when a sound is found and decoded, so it fails if one is missing or unreadable.
+    /// # Errors
+    ///
+    /// If it starts a sound that is missing or unreadable. The mixer goes on without that.
     pub fn event(&mut self, frame: Frame, event: &Event) -> Result<()> {
         let command = match event {
             Event::SoundStart(start) => {
                 let mut cue = Cue::of(frame, start);
                 cue.knobs = self.playable(cue.knobs, frame);
-                return self.cue(cue).with_context(|| format!("frame {frame}"));
+                return self.cue(cue);
             }
             Event::SoundChange(change) => {
                 let knobs = Knobs { gain: change.gain, pan: change.pan, pitch: change.pitch };
@@ -96,7 +101,9 @@ impl Mixer {
     /// The next slice, or `None` until more is fed. The output runs under 3 ms behind the events
     /// until the mixer is finished.
     ///
-    /// This fails if more than 4,096 sounds play at once.
+    /// # Errors
+    ///
+    /// If more than 4,096 sounds play at once.
     pub fn pull(&mut self) -> Result<Option<Slice<'_>>> {
         let cell = self.desk.cell();
         let reachable = (self.known / cell).min(self.range.end.div_ceil(cell) + 1) * cell;
@@ -130,7 +137,12 @@ impl Mixer {
             return Ok(());
         }
         if self.options.gain_of(&cue.bus) != 0.0 {
-            let clip = self.sounds.clip(&cue.sound, self.options.sample_rate)?;
+            let clip = self.sounds.clip(&cue.sound, self.options.sample_rate);
+            let clip = clip.map_err(|reason| Error::Sound {
+                frame: cue.at.frame(self.options.rate),
+                name: cue.sound.path.clone(),
+                reason: format!("{reason:#}"),
+            })?;
             self.band.queue(self.known, Command::Start(Box::new(cue), clip));
         } else if let Some(voice) = cue.voice {
             self.band.queue(self.known, Command::Disown(voice));

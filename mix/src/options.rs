@@ -1,7 +1,6 @@
 //! What to render, and the clock of the output.
 
-use crate::Speed;
-use anyhow::{Result, ensure};
+use crate::{Error, Result, Speed};
 use retake_format::{Frame, Millis, Moment, Name, Rate, Sample, SampleRate};
 use std::ops::{Range, RangeInclusive};
 use std::time::Duration;
@@ -75,14 +74,15 @@ impl Options {
 
     pub(crate) fn check(&self) -> Result<()> {
         let SampleRate(hertz) = self.sample_rate;
-        ensure!(
-            SAMPLE_RATES.contains(&hertz),
-            "cannot mix at {hertz} Hz: choose a rate from {} to {}",
-            SAMPLE_RATES.start(),
-            SAMPLE_RATES.end()
-        );
+        let (lowest, highest) = SAMPLE_RATES.into_inner();
         let mut gains = self.buses.iter().map(|(_, gain)| gain).chain([&self.gain]);
-        ensure!(gains.all(|gain| gain.is_finite()), "a gain is not a finite number");
+        if !SAMPLE_RATES.contains(&hertz) {
+            let reason =
+                format!("cannot mix at {hertz} Hz: choose a rate from {lowest} to {highest}");
+            return Err(Error::Options(reason));
+        } else if !gains.all(|gain| gain.is_finite()) {
+            return Err(Error::Options("a gain is not a finite number".into()));
+        }
         Ok(())
     }
 

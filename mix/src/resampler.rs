@@ -1,9 +1,8 @@
 //! The samples of a game's own mixer, brought to the output's rate, speed and range.
 
-use crate::Options;
 use crate::options::NEVER;
 use crate::sinc::{FRACTION_BITS, Kernel, ONE};
-use anyhow::Result;
+use crate::{Options, Result};
 use retake_format::{Frame, SampleRate};
 use std::ops::Range;
 
@@ -12,7 +11,7 @@ use std::ops::Range;
 /// Push frames in order from frame 0, whatever the range. Frames that are left out are silent.
 /// At the same rate and speed 1, samples pass through as they are. Of the [`Options`], the gains,
 /// stems and tail have no effect.
-pub struct Resampler {
+pub(crate) struct Resampler {
     options: Options,
     /// The samples of a straight run that are still to be given out.
     range: Range<u64>,
@@ -59,13 +58,8 @@ impl Resampler {
         }
     }
 
-    /// Appends the rest of a take of so many frames to `output`.
-    pub fn finish(&mut self, frames: Frame, output: &mut Vec<f32>) {
-        self.flush(frames, output);
-    }
-
     /// Gives out everything before a frame, with silence after the last sample pushed.
-    fn flush(&mut self, frame: Frame, output: &mut Vec<f32>) {
+    pub fn flush(&mut self, frame: Frame, output: &mut Vec<f32>) {
         let mut due = self.range.start..self.range.end.min(self.options.sample_of(frame).0);
         if let Some(mut input) = self.input.take() {
             input.append(input.end() + 2 * input.reach(), &[]);

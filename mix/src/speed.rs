@@ -1,7 +1,6 @@
 //! How fast a take is played.
 
-use anyhow::{Context, Error, Result};
-use retake_format::Rate;
+use retake_format::{ParseError, Rate};
 use std::fmt;
 use std::str::FromStr;
 
@@ -49,12 +48,12 @@ impl fmt::Display for Speed {
 }
 
 impl FromStr for Speed {
-    type Err = Error;
+    type Err = ParseError;
 
-    fn from_str(text: &str) -> Result<Self> {
+    fn from_str(text: &str) -> Result<Self, ParseError> {
         let fraction = text.trim_end_matches(['x', 'X', '×']).parse::<Rate>().ok();
         fraction
             .and_then(|fraction| Self::new(fraction.numerator(), fraction.denominator()))
-            .with_context(|| format!("{text:?} is not a speed from 0.01 to 100, such as 2 or 1/3"))
+            .ok_or_else(|| ParseError::new(text, "a speed from 0.01 to 100, such as 2 or 1/3"))
     }
 }

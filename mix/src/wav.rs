@@ -1,7 +1,6 @@
 //! Writing WAV, also to a pipe and past 4 GiB, neither of which hound can do.
 
-use anyhow::{Error, Result, bail};
-use retake_format::{Sample, SampleRate};
+use retake_format::{ParseError, Sample, SampleRate};
 use std::io::{self, Seek, SeekFrom, Write};
 use std::str::FromStr;
 
@@ -32,6 +31,8 @@ pub struct WavWriter<W> {
     bits: Bits,
     /// Whether the header has the room that RF64 needs.
     may_be_long: bool,
+    /// The length that the header gives.
+    promised: Option<Sample>,
     written: Sample,
     bytes: Vec<u8>,
 }
@@ -45,8 +46,15 @@ impl<W: Write> WavWriter<W> {
         length: Option<Sample>,
     ) -> io::Result<Self> {
         let may_be_long = length.is_none_or(|length| bits.is_long(length));
-        let mut wav =
-            Self { writer, sample_rate, bits, may_be_long, written: Sample(0), bytes: Vec::new() };
+        let mut wav = Self {
+            writer,
+            sample_rate,
+            bits,
+            may_be_long,
+            promised: length,
+            written: Sample(0),
+            bytes: Vec::new(),
+        };
         wav.writer.write_all(&wav.header(length))?;
         Ok(wav)
     }
@@ -63,8 +71,12 @@ impl<W: Write> WavWriter<W> {
         self.writer.write_all(&self.bytes)
     }
 
-    /// Leaves the header as it is, which is right for a pipe or if the length was given.
+    /// Leaves the header as it is, which suits a pipe. It fails if that gives a wrong length.
     pub fn finish(mut self) -> io::Result<W> {
+        if let Some(Sample(promised)) = self.promised.filter(|&length| length != self.written) {
+            let reason = format!("a WAV of {promised} samples was given {}", self.written.0);
+            return Err(io::Error::other(reason));
+        }
         self.writer.flush()?;
         Ok(self.writer)
     }
@@ -78,7 +90,8 @@ impl<W: Write> WavWriter<W> {
             return Err(io::Error::other("the sound grew past 4 GiB, which was not foreseen"));
         }
         self.writer.seek(SeekFrom::Start(0))?;
-        self.writer.write_all(&self.header(Some(self.written)))?;
+        self.promised = Some(self.written);
+        self.writer.write_all(&self.header(self.promised))?;
         self.finish()
     }
 
@@ -142,14 +155,14 @@ impl Bits {
 }
 
 impl FromStr for Bits {
-    type Err = Error;
+    type Err = ParseError;
 
-    fn from_str(text: &str) -> Result<Self> {
+    fn from_str(text: &str) -> Result<Self, ParseError> {
         Ok(match text {
             "16" => Self::Int16,
             "24" => Self::Int24,
             "32" => Self::Float32,
-            _ => bail!("{text:?} is not 16, 24 or 32"),
+            _ => return Err(ParseError::new(text, "16, 24 or 32")),
         })
     }
 }

@@ -5,11 +5,11 @@ use crate::profile::Profile;
 use crate::shot::Products;
 use crate::shot_args::ShotArgs;
 use crate::sound::{Sources, note_unheard_events, stream_rate};
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use retake_format::SampleRate;
 use retake_host::Take;
-use retake_shell::{Outcome, interrupt, keep_inputs, note};
-use std::path::{self, Path, PathBuf};
+use retake_shell::{Outcome, interrupt, keep_apart, keep_inputs, note};
+use std::path::{Path, PathBuf};
 
 const EXAMPLE: &str = "\
 Example:
@@ -24,7 +24,7 @@ pub struct Args {
     /// The take, or - for stdin
     take: PathBuf,
     /// Where the frames go [default: stdout; nowhere with --profile or --extract-sounds]
-    #[arg(short, long, value_name = "PATH", allow_hyphen_values = true)]
+    #[arg(short, long, value_name = "PATH")]
     output: Option<PathBuf>,
     /// What to write [default: what the output's name suggests, or nut]
     #[arg(long, ignore_case = true)]
@@ -36,7 +36,7 @@ pub struct Args {
     #[arg(long, conflicts_with_all = ["output", "format"])]
     verify: bool,
     /// Write what each frame cost an SDK game, as CSV for `scale`
-    #[arg(long, value_name = "FILE", allow_hyphen_values = true)]
+    #[arg(long, value_name = "FILE")]
     #[arg(conflicts_with_all = ["fps", "speed", "blur"])]
     profile: Option<PathBuf>,
     /// Write the sounds that the game loads from memory or an archive into this folder
@@ -53,10 +53,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     for output in &outputs {
         keep_inputs(output, args.shot.files().chain([args.take.clone()]))?;
     }
-    if let [frames, profile] = outputs[..] {
-        let differ = path::absolute(frames)? != path::absolute(profile)?;
-        ensure!(differ, "the frames and the profile need different outputs");
-    }
+    keep_apart(outputs)?;
     let take = Take::open(&args.take)?;
     let mut shot = args.shot.resolve(&take)?;
     shot.replay.draws = frames.is_none() && args.shot.direct_the_game();

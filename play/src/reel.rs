@@ -3,11 +3,12 @@
 use crate::camera::{Camera, Captions, Look};
 use crate::outputs::{Destination, Sink};
 use crate::schedule::{Instants, Schedule};
-use crate::sound::{Sound, Sources};
+use crate::sound::Sources;
 use anyhow::{Context, Result};
 use retake_format::stream::StreamHeader;
 use retake_format::{Event, Frame, HookRules, Picture, SampleRate, Size};
 use retake_host::Viewer;
+use retake_mix::internal::Soundtrack;
 use retake_shell::note;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
@@ -30,7 +31,7 @@ pub struct Reel {
     to_plan: Instants,
     to_come: Instants,
     captions: Option<Captions>,
-    sound: Option<Sound>,
+    sound: Option<Soundtrack>,
     /// Until the size is known.
     destination: Option<Destination>,
     /// How many pictures came before then. None showed anything.
@@ -77,7 +78,7 @@ impl Reel {
             to_plan: pictures.instants(),
             to_come: pictures.instants(),
             captions: (look.overlay && has_pictures).then(Captions::default),
-            sound: sound.map(|sources| Sound::new(sources, schedule)).transpose()?,
+            sound: sound.map(|sources| sources.soundtrack(schedule)).transpose()?,
             destination: Some(destination),
             blanks: 0,
             rolling: None,
@@ -91,6 +92,14 @@ impl Reel {
         Ok(reel)
     }
 
+    /// Changes what is heard, unless the output has started. All so far must have been silence.
+    pub fn hear_instead(&mut self, sources: &Sources) -> Result<()> {
+        if self.rolling.is_none() {
+            self.sound = Some(sources.soundtrack(&self.schedule)?);
+        }
+        Ok(())
+    }
+
     /// Completes the output, after a take of so many frames.
     pub fn finish(mut self, take_frames: Frame) -> Result<()> {
         self.start(None)?;
@@ -100,7 +109,7 @@ impl Reel {
         self.release_sound(true)?;
         let (camera, mut sink) = self.rolling.context("the output has failed")?;
         if let Some(sound) = &mut self.sound {
-            let end = self.schedule.fps.sample_of(Frame(self.voiced), sound.rate()).0;
+            let end = self.schedule.fps.sample_of(Frame(self.voiced), sound.sample_rate()).0;
             if let Some(tail) = sound.end_of_tail().filter(|&tail| tail > end) {
                 sink.samples(sound.take(end..tail))?;
             }
@@ -117,7 +126,7 @@ impl Reel {
         let frames = &self.schedule.frames;
         let mut header =
             StreamHeader::new(self.size.settle(self.look.size.or(size)), self.schedule.fps);
-        header.sound = self.sound.as_ref().map(Sound::rate);
+        header.sound = self.sound.as_ref().map(Soundtrack::sample_rate);
         header.frames = (frames.end < Frame::MAX.0).then_some(frames.end - frames.start);
         let camera = Camera::new(header.size, &self.look, self.schedule.blur);
         self.rolling = Some((camera, destination.start(&header, frames.start)?));
@@ -147,7 +156,7 @@ impl Reel {
         };
         while self.voiced < self.pictured {
             let [start, end] = [self.voiced, self.voiced + 1]
-                .map(|frame| self.schedule.fps.sample_of(Frame(frame), sound.rate()).0);
+                .map(|frame| self.schedule.fps.sample_of(Frame(frame), sound.sample_rate()).0);
             if !is_over && sound.ready_until() < end {
                 break;
             }
@@ -185,7 +194,7 @@ impl Viewer for Reel {
             captions.push(frame, event);
             captions.catch_up(self.schedule.span().start);
         }
-        self.sound.as_mut().map_or(Ok(()), |sound| sound.event(frame, event))
+        Ok(self.sound.as_mut().map_or(Ok(()), |sound| sound.event(frame, event))?)
     }
 
     fn end_frame(&mut self, frame: Frame) -> Result<()> {

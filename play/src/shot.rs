@@ -10,7 +10,7 @@ use anyhow::{Result, ensure};
 use retake_format::{Event, Frame, Picture, SampleRate};
 use retake_host::{GameArgs, Nobody, ProfileRow, ReplayOptions, Take, Verdict, Viewer, replay};
 use retake_mix::Sounds;
-use retake_shell::Progress;
+use retake_shell::{Progress, note};
 use std::ops::Range;
 
 #[derive(Clone)]
@@ -118,7 +118,9 @@ impl Viewer for Audience<'_> {
     }
 
     fn event(&mut self, frame: Frame, event: &Event) -> Result<()> {
-        self.show(|reel| reel.event(frame, event))
+        self.show(|reel| reel.event(frame, event))?;
+        self.sounds.into_iter().flat_map(Sounds::take_notes).for_each(note);
+        Ok(())
     }
 
     fn sound_file(&mut self, bytes: &[u8]) {

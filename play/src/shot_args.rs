@@ -4,15 +4,12 @@ use crate::camera::{Fit, Look};
 use crate::schedule::{Schedule, Shutter};
 use crate::shot::Shot;
 use anyhow::{Context, Result, ensure};
-use retake_format::{Frame, Moment, NamedValue, Rate, Size};
+use retake_format::{NamedValue, Rate, Size};
 use retake_host::tweaks::TweakArgs;
 use retake_host::{CheckArgs, GameArgs, ReplayOptions, Take};
 use retake_mix::Speed;
-use retake_shell::note;
+use retake_shell::{locate, note};
 use std::path::PathBuf;
-
-/// How many markers an error lists.
-const LISTED_MARKERS: usize = 20;
 
 #[derive(Debug, clap::Args)]
 #[command(next_help_heading = "Shot")]
@@ -107,7 +104,10 @@ impl ShotArgs {
     fn schedule(&self, take: &Take, is_sdk: bool) -> Result<Schedule> {
         let (rate, frames) = (take.header().rate, take.frames());
         let locate = |flag, place: &Option<String>| {
-            place.as_deref().map(|place| locate(take, place).context(flag)).transpose()
+            place
+                .as_deref()
+                .map(|place| locate(place, rate, take.markers(), take.name()).context(flag))
+                .transpose()
         };
         let (from, to) = (locate("--from", &self.from)?, locate("--to", &self.to)?);
         let range = from.unwrap_or_default()..to.unwrap_or(frames);
@@ -133,19 +133,6 @@ impl ShotArgs {
         }
         Ok(schedule)
     }
-}
-
-/// The frame of a moment, or else of the first marker with that name.
-fn locate(take: &Take, place: &str) -> Result<Frame> {
-    let moment = place.parse::<Moment>().map(|moment| moment.frame(take.header().rate));
-    moment.or_else(|error| {
-        take.markers().get(place).copied().with_context(|| {
-            let mut markers: Vec<_> = take.markers().iter().collect();
-            markers.sort_by_key(|&(name, frame)| (frame, name));
-            let names: Vec<_> = markers.iter().take(LISTED_MARKERS).map(|(name, _)| name).collect();
-            format!("{error}, nor a marker of {}, which has {names:?}", take.name())
-        })
-    })
 }
 
 fn shutter(text: &str) -> Result<Shutter, &'static str> {

@@ -8,9 +8,11 @@ use retake_host::tweaks::TweakArgs;
 use retake_host::{GameArgs, Home, Input, Nobody, RecordOptions, Recorded, ReplayOptions, Take};
 use retake_host::{Viewer, has_display, record, replay};
 use retake_play::Capture;
-use retake_shell::{Outcome, input_name, interrupt, is_standard_stream, keep_inputs, note};
+use retake_shell::{
+    Outcome, input_name, interrupt, is_standard_stream, keep_apart, keep_inputs, note,
+};
 use std::hash::{BuildHasher, RandomState};
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
 const MAX_SCRIPT_BYTES: u64 = 64 << 20;
 const CLOCK_SPREAD_SECONDS: u64 = 1 << 20;
@@ -55,7 +57,7 @@ pub struct Args {
     home: Option<PathBuf>,
 
     /// Also write the frame stream, as `play` does. The game slows to its reader's pace
-    #[arg(long, value_name = "PATH", allow_hyphen_values = true)]
+    #[arg(long, value_name = "PATH")]
     capture: Option<PathBuf>,
 
     /// The size of the display that a hooked game is told it has [default: 1280x720]
@@ -79,13 +81,12 @@ pub struct Args {
 
 /// Runs `rec`.
 pub fn run(args: Args) -> Result<Outcome> {
-    for output in [&args.output].into_iter().chain(&args.capture) {
-        keep_inputs(output, args.script.iter().chain(args.tweaks.files()))?;
+    let outputs = || [&args.output].into_iter().chain(&args.capture);
+    for output in outputs() {
+        let files = args.script.iter().chain(args.tweaks.files()).cloned();
+        keep_inputs(output, files.chain(args.game.command.first().map(PathBuf::from)))?;
     }
-    if let Some(capture) = &args.capture {
-        let differ = path::absolute(capture)? != path::absolute(&args.output)?;
-        ensure!(differ, "the take and the capture need different outputs");
-    }
+    keep_apart(outputs())?;
     ensure!(
         !args.twice || !is_standard_stream(&args.output),
         "--twice reads the take back, so it needs a file"

@@ -1,9 +1,12 @@
 //! Reading a file or, for `-`, stdin.
 
 use anyhow::{Context, Result, ensure};
+use retake_format::is_take;
 use std::fs::File;
-use std::io::{self, IsTerminal, Read, Seek};
+use std::io::{self, IsTerminal, Read, Seek, Write};
 use std::path::Path;
+
+const START_BYTES: u64 = 4096;
 
 /// Whether a path is `-`, which stands for stdin or stdout.
 pub fn is_standard_stream(path: &Path) -> bool {
@@ -25,14 +28,20 @@ pub fn open_input(path: &Path) -> Result<Box<dyn Read + Send>> {
     Ok(Box::new(file))
 }
 
-/// Opens an input that is read more than once. A pipe is first copied to a file with no name.
+/// Opens a take or a text that is read more than once. A pipe is first copied to a file with no
+/// name. Of one that is plainly neither, only the start is, which is enough to refuse it by.
 pub fn open_seekable(path: &Path) -> Result<File> {
     if path.is_file() && !is_standard_stream(path) {
         return File::open(path).with_context(|| format!("cannot open {}", path.display()));
     }
     let mut input = open_input(path)?;
     let copy = tempfile::tempfile().and_then(|mut file| {
-        io::copy(&mut input, &mut file)?;
+        let mut start = Vec::new();
+        (&mut input).take(START_BYTES).read_to_end(&mut start)?;
+        file.write_all(&start)?;
+        if is_take(&start) || !encoding_rs::UTF_8.decode(&start).0.contains('\0') {
+            io::copy(&mut input, &mut file)?;
+        }
         file.rewind().map(|()| file)
     });
     copy.with_context(|| format!("cannot read {}", input_name(path)))

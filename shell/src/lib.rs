@@ -6,6 +6,7 @@
 mod exit;
 mod input;
 pub mod interrupt;
+mod locate;
 mod output;
 pub mod places;
 mod progress;
@@ -14,6 +15,7 @@ mod svg;
 
 pub use exit::{Outcome, conclude, note};
 pub use input::{input_name, is_standard_stream, open_input, open_seekable, read_text};
-pub use output::{Draft, Output, keep_inputs};
+pub use locate::locate;
+pub use output::{Draft, Output, keep_apart, keep_inputs};
 pub use progress::Progress;
 pub use svg::svg_text;

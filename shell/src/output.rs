@@ -2,10 +2,11 @@
 
 use crate::is_standard_stream;
 use anyhow::{Context, Result, ensure};
+use std::collections::HashSet;
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, IsTerminal, Write};
-use std::path::{Path, PathBuf};
+use std::path::{self, Path, PathBuf};
 use tempfile::TempPath;
 
 /// Fails if writing `output` would replace one of the inputs, under whatever name.
@@ -17,6 +18,32 @@ pub fn keep_inputs(output: &Path, inputs: impl IntoIterator<Item: AsRef<Path>>) 
     let is_input = inputs.into_iter().any(|input| file(input.as_ref()).as_ref() == Some(&replaced));
     ensure!(!is_input, "{} is also an input: choose another name for the output", output.display());
     Ok(())
+}
+
+/// Fails if two of the outputs are one, under whatever names.
+pub fn keep_apart(outputs: impl IntoIterator<Item: AsRef<Path>>) -> Result<()> {
+    let mut places = HashSet::new();
+    for output in outputs {
+        let output = output.as_ref();
+        let place = if is_standard_stream(output) { output.into() } else { resolve(output)? };
+        let name = output.display();
+        ensure!(
+            places.insert(place),
+            "{name} would be two outputs at once: give each its own name"
+        );
+    }
+    Ok(())
+}
+
+/// An absolute path with no link in it, of a file that need not exist.
+fn resolve(path: &Path) -> Result<PathBuf> {
+    let absolute =
+        path::absolute(path).with_context(|| format!("cannot write {}", path.display()))?;
+    let resolved = absolute.ancestors().find_map(|start| {
+        let rest = absolute.strip_prefix(start).ok()?;
+        Some(fs::canonicalize(start).ok()?.components().chain(rest.components()).collect())
+    });
+    Ok(resolved.unwrap_or(absolute))
 }
 
 /// A hidden file beside an output, which becomes the output when it is published. Dropping it
@@ -34,10 +61,10 @@ impl Draft {
         ensure!(!destination.is_dir(), "{}: it is a folder", cannot());
         let is_special = destination.exists() && !destination.is_file();
         ensure!(!is_special, "{}: it is not a regular file", cannot());
+        let is_named_as_a_folder = destination.to_string_lossy().ends_with(path::is_separator);
+        ensure!(!is_named_as_a_folder, "{}: that names a folder", cannot());
         // Publishing replaces what a link points to, not the link.
-        let resolved = fs::canonicalize(destination)
-            .or_else(|_| std::path::absolute(destination))
-            .with_context(cannot)?;
+        let resolved = resolve(destination)?;
         let folder = resolved.parent().with_context(cannot)?;
         ensure!(folder.is_dir(), "{}: there is no folder {}", cannot(), folder.display());
         let mut suffix = OsString::from(".");
@@ -162,6 +189,21 @@ fn raw_stdout() -> io::Result<File> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[cfg(unix)]
+    #[test]
+    fn one_output_is_told_under_any_name() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = |name| folder.path().join(name);
+        fs::create_dir(path("real")).unwrap();
+        std::os::unix::fs::symlink("real", path("link")).unwrap();
+        for alias in ["real/./new/a", "link/new/a", "real/../real/new/a"] {
+            let error = keep_apart([path("real/new/a"), path(alias)]).unwrap_err();
+            assert!(error.to_string().contains("two outputs at once"), "{alias}");
+        }
+        keep_apart([path("real/a"), path("link/b"), "-".into(), "./-".into()]).unwrap();
+        assert!(keep_apart(["-", "-"]).is_err());
+    }
 
     #[test]
     fn an_output_replaces_the_old_file_only_when_it_is_finished() {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-pub use retake_format::internal::{cache, cached_sound};
+pub use retake_format::internal::{cache, cache_sound, cached_sound};
 
 /// Retake's folder for what must outlast the cache.
 pub fn data() -> Option<PathBuf> {

@@ -3,9 +3,9 @@
 use super::production::{Production, SceneArgs, find_missing_sounds};
 use super::stage::{Performance, SoundFile};
 use crate::fault::Severity;
-use anyhow::{Context, Result, ensure};
-use retake_format::internal::cached_sound;
-use retake_format::{Frame, content_hash};
+use anyhow::{Result, ensure};
+use retake_format::Frame;
+use retake_format::internal::cache_sound;
 use retake_sdk::internal::{Log, Report};
 use retake_shell::{Outcome, Output, interrupt, is_standard_stream, note};
 use std::collections::HashSet;
@@ -92,14 +92,5 @@ fn keep_findable(sound: &SoundFile, take: &Path) -> Result<()> {
     if !is_standard_stream(take) && beside == Some(sound.path.canonicalize()?) {
         return Ok(());
     }
-    let bytes = fs::read(&sound.path)?;
-    let cached = cached_sound(content_hash(&bytes)).context("there is no cache folder")?;
-    if !cached.is_file() {
-        let cannot = || format!("cannot write {}", cached.display());
-        fs::create_dir_all(cached.with_file_name("")).with_context(cannot)?;
-        let mut output = Output::binary(&cached)?;
-        output.write_all(&bytes)?;
-        output.finish()?;
-    }
-    Ok(())
+    Ok(cache_sound(&fs::read(&sound.path)?)?)
 }

@@ -18,16 +18,14 @@
 
 mod options;
 mod os;
-mod soundtrack;
+mod reel;
 
 pub use options::Options;
 
-use retake_format::stream::StreamHeader;
-use retake_format::{Layout, Picture};
-use retake_mux::{Closing, Encoder};
-use retake_sdk::internal::{Bookmark, Camera, Film, Replay, guard};
-use retake_sdk::{Error, Frame, Game, Result, Setup, Take};
-use soundtrack::Soundtrack;
+use reel::Reel;
+use retake_mux::Closing;
+use retake_sdk::internal::{Bookmark, Camera, Replay, guard};
+use retake_sdk::{Error, Game, Result, Setup, Take};
 use std::fmt::Display;
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -54,12 +52,6 @@ enum Stage {
     Closing(Box<Closing>),
     Done,
     Failed,
-}
-
-struct Reel {
-    encoder: Encoder,
-    soundtrack: Soundtrack,
-    pixels: Vec<u8>,
 }
 
 impl Export {
@@ -100,7 +92,7 @@ impl Export {
         loop {
             let worked = guard(self.replay.position(), || self.work(game));
             if matches!(self.stage, Stage::Done | Stage::Failed) {
-                return self.bookmark.return_to(game).and(worked).map(|()| false);
+                return self.leave(game).and(worked).map(|()| false);
             } else if began.elapsed() >= budget {
                 return Ok(true);
             }
@@ -121,18 +113,23 @@ impl Export {
     /// # Errors
     ///
     /// If the game would not restore what it saved itself.
-    pub fn cancel(self, game: &mut dyn Game) -> Result<()> {
+    pub fn cancel(mut self, game: &mut dyn Game) -> Result<()> {
         match self.stage {
-            Stage::Shooting(_) | Stage::Closing(_) => self.bookmark.return_to(game),
+            Stage::Shooting(_) | Stage::Closing(_) => self.leave(game),
             Stage::Done | Stage::Failed => Ok(()),
         }
+    }
+
+    fn leave(&mut self, game: &mut dyn Game) -> Result<()> {
+        let discarded = guard(self.replay.position(), || self.camera.discard(game));
+        self.bookmark.return_to(game).and(discarded)
     }
 
     /// Does the next small piece. An error or a panic drops the stage, which stops ffmpeg.
     fn work(&mut self, game: &mut dyn Game) -> Result<()> {
         self.stage = match mem::replace(&mut self.stage, Stage::Failed) {
             Stage::Shooting(mut reel) => {
-                if !reel.encoder.is_ready() {
+                if !reel.is_ready() {
                     thread::sleep(NAP);
                 } else if !self.shoot(game, &mut reel)? {
                     self.stage = Stage::Closing(reel.close(self.replay.position())?.into());
@@ -158,45 +155,8 @@ impl Export {
         if !self.replay.step(game, false)? {
             return self.camera.flush(game, reel).map(|()| false);
         }
-        let samples = reel.soundtrack.add(frame, self.replay.run())?;
-        reel.encoder.samples(&samples).map_err(failure)?;
+        reel.hear(frame, self.replay.run())?;
         self.camera.shoot(game, reel, 1.0, false).map(|()| true)
-    }
-}
-
-impl Reel {
-    fn new(take: &Take, path: &Path, options: &Options) -> Result<Self> {
-        if !options.size.is_valid() {
-            return Err(failure(format_args!("{} is no size for a video", options.size)));
-        } else if take.frames() == Frame(0) {
-            return Err(failure("the replay has no frames"));
-        } else if let (Ok(output), Ok(input)) = (path.canonicalize(), take.path().canonicalize())
-            && output == input
-        {
-            return Err(failure("it would replace the replay itself"));
-        }
-        let soundtrack = Soundtrack::new(take.rate())?;
-        let mut header = StreamHeader::new(options.size, take.rate());
-        header.sound = Some(soundtrack.sample_rate());
-        header.frames = Some(take.frames().0);
-        let mut encoding = retake_mux::Options::default();
-        encoding.ffmpeg.clone_from(&options.ffmpeg);
-        os::survive_closed_pipes();
-        let encoder = Encoder::new(path, &header, &encoding).map_err(failure)?;
-        Ok(Self { encoder, soundtrack, pixels: Vec::new() })
-    }
-
-    fn close(mut self, frames: Frame) -> Result<Closing> {
-        self.encoder.samples(&self.soundtrack.finish(frames)?).map_err(failure)?;
-        self.encoder.close().map_err(failure)
-    }
-}
-
-impl Film for Reel {
-    fn picture(&mut self, layout: Layout, fill: &dyn Fn(&mut [u8])) -> Result<()> {
-        self.pixels.resize(layout.size.pixels() * 4, 0);
-        fill(&mut self.pixels);
-        self.encoder.picture(Picture { layout, bytes: &self.pixels }).map_err(failure)
     }
 }
 

@@ -28,8 +28,7 @@ impl Sounds {
         let earlier = self.writing.take();
         self.writing = Some(thread::spawn(move || {
             join(earlier)?;
-            let path = places::cached_sound(hash).context("this user has no cache folder")?;
-            if path.exists() { Ok(()) } else { write(&path, &bytes) }
+            Ok(places::cache_sound(&bytes)?)
         }));
     }
 

@@ -10,7 +10,7 @@ mod take;
 pub use sound_args::SoundArgs;
 
 use crate::{Options, Slice, Speed};
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use outputs::Outputs;
 use retake_format::{Frame, Moment, Rate, Sample};
 use retake_shell::{Outcome, Progress, interrupt, note};
@@ -27,7 +27,7 @@ pub struct Args {
     input: PathBuf,
 
     /// The WAV to write
-    #[arg(short, long, value_name = "FILE", default_value = "-", allow_hyphen_values = true)]
+    #[arg(short, long, value_name = "FILE", default_value = "-")]
     output: PathBuf,
 
     /// A cue sheet's frames a second [default: 60]
@@ -78,13 +78,31 @@ pub fn run(args: Args) -> Result<Outcome> {
 
     let mut options = args.sound.options(score.rate);
     options.speed = args.speed;
-    options.from = args.from.map_or(Ok(Frame(0)), |from| score.locate(&from))?;
-    options.to = args.to.map(|to| score.locate(&to)).transpose()?;
+    options.from = args.from.map_or(Ok(Frame(0)), |from| score.locate(&from).context("--from"))?;
+    options.to = args.to.map(|to| score.locate(&to).context("--to")).transpose()?;
     ensure!(options.to.is_none_or(|to| options.from < to), "--from must come before --to");
+    write(&args.input, &score, options, &args.sound, Some(&args.output)).map(|()| Outcome::Done)
+}
+
+/// Writes the stems of a range of a take, and no mix.
+pub fn write_stems(take: &Path, range: Range<Frame>, speed: Speed, args: &SoundArgs) -> Result<()> {
+    let score = Score::open(take, None)?;
+    let (from, to) = (range.start, Some(range.end));
+    write(take, &score, Options { from, to, speed, ..args.options(score.rate) }, args, None)
+}
+
+/// Writes the mix if it has a path, and the stems if they have a folder.
+fn write(
+    input: &Path,
+    score: &Score,
+    mut options: Options,
+    args: &SoundArgs,
+    mix: Option<&Path>,
+) -> Result<()> {
     options.check()?;
 
-    let sounds = args.sound.sounds(&args.input)?;
-    let sounds = if score.is_take() { sounds } else { sounds.only_beside(&args.input) };
+    let sounds = args.sounds(input)?;
+    let sounds = if score.is_take() { sounds } else { sounds.only_beside(input) };
     score.load_sounds(&options, &sounds);
     // A dry run finds every fault before a pipe gets its first byte.
     let length =
@@ -98,17 +116,17 @@ pub fn run(args: Args) -> Result<Outcome> {
         options.from,
         score.name
     );
-    if let Some(target) = args.sound.lufs {
-        options.gain = loudness::gain_for(target, &score, &options, &sounds)?;
+    if let Some(target) = args.lufs {
+        options.gain = loudness::gain_for(target, score, &options, &sounds)?;
     }
-    if args.sound.stems.is_some() {
+    if args.stems.is_some() {
         options.stems = score.buses().filter(|bus| options.gain_of(bus) != 0.0).collect();
     }
 
-    let mut inputs = vec![args.input];
+    let mut inputs = vec![input.to_owned()];
     inputs.extend(score.sounds.iter().flat_map(|used| sounds.files_for(&used.sound)));
-    let stems = args.sound.stems.as_deref();
-    let outputs = Outputs::create(&args.output, stems, &inputs, &options, args.sound.bits, length)?;
+    let stems = args.stems.as_deref();
+    let outputs = Outputs::create(mix, stems, &inputs, &options, args.bits, length)?;
     let mut count = progress(&options, length);
     outputs.fill(|write| {
         let sink = |slice: &Slice| {
@@ -117,28 +135,6 @@ pub fn run(args: Args) -> Result<Outcome> {
             write(slice)
         };
         score.play(&options, &sounds, sink).map(drop)
-    })?;
-    Ok(Outcome::Done)
-}
-
-/// Runs `mix` on a range of a take.
-pub fn run_on(
-    take: &Path,
-    range: Range<Frame>,
-    speed: Speed,
-    sound: SoundArgs,
-    output: &Path,
-) -> Result<Outcome> {
-    let [from, to] = [range.start, range.end].map(|frame| Some(frame.to_string()));
-    run(Args {
-        input: take.into(),
-        output: output.into(),
-        fps: None,
-        frames: None,
-        from,
-        to,
-        speed,
-        sound,
     })
 }
 

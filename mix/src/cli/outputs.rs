@@ -3,11 +3,11 @@
 use crate::{Bits, Options, Slice, WavWriter};
 use anyhow::{Context, Result, ensure};
 use retake_format::Sample;
-use retake_shell::{Output, interrupt, is_standard_stream, keep_inputs};
+use retake_shell::{Output, interrupt, is_standard_stream, keep_apart, keep_inputs};
 use std::fmt::Write;
-use std::path::{self, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::sync::mpsc;
-use std::{fs, iter, mem, panic, thread};
+use std::{fs, mem, panic, thread};
 
 const MAX_STEMS: usize = 128;
 const BATCH_SAMPLES: usize = 1 << 17;
@@ -18,8 +18,9 @@ type Batch = Vec<Vec<f32>>;
 type Sink<'a> = dyn FnMut(&Slice) -> Result<()> + 'a;
 
 pub(super) struct Outputs {
-    /// The mix, and then the stems.
+    /// The mix, if it is wanted, and then the stems.
     writers: Vec<WavWriter<Output>>,
+    has_mix: bool,
     /// Declared last, so that it is dropped after the drafts in it.
     _new_folder: Option<NewFolder>,
 }
@@ -35,7 +36,7 @@ impl Drop for NewFolder {
 
 impl Outputs {
     pub fn create(
-        mix: &Path,
+        mix: Option<&Path>,
         stems: Option<&Path>,
         inputs: &[PathBuf],
         options: &Options,
@@ -47,16 +48,10 @@ impl Outputs {
             buses <= MAX_STEMS,
             "there are {buses} buses, and the limit for --stems is {MAX_STEMS}"
         );
-        let mut paths = vec![mix.to_owned()];
-        for (folder, bus) in stems.into_iter().cycle().zip(&options.stems) {
-            let stem = folder.join(file_name(bus));
-            ensure!(
-                path::absolute(&stem).ok() != path::absolute(mix).ok(),
-                "{} would be both the mix and a stem: choose another name for the mix",
-                mix.display()
-            );
-            paths.push(stem);
-        }
+        let named = stems.into_iter().cycle().zip(&options.stems);
+        let stem_paths = named.map(|(folder, bus)| folder.join(file_name(bus)));
+        let paths: Vec<_> = mix.map(Path::to_owned).into_iter().chain(stem_paths).collect();
+        keep_apart(&paths)?;
         paths.iter().try_for_each(|path| keep_inputs(path, inputs))?;
 
         // With no draft to remove, Ctrl-C may end the program even in a write that is blocked.
@@ -72,7 +67,8 @@ impl Outputs {
         let writers = paths.iter().map(|path| {
             Ok(WavWriter::new(Output::binary(path)?, options.sample_rate, bits, Some(length))?)
         });
-        Ok(Self { writers: writers.collect::<Result<_>>()?, _new_folder: new_folder })
+        let writers = writers.collect::<Result<_>>()?;
+        Ok(Self { writers, has_mix: mix.is_some(), _new_folder: new_folder })
     }
 
     /// Writes all that `mix` gives to its sink, and only then publishes. Encoding and the disk take
@@ -96,12 +92,11 @@ impl Outputs {
             let writing = thread::Builder::new().spawn_scoped(scope, write)?;
             let mut batch = vec![Vec::new(); lanes];
             let mixed = mix(&mut |slice| {
-                for (lane, samples) in
-                    batch.iter_mut().zip(iter::once(slice.samples()).chain(slice.stems()))
-                {
+                let wanted = self.has_mix.then(|| slice.samples()).into_iter().chain(slice.stems());
+                for (lane, samples) in batch.iter_mut().zip(wanted) {
                     lane.extend_from_slice(samples);
                 }
-                if batch[0].len() * lanes >= BATCH_SAMPLES {
+                if batch.iter().map(Vec::len).sum::<usize>() >= BATCH_SAMPLES {
                     let empty = to_reuse.try_recv().unwrap_or_else(|_| vec![Vec::new(); lanes]);
                     full.send(mem::replace(&mut batch, empty))?;
                 }

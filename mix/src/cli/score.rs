@@ -6,11 +6,11 @@ use crate::cue::Cue;
 use crate::sinc::FRACTION_BITS;
 use crate::sounds::SoundName;
 use crate::{Mixer, Options, Slice, Sounds};
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use retake_format::{Event, Frame, Moment, Name, Rate, Sample, is_take};
 use retake_shell::sheet::Sheet;
-use retake_shell::{input_name, note, open_seekable};
-use std::collections::HashSet;
+use retake_shell::{input_name, locate, note, open_seekable};
+use std::collections::{HashMap, HashSet};
 use std::io::{Read, Seek};
 use std::path::Path;
 use std::sync::Mutex;
@@ -119,16 +119,9 @@ impl Score {
 
     /// The frame of a moment or a marker.
     pub fn locate(&self, place: &str) -> Result<Frame> {
-        match (place.parse::<Moment>(), &self.source) {
-            (Ok(moment), _) => Ok(moment.frame(self.rate)),
-            (Err(error), Source::Sheet(_)) => bail!("{error}, and a cue sheet has no markers"),
-            (Err(error), Source::Take(Take { markers, .. })) => {
-                markers.get(place).copied().with_context(|| {
-                    let known: Vec<_> = markers.keys().take(20).collect();
-                    format!("{error}, nor a marker of {}, which has {known:?}", self.name)
-                })
-            }
-        }
+        let none = HashMap::new();
+        let markers = if let Source::Take(take) = &self.source { &take.markers } else { &none };
+        locate(place, self.rate, markers, &self.name)
     }
 
     /// Decodes side by side what would otherwise be decoded in turn. A fault is left for
@@ -217,9 +210,9 @@ impl Score {
             }
             Source::Sheet(lines) => {
                 for (line, cue) in lines.iter().take_while(|(_, cue)| is_in_time(cue.at)) {
-                    mixer.cue(cue.clone()).with_context(|| {
-                        format!("{}, line {line}, frame {}", self.name, cue.at.frame(self.rate))
-                    })?;
+                    mixer
+                        .cue(cue.clone())
+                        .with_context(|| format!("{}, line {line}", self.name))?;
                     drain(&mut mixer)?;
                 }
                 match self.end.or(options.to) {

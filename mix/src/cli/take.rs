@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result};
 use retake_format::{Event, Frame, Name, Rate, TakeReader};
-use std::collections::BTreeMap;
+use std::collections::HashMap;
 use std::fs::File;
 use std::io::{BufReader, Seek};
 
@@ -14,13 +14,13 @@ pub(super) struct Take {
     pub is_complete: bool,
     pub has_own_mixer: bool,
     /// Where each name first appears.
-    pub markers: BTreeMap<Name, Frame>,
+    pub markers: HashMap<Name, Frame>,
 }
 
 impl Take {
     /// Shows `visit` each event on the way.
     pub fn scan(file: File, mut visit: impl FnMut(Frame, &Event)) -> Result<Self> {
-        let (mut markers, mut has_own_mixer) = (BTreeMap::new(), false);
+        let (mut markers, mut has_own_mixer) = (HashMap::new(), false);
         let mut reader = read(&file)?;
         for entry in &mut reader {
             match entry? {

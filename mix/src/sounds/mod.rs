@@ -52,9 +52,10 @@ impl Sounds {
         Self::default()
     }
 
-    /// Looks beside a take and in the current folder too.
+    /// For a command line: looks beside a take and in the current folder too.
     pub(crate) fn for_take(take: &Path) -> Self {
-        Self::new().with_folder(take.parent().unwrap_or(take)).with_folder("")
+        let places = Places { has_assets_flag: true, ..Places::default() };
+        Self { places, ..Self::new() }.with_folder(take.parent().unwrap_or(take)).with_folder("")
     }
 
     /// Looks in a folder before anywhere else, and uses what is there even if it was replaced.

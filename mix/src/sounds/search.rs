@@ -3,7 +3,7 @@
 use super::SoundName;
 use anyhow::{Context, Result, bail, ensure};
 use retake_format::content_hash;
-use retake_shell::places::cached_sound;
+use retake_format::internal::cached_sound;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Component, Path, PathBuf};
@@ -15,6 +15,8 @@ const MAX_FILE_BYTES: u64 = 1 << 30;
 pub(super) struct Places {
     pub assets: Option<PathBuf>,
     pub folders: Vec<PathBuf>,
+    /// Whether errors may advise `--assets`, which a program that uses the library lacks.
+    pub has_assets_flag: bool,
 }
 
 pub(super) struct Found {
@@ -57,18 +59,21 @@ impl Places {
                 None => tried.push(format!("{path:?}")),
             }
         }
-        match changed {
-            Some(changed) => bail!(
-                "the sound {:?} has changed since it was recorded: to use {changed} as it is now, \
-                 give the game's folder with --assets",
-                sound.path
+        let (fault, remedy) = match changed {
+            Some(changed) => (
+                "has changed since it was recorded".to_owned(),
+                format!(": to use {changed} as it is now, give the game's folder with --assets"),
             ),
-            None => bail!(
-                "the sound {:?} is missing (tried {}): give its folder with --assets",
-                sound.path,
-                tried.join(", ")
+            None => (
+                format!("is missing (tried {})", tried.join(", ")),
+                ": give its folder with --assets".to_owned(),
             ),
-        }
+        };
+        bail!(
+            "the sound {:?} {fault}{}",
+            sound.path,
+            if self.has_assets_flag { &remedy } else { "" }
+        )
     }
 }
 

@@ -145,5 +145,23 @@ fn too_many_sounds_at_once_are_refused() {
     let endless = Event::SoundStart(SoundStart { plays: 0, ..level(&sounds, 1) });
     let mut mixer = Mixer::new(&options(), &sounds).unwrap();
     (0..4097).for_each(|_| mixer.event(Frame(0), &endless).unwrap());
-    assert!(mixer.pull().unwrap_err().to_string().contains("frame 0: more than 4096 sounds"));
+    let error = mixer.pull().unwrap_err();
+    assert!(error.to_string().contains("frame 0: more than 4096 sounds"));
+    assert!(matches!(error, Error::TooManySounds { frame: Frame(0), .. }));
+}
+
+#[test]
+fn a_missing_sound_is_an_error_with_its_name_and_frame_and_the_mix_goes_on() {
+    let sounds = Sounds::new();
+    let mut mixer = Mixer::new(&options(), &sounds).unwrap();
+    let elsewhere = Event::SoundStart(level(&Sounds::new(), 7));
+    let error = mixer.event(Frame(1), &elsewhere).unwrap_err();
+    assert!(!error.to_string().contains("--assets"), "{error}");
+    assert!(matches!(error, Error::Sound { frame: Frame(1), name, .. } if &*name == "sound.wav"));
+
+    let mut output = Vec::new();
+    mixer.event(Frame(1), &Event::SoundStart(level(&sounds, FRAME))).unwrap();
+    mixer.finish(Frame(2));
+    drain(&mut mixer, &mut output);
+    assert_eq!(output, [[[0.0; 2]; FRAME], [[0.5; 2]; FRAME]].concat());
 }

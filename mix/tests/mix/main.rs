@@ -8,7 +8,7 @@ mod wav;
 use retake_format::{
     Event, Frame, Millis, Rate, SampleRate, SoundChange, SoundStart, SoundStop, Voice,
 };
-use retake_mix::{Mixer, Options, Sounds};
+use retake_mix::{Error, Mixer, Options, Sounds};
 use std::f64::consts::TAU;
 use std::io::Cursor;
 

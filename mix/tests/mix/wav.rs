@@ -2,7 +2,9 @@
 
 use retake_format::{Sample, SampleRate};
 use retake_mix::{Bits, WavWriter};
+use std::fs::File;
 use std::io::{self, Cursor, Seek, SeekFrom, Write};
+use std::process::Command;
 
 fn written(bits: Bits, length: Option<Sample>, samples: &[f32]) -> WavWriter<Cursor<Vec<u8>>> {
     let mut wav = WavWriter::new(Cursor::default(), SampleRate(44_100), bits, length).unwrap();
@@ -25,34 +27,55 @@ fn hound_reads_back_rounded_and_clamped_samples() {
     }
 }
 
-/// A file that keeps only what fits in its first 128 bytes.
-struct Head(Cursor<[u8; 128]>);
+#[test]
+fn a_header_is_never_left_with_a_wrong_length() {
+    let short = || written(Bits::Int16, Some(Sample(3)), &[0.0; 4]);
+    assert_eq!(short().finish().unwrap_err().to_string(), "a WAV of 3 samples was given 2");
+    let file = short().finish_and_rewrite().unwrap();
+    assert_eq!(hound::WavReader::new(file.get_ref().as_slice()).unwrap().duration(), 2);
+}
 
-impl Write for Head {
+static SILENCE: [u8; 1 << 16] = [0; _];
+
+/// A file in which blocks of silence are holes, so that gigabytes of it cost no disk.
+struct Sparse(File);
+
+impl Write for Sparse {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.write(bytes).map(|_| bytes.len())
+        if bytes == SILENCE {
+            return self.0.seek_relative(bytes.len() as i64).map(|()| bytes.len());
+        }
+        self.0.write(bytes)
     }
 
     fn flush(&mut self) -> io::Result<()> {
-        Ok(())
+        self.0.flush()
     }
 }
 
-impl Seek for Head {
+impl Seek for Sparse {
     fn seek(&mut self, to: SeekFrom) -> io::Result<u64> {
         self.0.seek(to)
     }
 }
 
 #[test]
-fn a_file_that_grew_past_4_gib_becomes_rf64() {
-    let file = Head(Cursor::new([0; 128]));
-    let mut wav = WavWriter::new(file, SampleRate(48_000), Bits::Float32, None).unwrap();
-    let silence = vec![0.0; 1 << 12];
-    (0..1 << 18).for_each(|_| wav.write(&silence).unwrap());
-    let header = wav.finish_and_rewrite().unwrap().0.into_inner();
-    let long = |at: usize| u64::from_le_bytes(header[at..at + 8].try_into().unwrap());
-    assert_eq!(&header[..16], b"RF64\xff\xff\xff\xffWAVEds64");
-    assert_eq!([long(20), long(28), long(36)], [(1 << 32) + 86, 1 << 32, 1 << 29]);
-    assert_eq!(&header[86..94], b"data\xff\xff\xff\xff");
+fn a_wav_past_4_gib_reads_back_at_its_true_length() {
+    let (file, path) = tempfile::NamedTempFile::new().unwrap().into_parts();
+    let mut wav = WavWriter::new(Sparse(file), SampleRate(32_768), Bits::Float32, None).unwrap();
+    // 2¹⁴ seconds of silence are 4 GiB, and then comes a second that can be heard.
+    let (quarter_second, last) = (vec![0.0; SILENCE.len() / 4], vec![0.25_f32; 2 * 32_768]);
+    (0..4 << 14).for_each(|_| wav.write(&quarter_second).unwrap());
+    wav.write(&last).unwrap();
+    wav.finish_and_rewrite().unwrap();
+
+    let output_of = |script| {
+        let run = Command::new("sh").args(["-c", script]).arg(&path).output().unwrap();
+        assert!(run.status.success() && run.stderr.is_empty(), "{}", run.stderr.escape_ascii());
+        run.stdout
+    };
+    let length = output_of(r#"ffprobe -v warning -show_entries stream=duration_ts -of csv "$0""#);
+    assert_eq!(length, b"stream,536903680\n");
+    let end = output_of(r#"ffmpeg -v error -ss 16384 -i "$0" -f f32le -"#);
+    assert!(end.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).eq(last));
 }

@@ -14,7 +14,6 @@ use retake_mux::internal::plan;
 use retake_shell::{Draft, Outcome, interrupt, is_standard_stream, keep_inputs, note};
 use std::ffi::OsString;
 use std::path::PathBuf;
-use tempfile::NamedTempFile;
 
 const REMIX_OPTIONS: &str = "--mute, --gain, --lufs, --assets and --tail";
 
@@ -92,9 +91,8 @@ pub fn run(args: Args) -> Result<Outcome> {
         })?
     };
     if args.sound.stems.is_some() && verdict.is_usable() {
-        let unwanted_mix = NamedTempFile::with_prefix("retake-")?.into_temp_path();
         let (range, speed) = (shot.schedule.span(), args.shot.speed());
-        _ = retake_mix::cli::run_on(take.path(), range, speed, args.sound, &unwanted_mix)?;
+        retake_mix::cli::write_stems(take.path(), range, speed, &args.sound)?;
     }
     Ok(verdict.report())
 }

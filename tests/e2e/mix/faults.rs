@@ -12,7 +12,7 @@ fn a_bad_sheet_is_refused_with_its_line() {
         ("", "cues.csv has no header row with the columns frame (or time) and file"),
         (
             "frame,file\n0,low.wav\n25,gone.wav",
-            "line 3, frame 25: the sound \"gone.wav\" is missing",
+            "line 3: frame 25: the sound \"gone.wav\" is missing",
         ),
         ("frame,file\n0,text.wav", "\"text.wav\": it is not WAV, Ogg Vorbis, FLAC or MP3"),
         ("frame,file\n2.5,low.wav", "line 2, column frame: \"2.5\" is not a frame"),
@@ -57,13 +57,22 @@ fn a_sound_past_the_limits_is_refused_at_once() {
 }
 
 #[test]
+fn an_endless_pipe_that_is_no_sheet_is_refused_at_once_and_not_copied_to_disk() {
+    let mix = "trap '' XFSZ; ulimit -f 1000; mix - -o out.wav < /dev/zero";
+    Scratch::new().sh(mix).exits(2).says("stdin is not UTF-8 text");
+}
+
+#[test]
 fn an_output_never_replaces_an_input() {
     let scratch = with_sounds();
     scratch.write("cues.csv", "frame,file,bus\n0,low.wav,fx\n0,high.wav,high");
     for options in ["-o cues.csv", "-o ./low.wav", "--mute fx -o low.wav", "--stems . -o out.wav"] {
         scratch.sh(&format!("mix cues.csv {options}")).exits(2).says("is also an input");
     }
-    scratch.sh("mix cues.csv --stems new -o new/fx.wav").exits(2).says("both the mix and a stem");
+    scratch
+        .sh("mix cues.csv --stems new -o new/fx.wav")
+        .exits(2)
+        .says("new/fx.wav would be two outputs");
     assert_eq!(scratch.list(""), ["cues.csv", "high.wav", "low.wav"]);
 }
 

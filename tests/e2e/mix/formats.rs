@@ -56,7 +56,7 @@ fn ffmpeg_reads_every_depth_from_a_pipe() {
 }
 
 #[test]
-fn a_wav_past_4_gib_reads_back_at_its_true_length() {
+fn the_header_of_a_wav_past_4_gib_has_its_true_length_in_a_pipe_too() {
     let scratch = with_sounds();
     scratch.write("cues.csv", "frame,file\n0,low.wav");
     // The start is real, and the silence after it is a hole in the file.

@@ -35,10 +35,20 @@ fn a_cancelled_or_failed_export_leaves_the_old_video_and_nothing_else() {
     let deaf = "install ../deaf ../ffmpeg; ./counter export a.take a.mp4 ../ffmpeg";
     scratch.sh(deaf).exits(1).says("ffmpeg");
     scratch.sh("COUNTER_QUITS_AT=20 ./counter export a.take a.mp4").exits(1).says("out of step");
-    scratch.sh("./counter export a.take ./a.take").exits(1).says("replace the replay itself");
+    scratch.sh("./counter export a.take ./a.take").exits(1).says("a.take is also an input");
     assert_eq!(scratch.text("a.mp4"), "old");
     assert_eq!(scratch.list(""), ["a.mp4", "a.take", "counter"]);
     assert!(scratch.list("../tmp").is_empty());
+}
+
+#[test]
+fn a_picture_that_a_cancelled_export_left_on_its_way_is_not_in_the_next() {
+    let scratch = with_a_take();
+    scratch
+        .sh("./counter export a.take plain.mp4; COUNTER_LAGS=1 ./counter retry a.take a.mp4")
+        .ok();
+    let pixels = |file| scratch.sh(&format!("ffmpeg -v error -i {file} -f rawvideo -")).ok().stdout;
+    assert!(pixels("a.mp4") == pixels("plain.mp4"));
 }
 
 #[test]

@@ -103,6 +103,16 @@ fn a_run_that_never_starts_leaves_the_old_take() {
 }
 
 #[test]
+fn the_take_replaces_neither_the_game_nor_the_capture() {
+    let scratch = with_games();
+    scratch.write("game", "#!/bin/sh\nexec ./catch\n");
+    let rec = "rec --headless --frames 1";
+    scratch.sh(&format!("chmod +x game; {rec} -o game -- ./game")).exits(2).says("also an input");
+    let twice = format!("ln -s . here; {rec} -o a.take --capture here/a.take -- ./catch");
+    scratch.sh(&twice).exits(2).says("here/a.take would be two outputs");
+}
+
+#[test]
 fn with_no_seed_each_take_gets_its_own() {
     let scratch = with_games();
     scratch.sh("for take in a b; do rec -o $take --headless --frames 1 -- ./catch; done").ok();

@@ -38,7 +38,8 @@ fn what_is_no_take_is_refused_at_once_under_a_memory_cap() {
     for tool in ["retake info -", "retake dump", "play - --verify -- ./catch"] {
         scratch.sh(&format!("ulimit -d 200000; {tool} < /dev/zero")).exits(2).says("not a take");
     }
-    let endless = |tool: &str| scratch.sh(&format!("ulimit -d 1000000; {tool} < /dev/zero"));
+    let endless =
+        |tool: &str| scratch.sh(&format!("ulimit -d 1000000 -f 1000; {tool} < /dev/zero"));
     endless("rec -o a.take --script - -- ./catch").exits(2).says("over the limit of 64 MiB");
     endless("retake load -o a.take").exits(2).says("line 1");
 }

@@ -2,16 +2,16 @@
 
 use super::log::Log;
 use crate::{Error, Result, Setup};
-use retake_format::internal::cached_sound;
+use retake_format::internal::{cache_sound, write_whole};
 use retake_format::{ContentHash, Header, file_hash, repack};
 use retake_wire::{Report, read_message, write_message};
 use std::fs::{self, File};
-use std::io::{self, BufReader, Write};
+use std::io::{self, BufReader};
 use std::path::Path;
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
-use std::{env, mem, process};
+use std::{env, mem};
 
 /// How often the take is brought up to date, which is about what a crash loses.
 const FLUSH_EVERY: Duration = Duration::from_millis(250);
@@ -131,7 +131,9 @@ fn write_take(
     queue: &Mutex<Queue>,
 ) -> io::Result<()> {
     let mut log = Log::new(file, header)?;
-    cache_sounds(setup);
+    // The game does not need them there, and `mix` names any that it misses, so a failure here is
+    // none of the player's concern.
+    setup.sounds_in_memory().for_each(|(_, sound)| drop(cache_sound(sound)));
     let (mut bytes, mut scratch) = (Vec::with_capacity(QUEUE_BYTES), Vec::new());
     loop {
         let end = {
@@ -155,29 +157,8 @@ fn write_take(
         return fs::remove_file(path);
     }
     // The take is whole already. This only makes it smaller.
-    let _ = replace(path, |draft| {
-        repack(BufReader::new(File::open(path)?), draft).map(drop).map_err(io::Error::other)
+    let _ = write_whole(path, |draft| {
+        repack(BufReader::new(File::open(path)?), draft).map_err(io::Error::other)?.sync_data()
     });
     Ok(())
-}
-
-/// Leaves the sounds that exist only in memory where `mix` looks. The game does not need them
-/// there, and `mix` names any that it misses, so a failure here is none of the player's concern.
-fn cache_sounds(setup: &Setup) {
-    for (hash, sound) in setup.sounds_in_memory() {
-        if let Some(path) = cached_sound(hash).filter(|path| !path.exists())
-            && path.parent().is_some_and(|folder| fs::create_dir_all(folder).is_ok())
-        {
-            let _ = replace(&path, |draft| draft.write_all(sound));
-        }
-    }
-}
-
-/// Writes a file whole, by rename, or not at all.
-fn replace(path: &Path, write: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
-    let draft = path.with_added_extension(format!("{}.part", process::id()));
-    let mut file = File::create_new(&draft)?;
-    let written = write(&mut file).and_then(|()| file.sync_data());
-    drop(file);
-    written.and_then(|()| fs::rename(&draft, path)).inspect_err(|_| drop(fs::remove_file(&draft)))
 }

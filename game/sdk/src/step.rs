@@ -119,7 +119,9 @@ impl Step<'_> {
         self.run.quit = true;
     }
 
-    /// Makes this the last step of the take that the game is recording by itself, if any.
+    /// Makes this the last step of the take that the game is recording by itself, if any. That is
+    /// exact, where [`Session::stop_recording`](crate::Session::stop_recording) comes after all of
+    /// a frame's steps.
     pub fn stop_recording_here(&mut self) {
         self.run.stops_recording = true;
     }

@@ -2,7 +2,8 @@
 
 use crate::{Name, Value};
 
-/// What a game can give as a value: `bool`, integers, floats and text.
+/// What a game can give as a value: `bool`, integers, floats and text. It is not for games to
+/// implement.
 pub trait ToValue {
     /// The value. `last` is the one before it of the same name, whose text is used again if it
     /// has not changed, which saves an allocation.
@@ -11,7 +12,7 @@ pub trait ToValue {
 }
 
 /// What a game can read a tweak as: `bool`, `i32`, `i64`, `f32`, `f64`, [`Name`], and
-/// `Option<Value>` for one of any type.
+/// `Option<Value>` for one of any type. It is not for games to implement.
 pub trait FromValue: Default {
     /// The value, if it is of this kind. A whole number beyond the type is its nearest end.
     #[doc(hidden)]

@@ -141,7 +141,7 @@ impl Session {
             }
         }
         self.link.report(&Report::Begin);
-        self.link.flush()?;
+        self.link.commit()?;
         *BOUNDARY.lock() = Some(self.origin + world::settings().rate.time_of(self.frame.next()));
         input::begin_frame(&self.step.inputs);
         Ok(())

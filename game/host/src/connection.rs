@@ -5,7 +5,7 @@ use crate::{GameArgs, Home};
 use anyhow::{Context, Result, bail, ensure};
 use retake_format::{Exit, Layout, Picture};
 use retake_shell::interrupt;
-use retake_wire::{Door, Hello, Listener, Order, PROTOCOL, PictureSlots, Report, Settings, Stream};
+use retake_wire::{Hello, Listener, Order, PROTOCOL, PictureSlots, Report, Settings, Stream};
 use retake_wire::{Spool, read_message, write_message};
 use std::collections::VecDeque;
 use std::io::{self, BufReader, ErrorKind, Read, Write};
@@ -13,13 +13,8 @@ use std::sync::mpsc::{self, Sender};
 use std::time::{Duration, Instant};
 use std::{mem, thread};
 
-/// How often a silent game is looked at.
-const POLL: Duration = Duration::from_millis(50);
-/// In live play, waking for each frame would be most of what recording costs. This is well within
-/// the time that is ordered ahead.
-const DOZE: Duration = Duration::from_millis(40);
-/// A read of this much may have left the game waiting with more.
-const BUSY_BYTES: usize = 32 << 10;
+/// How often a silent game is looked at. A live one speaks more often, so this costs it nothing.
+const POLL: Duration = Duration::from_millis(125);
 /// How long a game has to finish its frame after Ctrl-C, or to exit after its last frame.
 const GRACE: Duration = Duration::from_secs(3);
 
@@ -48,8 +43,6 @@ struct Watched {
     patience: Duration,
     deadline: Option<Instant>,
     hung: bool,
-    may_doze: bool,
-    was_busy: bool,
 }
 
 impl Connection {
@@ -67,15 +60,7 @@ impl Connection {
         thread::spawn(move || batches.iter().try_for_each(|batch| writer.write_all(&batch)));
         let pictures = PictureSlots::new(process.folder());
         let spool = process.take_spool();
-        let socket = Watched {
-            stream,
-            process,
-            patience,
-            deadline: game.deadline,
-            hung: false,
-            may_doze: settings.live && settings.first_draw.is_none(),
-            was_busy: true,
-        };
+        let socket = Watched { stream, process, patience, deadline: game.deadline, hung: false };
         let reports = Reports { socket, received: 0, spool, rest: None };
         let reports = BufReader::with_capacity(256 << 10, reports);
         let mut connection = Self { reports, scratch: vec![], unsent: vec![], orders, pictures };
@@ -84,8 +69,6 @@ impl Connection {
             bail!("the game connected, but did not say hello");
         };
         ensure!(hello.protocol <= PROTOCOL, "the game was built for a newer Retake than this");
-        // An SDK game spools its reports, and both delays together would let it run out of orders.
-        connection.reports.get_mut().socket.may_doze &= hello.door == Door::Hook;
         Ok((connection, hello))
     }
 
@@ -153,9 +136,6 @@ impl Read for Reports {
 
 impl Read for Watched {
     fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
-        if self.may_doze && !self.was_busy {
-            thread::sleep(DOZE);
-        }
         let mut silence = Duration::ZERO;
         loop {
             match self.stream.read(bytes) {
@@ -163,7 +143,7 @@ impl Read for Watched {
                 Err(e) if matches!(e.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut) => {
                     silence += POLL;
                 }
-                result => return result.inspect(|&read| self.was_busy = read >= BUSY_BYTES),
+                result => return result,
             }
             let is_late = self.deadline.is_some_and(|deadline| Instant::now() > deadline);
             self.hung =

@@ -47,11 +47,13 @@ pub struct Link {
 impl Link {
     /// Connects and says hello. It fails if another process has already become the game.
     pub fn connect(folder: &Folder, hello: Hello) -> io::Result<Self> {
+        // The host takes the spool's name away once the game has connected.
+        let spool = Spool::open(folder);
         let mut link = Self {
             stream: BufReader::with_capacity(BUFFER_BYTES, Stream::connect(folder.socket())?),
             unsent: Vec::with_capacity(BUFFER_BYTES),
             sent: 0,
-            spool: None,
+            spool,
             spooled_since: None,
             scratch: Vec::with_capacity(1024),
             early: VecDeque::with_capacity(64),
@@ -100,11 +102,6 @@ impl Link {
         self.free_slots -= 1;
         self.report(&Report::Picture(layout));
         self.flush()
-    }
-
-    /// Lets [`Link::commit`] use a spool. It then reads the clock, so this is not for the hook.
-    pub fn set_spool(&mut self, spool: Option<Spool>) {
-        self.spool = spool;
     }
 
     /// Makes sure that the host gets the queued reports soon, even if the game crashes.

@@ -4,7 +4,7 @@ use super::Live;
 use crate::run::Run;
 use crate::shot::Film;
 use crate::{Error, Event, Game, Result};
-use retake_wire::{Door, Folder, Hello, Layout, Link, Pacer, ProfileRow, Report, Settings, Spool};
+use retake_wire::{Door, Folder, Hello, Layout, Link, Pacer, ProfileRow, Report, Settings};
 use std::time::Instant;
 use std::{env, mem, thread};
 
@@ -80,9 +80,7 @@ impl Connection {
             options: setup.options.clone(),
             snapshots: snapshot.is_some(),
         };
-        let spool = Spool::open(folder);
         let mut link = Link::connect(folder, hello).map_err(Error::Tool)?;
-        link.set_spool(spool);
         if settings.recording {
             for (hash, file) in setup.sounds_in_memory() {
                 link.report(&Report::SoundFile(hash, file.to_vec()));

@@ -17,30 +17,21 @@ macro_rules! numbers {
                 *bytes = rest;
                 Some(Self::from_le_bytes(*number))
             }
+
+            // Samples, sound files and snapshots are long, so these two make room once.
+            fn put_many(values: &[Self], out: &mut Vec<u8>) {
+                out.extend(values.iter().flat_map(|value| value.to_le_bytes()));
+            }
+
+            fn get_many(count: usize, bytes: &mut &[u8]) -> Option<Vec<Self>> {
+                let numbers = bytes.split_off(..count.checked_mul(size_of::<Self>())?)?;
+                Some(numbers.as_chunks().0.iter().copied().map(Self::from_le_bytes).collect())
+            }
         }
     )*};
 }
 
-numbers!(u16, u32, u64, i16, i32, i64, f32, f64);
-
-/// Sound files and snapshots are megabytes, so bytes are copied whole.
-impl Codec for u8 {
-    fn put(&self, out: &mut Vec<u8>) {
-        out.push(*self);
-    }
-
-    fn get(bytes: &mut &[u8]) -> Option<Self> {
-        bytes.split_off_first().copied()
-    }
-
-    fn put_many(values: &[Self], out: &mut Vec<u8>) {
-        out.extend_from_slice(values);
-    }
-
-    fn get_many(count: usize, bytes: &mut &[u8]) -> Option<Vec<Self>> {
-        bytes.split_off(..count).map(Vec::from)
-    }
-}
+numbers!(u8, u16, u32, u64, i16, i32, i64, f32, f64);
 
 impl Codec for bool {
     fn put(&self, out: &mut Vec<u8>) {

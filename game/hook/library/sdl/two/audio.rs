@@ -84,7 +84,7 @@ fn status(device: u32) -> c_int {
 /// The real device, or 0.
 pub fn open_speaker(rate: SampleRate) -> usize {
     let spec =
-        Spec { rate: rate.0, encoding: Format::F32, channels: 2, block: 512, ..Spec::default() };
+        Spec { rate: rate.0, encoding: Format::F32, channels: 2, block: 1024, ..Spec::default() };
     let device = sdl!(SDL_OpenAudioDevice(0usize, 0, &raw const spec, 0usize, 0) -> u32);
     sdl!(SDL_PauseAudioDevice(device, 0));
     device as usize

@@ -18,14 +18,22 @@ fn a_game_that_is_nondeterministic_is_caught_with_the_frame() {
 }
 
 #[test]
-fn another_sprite_or_scale_in_the_same_place_is_a_desync() {
+fn another_sprite_scale_or_upload_in_the_same_place_is_a_desync() {
     let scratch = Scratch::with_sdl_game();
-    for word in ["sprite", "gl sprite", "zoom"] {
+    for word in ["sprite", "x=-3 sprite", "gl sprite", "zoom", "gl upload"] {
         record(&scratch, "4 end", &format!("./sdl-game {word}=1")).ok();
         scratch.sh(&format!("play a.take --verify -- ./sdl-game {word}=1")).ok();
         let run = scratch.sh(&format!("play a.take --verify -- ./sdl-game {word}=2"));
         run.exits(1).says("the picture diverged");
     }
+}
+
+#[test]
+fn another_sprite_outside_the_picture_is_no_desync() {
+    let scratch = Scratch::with_sdl_game();
+    record(&scratch, "4 end", "./sdl-game x=-4 sprite=1").ok();
+    let run = scratch.sh("play a.take --verify -- ./sdl-game x=-4 sprite=2");
+    run.ok().says("replays as it was recorded");
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! The stand-ins for OpenGL: the calls that say where things are, and the calls that draw.
 
 use super::{
-    CONTEXT, Context, READ_FRAMEBUFFER, prepare_to_draw, stand_in_for, textures, vertices,
+    CONTEXT, Context, READ_FRAMEBUFFER, prepare_to_draw, stand_in_for, textures, uploads, vertices,
 };
 use crate::os::{Handle, Text, bytes_of, items};
 use crate::picture::Target;
@@ -99,6 +99,26 @@ traced! {
     fn glBindTexture(target: u32, name: u32) {
         if may_be_game() {
             textures::bind(name);
+        }
+        real();
+    }
+
+    fn glTexImage2D(
+        target: u32, level: i32, storage: i32, width: i32, height: i32, border: i32, format: u32,
+        kind: u32, pixels: *const u8
+    ) {
+        if may_be_game() {
+            uploads::trace(width, height, format, kind, pixels);
+        }
+        real();
+    }
+
+    fn glTexSubImage2D(
+        target: u32, level: i32, x: i32, y: i32, width: i32, height: i32, format: u32, kind: u32,
+        pixels: *const u8
+    ) {
+        if may_be_game() {
+            uploads::trace(width, height, format, kind, pixels);
         }
         real();
     }

@@ -7,6 +7,7 @@ macro_rules! gl {
 
 mod calls;
 mod textures;
+mod uploads;
 mod vertices;
 
 use crate::os::modules::Library;

@@ -28,6 +28,12 @@ pub fn forget() {
     state.numbers.clear();
 }
 
+/// Whether the game has drawn with the texture that is bound.
+pub fn is_in_use() -> bool {
+    let state = STATE.lock();
+    state.numbers.contains_key(&state.bound)
+}
+
 pub fn trace_bound() {
     let State { bound, numbers, drawn } = &mut *STATE.lock();
     trace::word(*numbers.entry(*bound).or_insert_with(|| {

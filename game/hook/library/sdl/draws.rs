@@ -14,6 +14,25 @@ fn draw(renderer: Handle, real: impl FnOnce() -> Status) -> Status {
     if render::is_wanted(renderer) { real() } else { Status::ok() }
 }
 
+/// Games park sprites above the picture or to its left, where nobody sees that they are wrong. So
+/// what is drawn there may hang on a stray byte, and is left out.
+///
+/// # Safety
+/// The rectangles are null or valid.
+unsafe fn trace_copy(texture: Texture, from: Rectangle, to: Rectangle, number: fn(u32) -> f32) {
+    let is_parked =
+        |[x, y, width, height]: [f32; 4]| x.max(x + width) <= 0.0 || y.max(y + height) <= 0.0;
+    // SAFETY: the caller's promise.
+    unsafe {
+        if !to.as_ref().is_some_and(|to| is_parked(to.map(number))) {
+            trace::word(1);
+            texture.trace();
+            from.trace();
+            to.trace();
+        }
+    }
+}
+
 macro_rules! traced {
     (
         $real:ident;
@@ -55,9 +74,6 @@ traced! {
         SDL_RenderDrawLineF | SDL_RenderLine(x: f32, y: f32, to_x: f32, to_y: f32);
         SDL_RenderDrawRect | SDL_RenderDrawRectF | SDL_RenderRect | SDL_RenderFillRect
             | SDL_RenderFillRectF(area: Rectangle);
-        SDL_RenderCopy | SDL_RenderCopyF | SDL_RenderTexture(
-            texture: Texture, from: Rectangle, to: Rectangle
-        );
         SDL_RenderCopyEx | SDL_RenderCopyExF | SDL_RenderTextureRotated(
             texture: Texture, from: Rectangle, to: Rectangle, angle: f64, centre: Point, flip: u32
         );
@@ -84,6 +100,18 @@ traced! {
         SDL_RenderSetScale | SDL_SetRenderScale(across: f32, down: f32);
         SDL_RenderSetLogicalSize(width: i32, height: i32);
         SDL_SetRenderLogicalPresentation(width: i32, height: i32, mode: u32);
+    }
+
+    fn SDL_RenderCopy(renderer: Handle, texture: Texture, from: Rectangle, to: Rectangle) -> Status {
+        trace_copy(texture, from, to, |bits| bits as i32 as f32);
+        draw(renderer, real)
+    }
+
+    fn SDL_RenderCopyF | SDL_RenderTexture(
+        renderer: Handle, texture: Texture, from: Rectangle, to: Rectangle
+    ) -> Status {
+        trace_copy(texture, from, to, f32::from_bits);
+        draw(renderer, real)
     }
 
     fn SDL_RenderDrawPoints | SDL_RenderDrawPointsF | SDL_RenderPoints | SDL_RenderDrawLines

@@ -5,6 +5,7 @@ use retake_format::is_take;
 use std::fs::File;
 use std::io::{self, IsTerminal, Read, Seek, Write};
 use std::path::Path;
+use tempfile::{NamedTempFile, TempPath};
 
 const START_BYTES: u64 = 4096;
 
@@ -34,12 +35,25 @@ pub fn open_seekable(path: &Path) -> Result<File> {
     if path.is_file() && !is_standard_stream(path) {
         return File::open(path).with_context(|| format!("cannot open {}", path.display()));
     }
+    copy(path, |start| is_take(start) || !encoding_rs::UTF_8.decode(start).0.contains('\0'))
+}
+
+/// Gives a take that comes through a pipe a file that can be opened again.
+pub fn copy_take(path: &Path) -> Result<TempPath> {
+    // The file gets a name only when the wait for the pipe is over, so Ctrl-C leaves none behind.
+    let mut nameless = copy(path, is_take)?;
+    let named = NamedTempFile::with_prefix("retake-")
+        .and_then(|mut file| io::copy(&mut nameless, &mut file).map(|_| file.into_temp_path()));
+    named.with_context(|| format!("cannot read {}", input_name(path)))
+}
+
+fn copy(path: &Path, may_be_usable: fn(&[u8]) -> bool) -> Result<File> {
     let mut input = open_input(path)?;
     let copy = tempfile::tempfile().and_then(|mut file| {
         let mut start = Vec::new();
         (&mut input).take(START_BYTES).read_to_end(&mut start)?;
         file.write_all(&start)?;
-        if is_take(&start) || !encoding_rs::UTF_8.decode(&start).0.contains('\0') {
+        if may_be_usable(&start) {
             io::copy(&mut input, &mut file)?;
         }
         file.rewind().map(|()| file)

@@ -14,7 +14,7 @@ pub mod sheet;
 mod svg;
 
 pub use exit::{Outcome, conclude, note};
-pub use input::{input_name, is_standard_stream, open_input, open_seekable, read_text};
+pub use input::{copy_take, input_name, is_standard_stream, open_input, open_seekable, read_text};
 pub use locate::locate;
 pub use output::{Draft, Output, keep_apart, keep_inputs};
 pub use progress::Progress;

@@ -3,12 +3,12 @@
 use crate::Home;
 use anyhow::{Context, Result, ensure};
 use retake_format::{Ending, Event, Frame, Header, Name, SampleRate, TakeReader};
-use retake_shell::{input_name, is_standard_stream, open_input};
+use retake_shell::{copy_take, input_name, is_standard_stream};
 use std::collections::HashMap;
 use std::fs::File;
-use std::io::{self, BufReader, Read, Write};
+use std::io::BufReader;
 use std::path::{Path, PathBuf};
-use tempfile::{NamedTempFile, TempPath};
+use tempfile::TempPath;
 
 /// A take on disk. Opening it checks all of it, so that damage shows before a long render.
 #[derive(Debug)]
@@ -16,7 +16,7 @@ pub struct Take {
     name: String,
     path: PathBuf,
     /// A copy of a take that came through a pipe.
-    _spool: Option<TempPath>,
+    _copy: Option<TempPath>,
     header: Header,
     frames: Frame,
     ending: Option<Ending>,
@@ -31,20 +31,17 @@ impl Take {
     /// Opens a file or, for `-`, stdin.
     pub fn open(path: &Path) -> Result<Self> {
         let name = input_name(path);
-        let spool = if is_standard_stream(path) || !path.is_file() {
-            Some(spool(open_input(path)?).with_context(|| format!("cannot read {name}"))?)
-        } else {
-            None
-        };
-        Self::scan(name.clone(), spool.as_deref().unwrap_or(path).to_owned(), spool).context(name)
+        let is_pipe = is_standard_stream(path) || !path.is_file();
+        let copy = is_pipe.then(|| copy_take(path)).transpose()?;
+        Self::scan(name.clone(), copy.as_deref().unwrap_or(path).to_owned(), copy).context(name)
     }
 
-    fn scan(name: String, path: PathBuf, spool: Option<TempPath>) -> Result<Self> {
+    fn scan(name: String, path: PathBuf, copy: Option<TempPath>) -> Result<Self> {
         let mut reader = read(&path)?;
         let mut take = Self {
             name,
             path,
-            _spool: spool,
+            _copy: copy,
             header: reader.header().clone(),
             frames: Frame(0),
             ending: None,
@@ -133,16 +130,4 @@ impl Take {
 
 fn read(path: &Path) -> Result<TakeReader<BufReader<File>>> {
     Ok(TakeReader::new(BufReader::new(File::open(path)?))?)
-}
-
-/// Copies a stream to a file, once its start has shown that it is a take.
-fn spool(mut from: impl Read) -> Result<TempPath> {
-    let mut start = Vec::new();
-    (&mut from).take(8).read_to_end(&mut start)?;
-    let mut file = NamedTempFile::with_prefix("retake-")?;
-    file.write_all(&start)?;
-    if retake_format::is_take(&start) {
-        io::copy(&mut from, &mut file)?;
-    }
-    Ok(file.into_temp_path())
 }

@@ -12,7 +12,7 @@ use std::ffi::OsString;
 pub enum Command {
     Rec(retake_rec::cli::Args),
     Play(retake_play::cli::Args),
-    Render(retake_play::render::Args),
+    Render(Box<retake_play::render::Args>),
     Cutscene(retake_cutscene::cli::Args),
     Mix(retake_mix::cli::Args),
     Verify(verify::Args),
@@ -53,7 +53,7 @@ impl Command {
         match self {
             Self::Rec(args) => retake_rec::cli::run(args),
             Self::Play(args) => retake_play::cli::run(args),
-            Self::Render(args) => retake_play::render::run(args),
+            Self::Render(args) => retake_play::render::run(*args),
             Self::Cutscene(args) => retake_cutscene::cli::run(args),
             Self::Mix(args) => retake_mix::cli::run(args),
             Self::Verify(args) => verify::run(args),

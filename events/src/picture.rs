@@ -110,9 +110,13 @@ impl<'a> Picture<'a> {
 
     /// Makes `rgba` a packed, opaque copy, top row first.
     pub fn copy_to(&self, rgba: &mut Vec<u8>) {
-        let size = self.layout.size;
-        rgba.resize(size.pixels() * 4, 0);
-        for (y, row) in (0..).zip(rgba.chunks_exact_mut(size.width as usize * 4)) {
+        rgba.resize(self.layout.size.pixels() * 4, 0);
+        self.copy_over(rgba);
+    }
+
+    /// The same, for bytes that have the length already.
+    pub fn copy_over(&self, rgba: &mut [u8]) {
+        for (y, row) in (0..).zip(rgba.chunks_exact_mut(self.layout.size.width as usize * 4)) {
             self.copy_row(y, row);
         }
     }

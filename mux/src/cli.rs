@@ -23,7 +23,7 @@ pub struct Args {
     #[arg(value_name = "INPUT", default_value = "-")]
     inputs: Vec<PathBuf>,
     /// The video: a .mp4, .mov, .mkv, .webm or .gif file
-    #[arg(short, long, value_name = "FILE", allow_hyphen_values = true)]
+    #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     /// The rate of PNGs [default: 60]
     #[arg(long, value_name = "RATE")]
@@ -43,10 +43,10 @@ pub struct VideoArgs {
     #[arg(long, value_name = "NAME", ignore_case = true)]
     preset: Option<Preset>,
     /// Use this file's sound instead
-    #[arg(long, value_name = "FILE", allow_hyphen_values = true)]
+    #[arg(long, value_name = "FILE")]
     audio: Option<PathBuf>,
     /// Lay this track under the sound
-    #[arg(long, value_name = "FILE", allow_hyphen_values = true)]
+    #[arg(long, value_name = "FILE")]
     music: Option<PathBuf>,
     /// The music's gain in decibels
     #[arg(long, value_name = "DB", default_value = "0", value_parser = gain)]

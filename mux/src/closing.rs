@@ -1,5 +1,6 @@
 //! The end of a video: waiting for ffmpeg, checking its work and putting the file in place.
 
+use crate::Error;
 use crate::ffmpeg::{GLANCE, Process};
 use crate::relay::Relay;
 use anyhow::{Context, Result, ensure};
@@ -61,14 +62,14 @@ impl Closing {
     }
 
     /// Looks, without waiting, whether the video has appeared.
-    pub fn poll(&mut self) -> Result<Option<Report>> {
-        self.advance(Duration::ZERO)
+    pub fn poll(&mut self) -> Result<Option<Report>, Error> {
+        self.advance(Duration::ZERO).map_err(Error)
     }
 
     /// Waits until the video has appeared.
-    pub fn wait(mut self) -> Result<Report> {
+    pub fn wait(mut self) -> Result<Report, Error> {
         loop {
-            if let Some(report) = self.advance(GLANCE)? {
+            if let Some(report) = self.advance(GLANCE).map_err(Error)? {
                 return Ok(report);
             }
         }

@@ -9,37 +9,29 @@ const SIZES_AGREE: &str = "the planes were cut to the picture's size";
 
 /// Makes `planes` the picture in YUV 4:2:0 at `size`, which is its own or that made even. The edge
 /// is repeated to fill it.
-pub fn to_yuv(picture: Picture, size: Size, planes: &mut Vec<u8>) {
-    if !matches!(picture.layout.channels, Channels::Rgba | Channels::Bgra) {
-        let mut rgba = Vec::new();
-        picture.copy_to(&mut rgba);
-        return to_yuv(Picture::rgba(picture.layout.size, &rgba), size, planes);
-    }
+pub fn to_yuv(picture: Picture, size: Size, planes: &mut [u8]) {
     let chroma = chroma_size(size);
-    planes.resize(size.pixels() + 2 * chroma.pixels(), 0);
     let (y, colour) = planes.split_at_mut(size.pixels());
     let (u, v) = colour.split_at_mut(chroma.pixels());
     let layout = picture.layout;
     let has_whole_rows = layout.bytes().is_some_and(|bytes| bytes <= picture.bytes.len());
-    if size == layout.size && !layout.bottom_up && has_whole_rows {
+    let is_usual = matches!(layout.channels, Channels::Rgba | Channels::Bgra) && !layout.bottom_up;
+    if size == layout.size && is_usual && has_whole_rows {
         return convert(picture.bytes, layout.stride, layout.channels, size, [y, u, v]);
     }
 
     // Two rows at a time stay in the cache, so putting them in order first costs little.
     let (width, half) = (size.width as usize, chroma.width as usize);
-    let mut rows = Vec::with_capacity(width * 8);
+    let mut rows = vec![[0; 4]; 2 * width];
     let planes = y.chunks_mut(2 * width).zip(u.chunks_mut(half)).zip(v.chunks_mut(half));
     for (top, ((y, u), v)) in (0..).step_by(2).zip(planes) {
         let strip = Size::new(size.width, (size.height - top).min(2));
-        rows.clear();
-        for row in top..top + strip.height {
-            let row = picture.row(row.min(layout.size.height - 1));
-            rows.extend(row);
-            if row.len() < width * 4 {
-                rows.extend(&row[row.len() - 4..]);
-            }
+        let rows = &mut rows[..strip.pixels()];
+        for (number, row) in (top..).zip(rows.chunks_exact_mut(width)) {
+            picture.copy_row(number.min(layout.size.height - 1), row.as_flattened_mut());
+            row[width - 1] = row[layout.size.width as usize - 1];
         }
-        convert(&rows, size.width * 4, layout.channels, strip, [y, u, v]);
+        convert(rows.as_flattened(), size.width * 4, Channels::Rgba, strip, [y, u, v]);
     }
 }
 
@@ -103,10 +95,10 @@ mod tests {
 
     #[track_caller]
     fn assert_within_a_level(picture: Picture, size: Size, exact: &[f32]) {
-        let mut planes = Vec::new();
+        let mut planes = vec![0; exact.len()];
         to_yuv(picture, size, &mut planes);
         let is_near = |(&level, exact): (&u8, &f32)| (f32::from(level) - exact).abs() < 1.0;
-        assert!(planes.len() == exact.len() && planes.iter().zip(exact).all(is_near), "{planes:?}");
+        assert!(planes.iter().zip(exact).all(is_near), "{planes:?}");
     }
 
     #[test]

@@ -2,12 +2,13 @@
 
 use crate::closing::{Closing, Report};
 use crate::colour::to_yuv;
+use crate::error::require;
 use crate::ffmpeg::{Ffmpeg, Process};
 use crate::recipe::{Recipe, gif_commands};
 use crate::relay::Relay;
 use crate::soundtrack::Soundtrack;
-use crate::{Options, Preset};
-use anyhow::{Result, ensure};
+use crate::{Error, Options, Preset};
+use anyhow::Result;
 use retake_format::stream::{Pixels, StreamHeader, StreamWriter};
 use retake_format::{Picture, Size};
 use retake_shell::Draft;
@@ -32,7 +33,11 @@ pub struct Encoder {
 impl Encoder {
     /// Starts a video with the header's size and rate. If the header has a rate for sound, the
     /// caller is to give [`Encoder::samples`] at that rate.
-    pub fn new(output: &Path, header: &StreamHeader, options: &Options) -> Result<Self> {
+    pub fn new(output: &Path, header: &StreamHeader, options: &Options) -> Result<Self, Error> {
+        Self::start(output, header, options).map_err(Error)
+    }
+
+    pub(crate) fn start(output: &Path, header: &StreamHeader, options: &Options) -> Result<Self> {
         let mut recipe = Recipe::new(output, header, options)?;
         let ffmpeg = Ffmpeg::find(options)?;
         let draft = Draft::beside(output)?;
@@ -57,21 +62,24 @@ impl Encoder {
         let mut closing = Closing::new(process, task, draft);
         closing.then(later, scratch);
         closing.may_change_length = !options.ffmpeg_args.is_empty();
-        let relay = Relay::new(feed);
+        let relay = Relay::new(feed, recipe.feed.picture_bytes())?;
         Ok(Self { closing, relay, recipe, soundtrack, size: header.size, frames: 0, dropped: None })
     }
 
     /// Adds a frame. The picture may have any layout, but must have the video's size.
-    pub fn picture(&mut self, picture: Picture) -> Result<()> {
-        let (frame, layout) = (self.frames, picture.layout);
-        ensure!(layout.size == self.size, "frame {frame} is {}, not {}", layout.size, self.size);
-        ensure!(picture.is_valid(), "frame {frame} has fewer bytes than its size and stride need");
+    pub fn picture(&mut self, picture: Picture) -> Result<(), Error> {
+        let (frame, size) = (self.frames, picture.layout.size);
+        require(size == self.size, format_args!("frame {frame} is {size}, not {}", self.size))?;
+        require(
+            picture.is_valid(),
+            format_args!("frame {frame} has too few bytes for its size and stride"),
+        )?;
         let sent = if self.keeps_next_frame() {
             let feed = self.recipe.feed;
             self.dropped = None;
             self.relay.picture(|bytes| match feed.pixels {
                 Pixels::Yuv420 => to_yuv(picture, feed.size, bytes),
-                _ => picture.copy_to(bytes),
+                _ => picture.copy_over(bytes),
             })
         } else {
             picture.copy_to(self.dropped.get_or_insert_default());
@@ -81,12 +89,12 @@ impl Encoder {
     }
 
     /// Adds a frame that is the same as the last, which saves converting it again.
-    pub fn repeat_picture(&mut self) -> Result<()> {
-        ensure!(self.frames > 0, "there is no picture to repeat yet");
+    pub fn repeat_picture(&mut self) -> Result<(), Error> {
+        require(self.frames > 0, "there is no picture to repeat yet")?;
         let sent = if !self.keeps_next_frame() {
             Ok(())
         } else if let Some(dropped) = self.dropped.take() {
-            self.relay.picture(|bytes| *bytes = dropped)
+            self.relay.picture(|bytes| bytes.copy_from_slice(&dropped))
         } else {
             self.relay.repeat_picture()
         };
@@ -95,8 +103,8 @@ impl Encoder {
 
     /// Adds sound, left and right in turn, in slices of any length. It may run ahead of the
     /// pictures or behind them.
-    pub fn samples(&mut self, samples: &[f32]) -> Result<()> {
-        ensure!(samples.len().is_multiple_of(2), "samples must come in pairs");
+    pub fn samples(&mut self, samples: &[f32]) -> Result<(), Error> {
+        require(samples.len().is_multiple_of(2), "samples must come in pairs")?;
         if let Some(soundtrack) = &mut self.soundtrack {
             soundtrack.push(samples);
         }
@@ -110,13 +118,13 @@ impl Encoder {
     }
 
     /// Ends the video and waits until it has appeared.
-    pub fn finish(self) -> Result<Report> {
+    pub fn finish(self) -> Result<Report, Error> {
         self.close()?.wait()
     }
 
     /// Ends the video, but leaves ffmpeg to finish while the caller does something else.
-    pub fn close(mut self) -> Result<Closing> {
-        ensure!(self.frames > 0, "there are no frames to make a video of");
+    pub fn close(mut self) -> Result<Closing, Error> {
+        require(self.frames > 0, "there are no frames to make a video of")?;
         let closed = self.finish_sound().and_then(|()| self.relay.close());
         self.explain(closed)?;
         let frames = self.frames.div_ceil(self.recipe.keep_every);
@@ -127,17 +135,17 @@ impl Encoder {
 
     /// Adds a frame in YUV 4:2:0, which is converted in `rgba` only if ffmpeg is fed otherwise.
     #[cfg(feature = "cli")]
-    pub(crate) fn planes(&mut self, planes: &[u8], rgba: &mut Vec<u8>) -> Result<()> {
+    pub(crate) fn planes(&mut self, planes: &[u8], rgba: &mut Vec<u8>) -> Result<(), Error> {
         if (self.recipe.feed.pixels, self.recipe.feed.size) != (Pixels::Yuv420, self.size) {
             return self.picture(crate::colour::from_yuv(planes, self.size, rgba));
         }
-        let sent = self.relay.picture(|bytes| planes.clone_into(bytes));
+        let sent = self.relay.picture(|bytes| bytes.copy_from_slice(planes));
         self.end_frame(sent)
     }
 
     /// Makes the sound so far as long as the pictures so far.
     #[cfg(feature = "cli")]
-    pub(crate) fn end_segment(&mut self) -> Result<()> {
+    pub(crate) fn end_segment(&mut self) -> Result<(), Error> {
         if let Some(soundtrack) = &mut self.soundtrack {
             soundtrack.end_segment(self.frames);
         }
@@ -148,13 +156,13 @@ impl Encoder {
         self.frames.is_multiple_of(self.recipe.keep_every)
     }
 
-    fn end_frame(&mut self, sent: Result<()>) -> Result<()> {
+    fn end_frame(&mut self, sent: Result<()>) -> Result<(), Error> {
         self.explain(sent)?;
         self.frames += 1;
         self.release_sound()
     }
 
-    fn release_sound(&mut self) -> Result<()> {
+    fn release_sound(&mut self) -> Result<(), Error> {
         let Some(soundtrack) = &mut self.soundtrack else { return Ok(()) };
         let released = soundtrack.release(self.frames, |samples| self.relay.samples(samples));
         self.explain(released)
@@ -169,9 +177,13 @@ impl Encoder {
     }
 
     /// Turns a failure to feed ffmpeg into ffmpeg's reason.
-    fn explain(&mut self, fed: Result<()>) -> Result<()> {
+    fn explain(&mut self, fed: Result<()>) -> Result<(), Error> {
         fed.map_err(|error| {
-            if self.relay.has_failed() { self.closing.process.why_it_stopped() } else { error }
+            Error(if self.relay.has_failed() {
+                self.closing.process.why_it_stopped()
+            } else {
+                error
+            })
         })
     }
 }

@@ -1,11 +1,10 @@
 //! Finding ffmpeg, running it, and hearing how it went.
 
 use crate::Options;
-use crate::pipe::{feeder, widen_pipe};
+use crate::pipe::{Inlet, widen_pipe};
 use anyhow::{Context, Result, anyhow, bail};
 use retake_shell::interrupt;
 use std::ffi::OsString;
-use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, ExitStatus, Stdio};
@@ -125,10 +124,10 @@ impl Process {
     }
 
     /// Starts a command that is fed on its stdin.
-    pub fn start_fed(mut command: Command, task: String) -> Result<(Self, File)> {
-        let (stdin, feed) = feeder().with_context(|| format!("cannot {task}"))?;
+    pub fn start_fed(mut command: Command, task: String) -> Result<(Self, Inlet)> {
+        let (inlet, stdin) = Inlet::new().with_context(|| format!("cannot {task}"))?;
         // Dropping the command leaves ffmpeg the only reader, so that its death fails a write.
-        Ok((Self::start(command.stdin(stdin), task)?, feed))
+        Ok((Self::start(command.stdin(stdin), task)?, inlet))
     }
 
     /// The stdout of a [`Ffmpeg::reader`].

@@ -1,5 +1,6 @@
 //! The whole of the `mux` tool: from inputs of any kind to one video.
 
+use crate::error::cause;
 use crate::ffmpeg::{Ffmpeg, GLANCE};
 use crate::inputs::{Input, Piece, Source};
 use crate::join::{can_copy, join};
@@ -55,7 +56,7 @@ pub fn mux(
     }
 
     let encoder =
-        SharedEncoder(Arc::new(Mutex::new(Some(Encoder::new(output, &header, &options)?))));
+        SharedEncoder(Arc::new(Mutex::new(Some(Encoder::start(output, &header, &options)?))));
     let poured = until_interrupted({
         let encoder = encoder.clone();
         move || {
@@ -69,7 +70,7 @@ pub fn mux(
     });
     let encoder = encoder.take_back();
     poured?;
-    encoder.expect("it is taken back only here").finish()
+    encoder.expect("it is taken back only here").finish().map_err(cause)
 }
 
 /// What the inputs hold together, if they can be joined.
@@ -114,6 +115,7 @@ impl SharedEncoder {
             Piece::Samples(samples) => encoder.samples(samples),
             Piece::Cut => encoder.end_segment(),
         }
+        .map_err(cause)
     }
 
     fn take_back(self) -> Option<Encoder> {

@@ -4,6 +4,7 @@
 
 use crate::Options;
 use crate::closing::{Closing, Report};
+use crate::error::cause;
 use crate::ffmpeg::{Ffmpeg, Process, words};
 use crate::inputs::Video;
 use crate::preset::Container;
@@ -90,7 +91,7 @@ pub fn join(
     drop(stdin);
     let mut closing = Closing::new(process, task, draft);
     closing.expect(report);
-    closing.wait()
+    closing.wait().map_err(cause)
 }
 
 /// Whether the output keeps exact times, which the video has rounded to milliseconds.

@@ -7,7 +7,7 @@
 //! use retake_format::{Channels, Picture, Rate, Size, stream::StreamHeader};
 //! use retake_mux::{Encoder, Options};
 //!
-//! # fn main() -> anyhow::Result<()> {
+//! # fn main() -> retake_mux::Result<()> {
 //! let size = Size::new(640, 360);
 //! let header = StreamHeader::new(size, Rate::default());
 //! let mut encoder = Encoder::new("fade.mp4".as_ref(), &header, &Options::default())?;
@@ -19,12 +19,14 @@
 //! # }
 //! ```
 
+mod buffer;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 mod closing;
 mod colour;
 mod encoder;
+mod error;
 mod ffmpeg;
 #[cfg(feature = "cli")]
 mod inputs;
@@ -42,6 +44,7 @@ mod soundtrack;
 
 pub use closing::{Closing, Report};
 pub use encoder::Encoder;
+pub use error::{Error, Result};
 pub use options::{Music, Options};
 pub use preset::Preset;
 
@@ -49,6 +52,7 @@ pub use preset::Preset;
 #[doc(hidden)]
 pub mod internal {
     pub use crate::colour::to_yuv;
+    pub use crate::error::cause;
     #[cfg(feature = "cli")]
     pub use crate::job::mux;
     pub use crate::pipe::widen_pipe;

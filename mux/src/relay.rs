@@ -1,5 +1,6 @@
 //! Writing on a thread of its own, so that the next picture is made while the last is on its way.
 
+use crate::buffer::Buffer;
 use crate::ffmpeg::GLANCE;
 use anyhow::{Context, Result, anyhow};
 use retake_format::stream::StreamWriter;
@@ -10,8 +11,6 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::thread;
 use std::time::{Duration, Instant};
 
-/// One being filled, one waiting, and one being written, which is kept in case it is repeated.
-const BUFFERS: usize = 3;
 const MAX_PARCELS: usize = 16;
 /// How long an outlet is waited for after Ctrl-C or a failure. Only a pipe that nobody reads takes
 /// longer, and that leaves nothing behind.
@@ -37,33 +36,37 @@ pub trait Outlet: Send + 'static {
 pub struct Relay {
     parcels: Option<Sender<Parcel>>,
     /// For each parcel, a buffer that it set free, or why it was the last.
-    receipts: Receiver<Result<Option<Vec<u8>>>>,
+    receipts: Receiver<Result<Option<Buffer>>>,
     on_the_way: usize,
-    spare: Vec<Vec<u8>>,
+    spare: Vec<Buffer>,
     failed: bool,
 }
 
 enum Parcel {
-    Picture(Vec<u8>),
+    Picture(Buffer),
     SamePicture,
     Samples(Vec<f32>),
     End,
 }
 
 impl Relay {
-    /// Starts the thread.
-    pub fn new(outlet: impl Outlet) -> Self {
+    /// Starts the thread, for pictures of so many bytes.
+    pub fn new(outlet: impl Outlet, picture_bytes: usize) -> Result<Self> {
+        let buffer = || Buffer::new(picture_bytes).context("there is no memory for the pictures");
+        // One being written, which is kept in case it is repeated, one waiting and one being filled.
+        let (last, spare) = (buffer()?, vec![buffer()?, buffer()?]);
         let (parcels, incoming) = mpsc::channel();
         let (outgoing, receipts) = mpsc::channel();
-        thread::spawn(move || outgoing.send(deliver(outlet, incoming, &outgoing).map(|()| None)));
-        let spare = vec![Vec::new(); BUFFERS - 1];
-        Self { parcels: Some(parcels), receipts, on_the_way: 0, spare, failed: false }
+        thread::spawn(move || {
+            outgoing.send(deliver(outlet, last, incoming, &outgoing).map(|()| None)).ok();
+        });
+        Ok(Self { parcels: Some(parcels), receipts, on_the_way: 0, spare, failed: false })
     }
 
     /// Sends the picture that `fill` puts in a used buffer.
-    pub fn picture(&mut self, fill: impl FnOnce(&mut Vec<u8>)) -> Result<()> {
+    pub fn picture(&mut self, fill: impl FnOnce(&mut [u8])) -> Result<()> {
         self.wait_until(|relay| !relay.spare.is_empty())?;
-        let mut buffer = self.spare.pop().unwrap_or_default();
+        let mut buffer = self.spare.pop().expect("it was waited for");
         fill(&mut buffer);
         self.send(Parcel::Picture(buffer))
     }
@@ -142,10 +145,10 @@ impl Drop for Relay {
 
 fn deliver(
     mut outlet: impl Outlet,
+    mut last: Buffer,
     parcels: Receiver<Parcel>,
-    receipts: &Sender<Result<Option<Vec<u8>>>>,
+    receipts: &Sender<Result<Option<Buffer>>>,
 ) -> Result<()> {
-    let mut last = Vec::new();
     loop {
         let receipt = |freed| receipts.send(Ok(freed)).ok().context("nobody is waiting");
         match parcels.recv()? {

@@ -1,7 +1,7 @@
 //! The command line of `play`.
 
+use crate::extras::ExtraArgs;
 use crate::outputs::{Destination, Format};
-use crate::profile::Profile;
 use crate::shot::Products;
 use crate::shot_args::ShotArgs;
 use crate::sound::{Sources, note_unheard_events, stream_rate};
@@ -35,13 +35,8 @@ pub struct Args {
     /// Write no frames, and only give the verdict: exit 1 on a desync or a crash
     #[arg(long, conflicts_with_all = ["output", "format"])]
     verify: bool,
-    /// Write what each frame cost an SDK game, as CSV for `scale`
-    #[arg(long, value_name = "FILE")]
-    #[arg(conflicts_with_all = ["fps", "speed", "blur"])]
-    profile: Option<PathBuf>,
-    /// Write the sounds that the game loads from memory or an archive into this folder
-    #[arg(long, value_name = "DIR")]
-    extract_sounds: Option<PathBuf>,
+    #[command(flatten)]
+    extras: ExtraArgs,
     #[command(flatten)]
     shot: ShotArgs,
 }
@@ -49,7 +44,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Outcome> {
     let frames = args.frames()?;
     let outputs: Vec<_> =
-        frames.iter().map(|(path, _)| *path).chain(args.profile.as_deref()).collect();
+        frames.iter().map(|(path, _)| *path).chain(args.extras.profile.as_deref()).collect();
     for output in &outputs {
         keep_inputs(output, args.shot.files().chain([args.take.clone()]))?;
     }
@@ -57,13 +52,12 @@ pub fn run(args: Args) -> Result<Outcome> {
     let take = Take::open(&args.take)?;
     let mut shot = args.shot.resolve(&take)?;
     shot.replay.draws = frames.is_none() && args.shot.direct_the_game();
-    shot.replay.extract_sounds.clone_from(&args.extract_sounds);
     let format = frames.map(|(_, format)| format);
 
     // A named pipe is opened before Ctrl-C is caught, since that waits for its reader.
     let open = |(path, format)| Destination::open(path, format);
     let frames = frames.map(open).transpose()?;
-    let profile = args.profile.as_deref().map(Profile::create).transpose()?;
+    let profile = args.extras.open(&mut shot)?;
     shot.sound = format.and_then(|format| args.sound(&take, format));
     interrupt::catch();
     let progress = shot.progress("replaying");
@@ -82,7 +76,7 @@ pub fn run(args: Args) -> Result<Outcome> {
 impl Args {
     /// Where frames go and in which format, if any are wanted.
     fn frames(&self) -> Result<Option<(&Path, Format)>> {
-        let has_other_use = self.verify || self.profile.is_some() || self.extract_sounds.is_some();
+        let has_other_use = self.verify || self.extras.are_asked_for();
         if has_other_use && self.output.is_none() && self.format.is_none() {
             return Ok(None);
         }

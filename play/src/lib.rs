@@ -9,6 +9,7 @@ mod camera;
 mod capture;
 #[doc(hidden)]
 pub mod cli;
+mod extras;
 mod outputs;
 mod profile;
 mod reel;

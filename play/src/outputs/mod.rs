@@ -6,9 +6,9 @@ mod streams;
 use anyhow::{Result, bail};
 use pngs::Pngs;
 use retake_format::Picture;
-use retake_format::stream::StreamHeader;
+use retake_format::stream::{Pixels, StreamHeader};
 use retake_mux::Encoder;
-use retake_mux::internal::{Relay, to_yuv, widen_pipe};
+use retake_mux::internal::{Outlet, Relay, cause, to_yuv, widen_pipe};
 use retake_shell::{Output, note};
 use std::path::{self, Path, PathBuf};
 use streams::{Nut, Raw, Wav, Y4m};
@@ -44,7 +44,7 @@ pub trait Sink {
 }
 
 /// A format that is written on another thread, and how a picture is put into its bytes.
-struct Relayed(Relay, fn(Picture, &mut Vec<u8>));
+struct Relayed(Relay, fn(Picture, &mut [u8]));
 
 struct Video {
     encoder: Encoder,
@@ -87,26 +87,33 @@ impl Destination {
 
     /// Starts writing. `first` is the number of the first frame.
     pub fn start(self, header: &StreamHeader, first: u64) -> Result<Box<dyn Sink>> {
-        let rgba = |relay| Box::new(Relayed(relay, |picture, bytes| picture.copy_to(bytes)));
         Ok(match self {
             Self::Video { path, options, is_quiet } => {
-                Box::new(Video { encoder: Encoder::new(&path, header, &options)?, is_quiet })
+                let encoder = Encoder::new(&path, header, &options).map_err(cause)?;
+                Box::new(Video { encoder, is_quiet })
             }
-            Self::Folder(pngs) => rgba(Relay::new(pngs.starting_at(first, header.size))),
+            Self::Folder(pngs) => rgba(pngs.starting_at(first, header.size), header)?,
             Self::Stream(output, Format::Y4m) => {
-                let relay = Relay::new(Y4m::new(output, header)?);
+                let mut planar = *header;
+                planar.pixels = Pixels::Yuv420;
+                let relay = Relay::new(Y4m::new(output, header)?, planar.picture_bytes())?;
                 Box::new(Relayed(relay, |picture, bytes| {
                     to_yuv(picture, picture.layout.size, bytes)
                 }))
             }
             Self::Stream(output, Format::Rgba) => {
                 note(format_args!("the frames are {} at {} fps", header.size, header.rate));
-                rgba(Relay::new(Raw(output)))
+                rgba(Raw(output), header)?
             }
-            Self::Stream(output, Format::Wav) => rgba(Relay::new(Wav::new(output, header, first)?)),
-            Self::Stream(output, _) => rgba(Relay::new(Nut::new(output, header)?)),
+            Self::Stream(output, Format::Wav) => rgba(Wav::new(output, header, first)?, header)?,
+            Self::Stream(output, _) => rgba(Nut::new(output, header)?, header)?,
         })
     }
+}
+
+fn rgba(outlet: impl Outlet, header: &StreamHeader) -> Result<Box<dyn Sink>> {
+    let relay = Relay::new(outlet, header.picture_bytes())?;
+    Ok(Box::new(Relayed(relay, |picture, bytes| picture.copy_over(bytes))))
 }
 
 impl Sink for Relayed {
@@ -129,19 +136,25 @@ impl Sink for Relayed {
 
 impl Sink for Video {
     fn picture(&mut self, picture: Picture) -> Result<()> {
-        self.encoder.picture(picture)
+        self.encoder.picture(picture).map_err(cause)
     }
 
     fn repeat_picture(&mut self) -> Result<()> {
-        self.encoder.repeat_picture()
+        self.encoder.repeat_picture().map_err(cause)
     }
 
     fn samples(&mut self, samples: Vec<f32>) -> Result<()> {
-        self.encoder.samples(&samples)
+        self.encoder.samples(&samples).map_err(cause)
     }
 
     fn finish(self: Box<Self>) -> Result<()> {
-        self.encoder.finish()?.notes.iter().filter(|_| !self.is_quiet).for_each(note);
+        self.encoder
+            .finish()
+            .map_err(cause)?
+            .notes
+            .iter()
+            .filter(|_| !self.is_quiet)
+            .for_each(note);
         Ok(())
     }
 }

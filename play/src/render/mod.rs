@@ -2,6 +2,7 @@
 
 mod jobs;
 
+use crate::extras::ExtraArgs;
 use crate::outputs::{Destination, Format};
 use crate::shot::{Products, Shot};
 use crate::shot_args::ShotArgs;
@@ -11,7 +12,7 @@ use retake_host::Take;
 use retake_mix::cli::SoundArgs;
 use retake_mux::cli::VideoArgs;
 use retake_mux::internal::plan;
-use retake_shell::{Draft, Outcome, interrupt, is_standard_stream, keep_inputs, note};
+use retake_shell::{Draft, Outcome, interrupt, is_standard_stream, keep_apart, keep_inputs, note};
 use std::ffi::OsString;
 use std::path::PathBuf;
 
@@ -30,12 +31,15 @@ pub struct Args {
     /// The take, or - for stdin
     take: PathBuf,
     /// A .mp4, .mov, .mkv, .webm or .gif file; or a .nut file or - for the frame stream
-    #[arg(short, long, value_name = "FILE", allow_hyphen_values = true)]
+    #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     /// Render so many ranges side by side, and join them
     #[arg(short, long, value_name = "N", default_value = "1")]
+    #[arg(conflicts_with_all = ["profile", "extract_sounds"])]
     #[arg(value_parser = clap::value_parser!(u64).range(1..=256))]
     jobs: u64,
+    #[command(flatten)]
+    extras: ExtraArgs,
     #[command(flatten, next_help_heading = "Sound")]
     sound: SoundArgs,
     #[command(flatten)]
@@ -49,7 +53,10 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Outcome> {
     let Args { output, .. } = &args;
-    keep_inputs(output, args.shot.files().chain(args.video.files().chain([&args.take]).cloned()))?;
+    let outputs = || args.extras.profile.iter().chain([output]);
+    let inputs = || args.shot.files().chain(args.video.files().chain([&args.take]).cloned());
+    outputs().try_for_each(|output| keep_inputs(output, inputs()))?;
+    keep_apart(outputs())?;
     let options = args.video.options(args.ffmpeg_args.clone());
     ensure!(
         options.audio.is_none() || !args.sound.remixes(),
@@ -75,6 +82,7 @@ pub fn run(args: Args) -> Result<Outcome> {
         take.name()
     );
     let mut shot = args.shot.resolve(&take)?;
+    let profile = args.extras.open(&mut shot)?;
     interrupt::catch();
     if options.audio.is_none() && plan(output, &options).ok() != Some(retake_mux::Preset::Gif) {
         shot.sound = args.sound(&shot)?;
@@ -84,7 +92,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     let verdict = if args.jobs > 1 && shot.schedule.frames.clone().nth(1).is_some() {
         jobs::render(&shot, args.jobs, output, &options, progress)?
     } else {
-        let products = Products { frames: Some(destination), ..Products::default() };
+        let products = Products { frames: Some(destination), profile, ..Products::default() };
         shot.run(products, &move || {
             progress.advance(1);
             Ok(())

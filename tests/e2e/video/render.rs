@@ -77,6 +77,18 @@ fn sounds_come_from_the_games_memory_where_the_take_was_not_recorded() {
 }
 
 #[test]
+fn a_render_writes_the_profile_and_the_sounds_that_play_does() {
+    let scratch = with_take(KEYS, "music");
+    let script = "retake render a.take -o a.mkv --profile r.csv --extract-sounds r -- ./card music
+        play a.take --profile p.csv --extract-sounds p -- ./card music
+        cmp r.csv p.csv && diff -r r p";
+    scratch.sh(script).ok();
+    assert_eq!(scratch.text("r.csv").lines().count(), 1 + 16);
+    let twice = "retake render a.take -o a.mkv --profile ./a.mkv -- ./card music";
+    scratch.sh(twice).exits(2).says("two outputs at once");
+}
+
+#[test]
 fn options_that_would_do_nothing_are_refused() {
     let scratch = with_take(KEYS, "mixer=48000");
     for (options, words) in [

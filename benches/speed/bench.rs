@@ -4,7 +4,7 @@ use std::os::unix::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, ExitStatus};
 use std::time::Instant;
-use std::{env, fs, mem};
+use std::{env, fs, mem, thread};
 use tempfile::TempDir;
 
 /// A scratch folder in which commands find the release binaries, and the checkout as
@@ -75,16 +75,19 @@ impl Bench {
     pub fn compare<const N: usize>(&self, rounds: usize, scripts: [&str; N]) -> [Cost; N] {
         let rounds: Vec<_> = (0..rounds).map(|_| scripts.map(|script| self.sh(script))).collect();
         std::array::from_fn(|script| {
-            let median = |figure: fn(&Cost) -> f64| {
-                let mut figures: Vec<_> = rounds.iter().map(|run| figure(&run[script])).collect();
-                figures.sort_by(f64::total_cmp);
-                figures[figures.len() / 2]
-            };
+            let median = |of: fn(&Cost) -> f64| median(rounds.iter().map(|run| of(&run[script])));
             Cost {
                 wall_seconds: median(|cost| cost.wall_seconds),
                 cpu_seconds: median(|cost| cost.cpu_seconds),
                 peak_megabytes: median(|cost| cost.peak_megabytes),
             }
+        })
+    }
+
+    /// Runs scripts at the same time.
+    pub fn at_once<const N: usize>(&self, scripts: [&str; N]) -> [Cost; N] {
+        thread::scope(|scope| {
+            scripts.map(|script| scope.spawn(|| self.sh(script))).map(|it| it.join().unwrap())
         })
     }
 
@@ -96,6 +99,12 @@ impl Bench {
             Target::AtMost(most) => format!("at most {most}: {}", verdict(figure <= most)),
             Target::None => String::new(),
         };
-        println!("  {what:<58} {figure:>9.2} {unit:<10} {target}");
+        println!("  {what:<58} {figure:>9.2} {unit:<11} {target}");
     }
+}
+
+pub fn median(figures: impl IntoIterator<Item = f64>) -> f64 {
+    let mut figures = Vec::from_iter(figures);
+    figures.sort_by(f64::total_cmp);
+    figures[figures.len() / 2]
 }

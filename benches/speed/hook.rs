@@ -1,11 +1,11 @@
 //! What the hook costs a game that is being played, and how fast a take of Doom is verified.
 
-use crate::bench::{Bench, Target};
+use crate::bench::{Bench, Target, median};
 use std::io::{BufRead, BufReader};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 
 const DOOM: &str = "/usr/games/chocolate-doom -iwad freedoom1.wad -geometry 640x480 -nogui";
-const LIVE_SECONDS: u32 = 6;
+const LIVE_SECONDS: u32 = 30;
 const TAKE_SECONDS: u32 = 60;
 
 pub fn run(bench: &Bench) {
@@ -17,35 +17,62 @@ pub fn run(bench: &Bench) {
     bench.report("verifying Doom (libTAS: about 9)", speed, "x real", Target::AtLeast(20.0));
 }
 
-/// The peer is the same game without Retake. `rec` counts, and the X server does not.
+/// The peer is the same game without Retake. The two run at once, since a machine's speed drifts by
+/// more than they differ. All of `rec` counts, and the X servers do not.
 fn recording(bench: &Bench) {
-    let mut server = Command::new("Xvfb")
-        .args(["-displayfd", "1", "-screen", "0", "1280x720x24", "-noreset"])
-        .stdout(Stdio::piped())
-        .spawn()
-        .unwrap();
-    let number = BufReader::new(server.stdout.take().unwrap()).lines().next().unwrap().unwrap();
+    let servers = [(); 2].map(|()| Server::start());
+    let [first, second] = servers.each_ref().map(|server| {
+        let display = &server.display;
+        format!(
+            "export DISPLAY=:{display} HOME=$PWD SDL_AUDIODRIVER=dummy OPL_DRIVER=SDL; exec &>log;"
+        )
+    });
+    let costs = |seconds: u32, game: &str| {
+        let alone =
+            format!("{first} timeout --foreground -s KILL {seconds} {game} || (($? == 137))");
+        let recorded = format!("{second} rec -o live.take --frames {seconds}s -- {game}");
+        bench.at_once([&alone, &recorded]).map(|cost| cost.cpu_seconds)
+    };
+
+    let doom = format!("{DOOM} -warp 1 1");
+    // This fills the caches of shaders.
+    costs(3, &doom);
+    let rounds = [(); 3].map(|()| costs(LIVE_SECONDS, &doom));
+    let alone = median(rounds.map(|[alone, _]| 100.0 * alone / f64::from(LIVE_SECONDS)));
+    bench.report("Doom alone", alone, "% of a core", Target::None);
+    let added = median(rounds.map(|[alone, recorded]| 100.0 * (recorded / alone - 1.0)));
+    bench.report("  added to that by recording", added, "%", Target::AtMost(3.0));
+
+    // Doom's share includes OpenGL on the CPU. This tells what the cost is to a lighter game.
     bench.sh(r#"make -s -C "$RETAKE_SOURCE/tests/fixtures" sdl-game"#);
     let small = r#"env SDL_FRAMEBUFFER_ACCELERATION=0 "$RETAKE_SOURCE/target/fixtures/sdl-game" surface hz=60 mixer"#;
-
-    let set_up = format!(
-        "export DISPLAY=:{number} HOME=$PWD SDL_AUDIODRIVER=dummy OPL_DRIVER=SDL; exec &>log;"
-    );
-    let costs = |rounds, game: &str| {
-        let alone =
-            format!("{set_up} timeout --foreground -s KILL {LIVE_SECONDS} {game} || (($? == 137))");
-        let recorded = format!("{set_up} rec -o live.take --frames {LIVE_SECONDS}s -- {game}");
-        bench.compare(rounds, [&alone, &recorded]).map(|cost| cost.cpu_seconds)
-    };
-    let [alone, recorded] = costs(11, &format!("{DOOM} -warp 1 1"));
-    bench.report("Doom's CPU time alone", alone, "s", Target::None);
-    let added = 100.0 * (recorded / alone - 1.0);
-    bench.report("  added by recording", added, "%", Target::AtMost(3.0));
-    // Doom's share includes OpenGL on the CPU. This tells what the cost is to a lighter game.
-    let [alone, recorded] = costs(3, small);
+    let [alone, recorded] = costs(LIVE_SECONDS, small);
     let added = 1e3 * (recorded - alone) / f64::from(60 * LIVE_SECONDS);
     bench.report("added to a game that does almost nothing", added, "ms/frame", Target::None);
+}
 
-    bench.sh(&format!("kill {}", server.id()));
-    server.wait().unwrap();
+/// An X server, until it is dropped.
+struct Server {
+    process: Child,
+    display: String,
+}
+
+impl Server {
+    fn start() -> Self {
+        let mut process = Command::new("Xvfb")
+            .args(["-displayfd", "1", "-screen", "0", "1280x720x24", "-noreset"])
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
+        let display = BufReader::new(process.stdout.take().unwrap()).lines().next();
+        Self { process, display: display.unwrap().unwrap() }
+    }
+}
+
+impl Drop for Server {
+    fn drop(&mut self) {
+        // Asked to end, it removes its socket.
+        Command::new("sh").args(["-c", &format!("kill {}", self.process.id())]).status().unwrap();
+        self.process.wait().unwrap();
+    }
 }

@@ -1,6 +1,6 @@
 //! Rendering the racer with the draft preset, beside the two usual ways into ffmpeg.
 
-use crate::bench::{Bench, Target};
+use crate::bench::{Bench, Target, median};
 use retake_format::{Picture, Size};
 use std::fs;
 use std::hint::black_box;
@@ -8,6 +8,8 @@ use std::time::Instant;
 
 const FULL_HD: Size = Size::new(1920, 1080);
 const FRAMES: u32 = 600;
+/// The ways take turns, so that a change in the machine's speed falls on all alike.
+const ROUNDS: usize = 3;
 /// The countdown is over by then.
 const FIRST: u32 = 600;
 
@@ -46,7 +48,8 @@ pub fn cpu(bench: &Bench) {
             play("-o png/")
         ),
     ];
-    let ways = scripts.map(|script| Shares::of(bench, &script));
+    let rounds = [(); ROUNDS].map(|()| scripts.each_ref().map(|it| Shares::of(bench, it)));
+    let ways = [0, 1, 2, 3].map(|way| Shares::median(rounds.each_ref().map(|round| &round[way])));
     let [render, piped, rgba, pngs] = ways.each_ref().map(|way| way.ffmpeg + way.tools);
 
     let each = |what, figure| bench.report(what, figure, "ms/frame", Target::None);
@@ -98,6 +101,15 @@ impl Shares {
         let [game, ffmpeg, tools] =
             [game, ffmpeg, all - game - ffmpeg].map(|seconds| seconds * 1e3 / f64::from(FRAMES));
         Self { game, ffmpeg, tools }
+    }
+
+    fn median(rounds: [&Self; ROUNDS]) -> Self {
+        let median = |share: fn(&Self) -> f64| median(rounds.map(share));
+        Self {
+            game: median(|it| it.game),
+            ffmpeg: median(|it| it.ffmpeg),
+            tools: median(|it| it.tools),
+        }
     }
 }
 

@@ -14,10 +14,11 @@ pub fn to_yuv(picture: Picture, size: Size, planes: &mut [u8]) {
     let (y, colour) = planes.split_at_mut(size.pixels());
     let (u, v) = colour.split_at_mut(chroma.pixels());
     let layout = picture.layout;
-    let has_whole_rows = layout.bytes().is_some_and(|bytes| bytes <= picture.bytes.len());
+    // With bytes to spare, `yuv` would take the wrong ones for an odd last row.
+    let whole_rows = layout.bytes().and_then(|length| picture.bytes.get(..length));
     let is_usual = matches!(layout.channels, Channels::Rgba | Channels::Bgra) && !layout.bottom_up;
-    if size == layout.size && is_usual && has_whole_rows {
-        return convert(picture.bytes, layout.stride, layout.channels, size, [y, u, v]);
+    if let Some(rows) = whole_rows.filter(|_| size == layout.size && is_usual) {
+        return convert(rows, layout.stride, layout.channels, size, [y, u, v]);
     }
 
     // Two rows at a time stay in the cache, so putting them in order first costs little.
@@ -106,6 +107,15 @@ mod tests {
         let dot = Picture::rgba(Size::new(1, 1), &RED);
         assert_within_a_level(dot, Size::new(1, 1), &[Y, U, V]);
         assert_within_a_level(dot, Size::new(2, 2), &[Y, Y, Y, Y, U, V]);
+    }
+
+    #[test]
+    fn bytes_after_the_picture_change_nothing() {
+        let (size, bytes) = (Size::new(1, 3), [WHITE, WHITE, RED, WHITE, WHITE].concat());
+        for length in [12, 16, 20] {
+            let picture = Picture::rgba(size, &bytes[..length]);
+            assert_within_a_level(picture, size, &[235.0, 235.0, Y, 128.0, U, 128.0, V]);
+        }
     }
 
     #[test]

@@ -6,8 +6,8 @@ pub use os::widen_pipe;
 
 /// The pipe into ffmpeg. Where it can, it lends a picture's memory to ffmpeg and copies nothing.
 ///
-/// That would be wrong for just any pipe: a reader such as `pv` passes lent memory on unread, and
-/// it would change on the way.
+/// That would be wrong for just any pipe: readers such as `pv` pass lent memory on unread, and a
+/// chain of them may hold it for longer than a [`Relay`](crate::relay::Relay) leaves it alone.
 #[derive(Debug)]
 pub struct Inlet(PipeWriter);
 

@@ -53,7 +53,7 @@ impl Relay {
     /// Starts the thread, for pictures of so many bytes.
     pub fn new(outlet: impl Outlet, picture_bytes: usize) -> Result<Self> {
         let buffer = || Buffer::new(picture_bytes).context("there is no memory for the pictures");
-        // One being written, which is kept in case it is repeated, one waiting and one being filled.
+        // One that is kept in case it is repeated, one being written and one being filled.
         let (last, spare) = (buffer()?, vec![buffer()?, buffer()?]);
         let (parcels, incoming) = mpsc::channel();
         let (outgoing, receipts) = mpsc::channel();
@@ -153,8 +153,10 @@ fn deliver(
         let receipt = |freed| receipts.send(Ok(freed)).ok().context("nobody is waiting");
         match parcels.recv()? {
             Parcel::Picture(picture) => {
+                // Lent memory may still be in a second pipe, if ffmpeg's wrapper passes it on
+                // unread. The next picture has pushed it out by the time that it is written.
+                outlet.picture(&picture)?;
                 receipt(Some(mem::replace(&mut last, picture)))?;
-                outlet.picture(&last)?;
             }
             Parcel::SamePicture => receipt(None).and_then(|()| outlet.picture(&last))?,
             Parcel::Samples(samples) => receipt(None).and_then(|()| outlet.samples(&samples))?,
@@ -175,5 +177,45 @@ impl<W: Write + Send + 'static> Outlet for StreamWriter<W> {
     fn finish(self) -> Result<()> {
         self.finish()?;
         Ok(())
+    }
+}
+
+#[cfg(all(test, target_os = "linux"))]
+mod tests {
+    use super::*;
+    use crate::pipe::{Inlet, widen_pipe};
+    use rustix::pipe::{SpliceFlags, splice};
+    use std::io::{self, Read};
+
+    const PICTURE_BYTES: usize = (1 << 20) + 4096;
+
+    impl Outlet for Inlet {
+        fn picture(&mut self, bytes: &[u8]) -> Result<()> {
+            Ok(self.write_all(bytes)?)
+        }
+
+        fn finish(self) -> Result<()> {
+            Ok(())
+        }
+    }
+
+    #[test]
+    fn pictures_stay_whole_through_a_program_that_passes_lent_memory_on() {
+        let ((inlet, first), (mut second, onward)) = (Inlet::new().unwrap(), io::pipe().unwrap());
+        widen_pipe(&onward);
+        let pass_on = move || splice(&first, None, &onward, None, 1 << 20, SpliceFlags::empty());
+        thread::spawn(move || while pass_on().unwrap() > 0 {});
+        let reading = thread::spawn(move || {
+            let mut all = Vec::new();
+            while (&mut second).take(100_000).read_to_end(&mut all).unwrap() > 0 {
+                thread::sleep(Duration::from_millis(2));
+            }
+            all
+        });
+        let mut relay = Relay::new(inlet, PICTURE_BYTES).unwrap();
+        (1..=6).for_each(|level| relay.picture(|bytes| bytes.fill(level)).unwrap());
+        relay.finish().unwrap();
+        let expected = (1..=6).flat_map(|level| vec![level; PICTURE_BYTES]);
+        assert!(reading.join().unwrap().into_iter().eq(expected));
     }
 }

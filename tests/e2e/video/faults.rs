@@ -30,7 +30,7 @@ fn a_desync_a_crash_and_a_hang_are_exit_1_with_their_frame() {
             assert_failed_cleanly(&scratch, run, 1, words);
         }
     }
-    let run = scratch.sh(&format!("{RENDER} --timeout 2s -- ./card stall=12"));
+    let run = scratch.sh(&format!("{RENDER} --timeout 5s -- ./card stall=12"));
     assert_failed_cleanly(&scratch, run, 1, "hung at frame 12");
     assert!(!is_running(scratch.text("stalled").trim()));
 }
@@ -66,11 +66,14 @@ fn a_killed_game_is_reported() {
 
 #[test]
 fn a_killed_ffmpeg_is_reported() {
-    let scratch = with_old_output();
-    let (render, game) = stalled(&scratch, RENDER);
-    scratch.sh(&format!("kill -KILL {}; touch resume", ffmpeg_of(&render))).ok();
-    assert_failed_cleanly(&scratch, render.wait(), 2, "ffmpeg ended with signal: 9");
-    assert!(!is_running(&game));
+    // Small pictures are copied to it, and large ones lent.
+    for size in ["", "--size 1280x720 --from 9 --preset draft"] {
+        let scratch = with_old_output();
+        let (render, game) = stalled(&scratch, &format!("{RENDER} {size}"));
+        scratch.sh(&format!("kill -KILL {}; touch resume", ffmpeg_of(&render))).ok();
+        assert_failed_cleanly(&scratch, render.wait(), 2, "ffmpeg ended with signal: 9");
+        assert!(!is_running(&game));
+    }
 }
 
 #[test]

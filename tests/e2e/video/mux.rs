@@ -54,6 +54,17 @@ fn numbered_frames_decode_as_exactly_those_at_the_exact_rate() {
 }
 
 #[test]
+fn pictures_that_are_large_enough_to_be_lent_to_ffmpeg_arrive_whole() {
+    let scratch = Scratch::new();
+    let colour = |frame, x| [40 * frame as u8, (x / 5) as u8, 0];
+    let footage = Footage { size: Size::new(1024, 260), colour, ..Footage::numbered(0..6) };
+    scratch.write("in.nut", footage.stream());
+    scratch.sh("mux in.nut --preset lossless -o out.mkv").ok();
+    let given = Decoded::stream(&scratch.read("in.nut"));
+    assert!(Decoded::video(&scratch, "out.mkv").pictures == given.pictures);
+}
+
+#[test]
 fn a_flash_and_a_click_agree_within_a_millisecond() {
     let scratch = Scratch::new();
     let colour = |frame, _| [if frame == 12 { 255 } else { 0 }; 3];

@@ -7,8 +7,7 @@ use std::time::Duration;
 /// up the time that it owes.
 const LONGEST_BLIND: Duration = Duration::from_millis(500);
 
-/// Decides when each frame of live play runs, and whether it is drawn. It reads no clock: the
-/// hook has replaced those.
+/// Decides when each frame of live play runs, and whether it is drawn.
 #[derive(Debug)]
 pub struct Pacer {
     rate: Rate,

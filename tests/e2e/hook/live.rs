@@ -61,6 +61,16 @@ fn live_keys_mouse_and_resizes_replay_with_no_display() {
 }
 
 #[test]
+fn a_crash_in_live_play_keeps_the_frames_that_were_not_yet_sent() {
+    let scratch = Scratch::with_sdl_game();
+    let display = Display::start(&scratch);
+    let run = scratch.sh(&display.on("rec -o a.take -- ./sdl-game callback crash=47"));
+    run.exits(1).says("at frame 47");
+    let run = scratch.sh("play a.take --verify -- ./sdl-game callback crash=47");
+    run.exits(1).says("at frame 47, as it did when it was recorded");
+}
+
+#[test]
 fn a_captured_mouse_replays() {
     let play = Play::start("relative");
     play.act("mousemove 30 40 search --name sdl-game windowfocus --sync key a", "release A");

@@ -17,6 +17,7 @@ records! {
     /// The constants of the hook's virtual world. A take stores them, so that it replays the
     /// same after the defaults change.
     #[derive(Copy)]
+    #[doc(hidden)]
     pub struct HookRules {
         /// The version of everything that the hook does and the other fields do not say.
         pub behaviour: u16,

@@ -17,6 +17,7 @@ pub struct Header {
     /// How many frames each check covers; 0 if the take has no checks.
     pub check_every: u32,
     /// The hook's virtual world, unless the game used the SDK.
+    #[doc(hidden)]
     pub hook: Option<HookRules>,
     /// What was played.
     pub game: GameIdentity,

@@ -9,7 +9,7 @@
  * - Text is UTF-8, and is copied. Text that you get lasts as long as the handle that it came from.
  * - Every struct starts with its `size`: set that to its sizeof, in each item of an array too. A
  *   later version may add fields at the end, except to retake_value and retake_named_value, which
- *   are passed by value.
+ *   are passed by value. A retake_value that a call fills in for you needs no size set.
  * - A field left at 0 takes its default, which its comment gives last. A retake_cue gets its
  *   defaults from retake_cue_of.
  * - Use a handle from one thread at a time. A retake_step, retake_shot or retake_bytes lasts only

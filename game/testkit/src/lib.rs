@@ -17,6 +17,8 @@ mod pass;
 
 pub use case::{Case, cases};
 pub use failure::{Failure, Property};
+/// The version whose strategy [`cases`] gives.
+pub use proptest;
 
 use pass::{Pass, compare};
 use proptest::test_runner::{Config, RngSeed, TestCaseError, TestRunner};

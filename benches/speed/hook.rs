@@ -14,7 +14,7 @@ pub fn run(bench: &Bench) {
     bench.sh(&format!("rec -o doom.take --headless --frames {TAKE_SECONDS}s -- {DOOM} &>log"));
     let [verify] = bench.compare(3, [&format!("play doom.take --verify -- {DOOM} &>log")]);
     let speed = f64::from(TAKE_SECONDS) / verify.wall_seconds;
-    bench.report("verifying Doom (libTAS: about 9)", speed, "x real", Target::AtLeast(20.0));
+    bench.report("verifying Doom", speed, "x real", Target::AtLeast(20.0));
 }
 
 /// The peer is the same game without Retake. The two run at once, since a machine's speed drifts by

@@ -1,7 +1,7 @@
 //! Rendering the racer with the draft preset, beside the two usual ways into ffmpeg.
 
 use crate::bench::{Bench, Target, median};
-use retake_format::{Picture, Size};
+use retake_format::Size;
 use std::fs;
 use std::hint::black_box;
 use std::time::Instant;
@@ -16,7 +16,7 @@ const FIRST: u32 = 600;
 /// Runs a program, then notes its CPU time, and the peak memory of the tool that started it.
 const METER: &str = r#"#!/bin/bash
 TIMEFORMAT='%3U %3S'
-{ time PROGRAM "$@" 2>&3; } 3>&2 2>"$0.cpu" || exit
+{ time PROGRAM "$@" 2>&3; } 3>&2 2>>"$0.cpu" || exit
 awk '/VmHWM/ { print $2 }' /proc/$PPID/status >"$0.parent"
 "#;
 
@@ -96,7 +96,8 @@ fn shot(size: Size, frames: u32) -> String {
 
 impl Shares {
     fn of(bench: &Bench, script: &str) -> Self {
-        let all = bench.sh(script).cpu_seconds;
+        // `mux --audio` runs ffmpeg twice, and each run adds its line.
+        let all = bench.sh(&format!("rm -f *.cpu; {script}")).cpu_seconds;
         let [game, ffmpeg] = ["game.cpu", "ffmpeg.cpu"].map(|file| sum_of(bench, file));
         let [game, ffmpeg, tools] =
             [game, ffmpeg, all - game - ffmpeg].map(|seconds| seconds * 1e3 / f64::from(FRAMES));
@@ -124,7 +125,7 @@ fn copy_of_a_picture() -> f64 {
     let mut slots = [picture.clone(), picture.clone()];
     let start = Instant::now();
     for frame in 0..FRAMES as usize {
-        Picture::rgba(FULL_HD, &picture).copy_to(black_box(&mut slots[frame % 2]));
+        black_box(&mut slots[frame % 2]).copy_from_slice(&picture);
     }
     start.elapsed().as_secs_f64() * 1e3 / f64::from(FRAMES)
 }

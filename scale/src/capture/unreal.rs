@@ -8,6 +8,8 @@ use std::path::Path;
 
 /// Starts the last line, which is not CSV.
 const METADATA: &str = "[HasHeaderRowAtEnd]";
+/// What people call a row that they add in a spreadsheet. Here it would pass for a frame's event.
+const SUMMARIES: [&str; 4] = ["total", "sum", "average", "mean"];
 const CENTIMETRES_PER_METRE: f64 = 100.0;
 /// A step is a cut of the camera, and no distance, if it is over this many metres…
 const CUT_METRES: f32 = 50.0;
@@ -87,6 +89,9 @@ fn read_steps(
             METADATA => break,
             title if title.eq_ignore_ascii_case(&header.titles()[0]) => {
                 return Ok((samples, Columns::of(&row.to_header())));
+            }
+            label if SUMMARIES.iter().any(|word| word.eq_ignore_ascii_case(label)) => {
+                return Err(row.error(format_args!("the row {label:?} is no frame: remove it")));
             }
             _ => {}
         }

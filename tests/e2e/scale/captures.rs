@@ -116,6 +116,8 @@ fn unreal_is_measured_along_the_path_of_its_camera() {
     assert_eq!(column(&run, "samples"), "31 30 30");
     assert_eq!(column(&run, "unit"), "m m m");
     scratch.sh("scale bake - <Ring.csv").exits(2).says("give it as a file");
+    scratch.write("sum.csv", "EVENTS,FrameTime\n,10\n,12\nTotal,22\n");
+    scratch.sh("scale stats sum.csv").exits(2).says("the row \"Total\" is no frame");
 }
 
 #[test]

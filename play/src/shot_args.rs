@@ -3,12 +3,12 @@
 use crate::camera::{Fit, Look};
 use crate::schedule::{Schedule, Shutter};
 use crate::shot::Shot;
-use anyhow::{Context, Result, ensure};
-use retake_format::{NamedValue, Rate, Size};
+use anyhow::{Result, ensure};
+use retake_format::{Frame, Moment, NamedValue, Rate, Size};
 use retake_host::tweaks::TweakArgs;
 use retake_host::{CheckArgs, GameArgs, ReplayOptions, Take};
 use retake_mix::Speed;
-use retake_shell::{locate, note};
+use retake_shell::note;
 use std::path::PathBuf;
 
 #[derive(Debug, clap::Args)]
@@ -18,8 +18,11 @@ pub struct ShotArgs {
     #[arg(long, value_name = "T")]
     from: Option<String>,
     /// End before this frame, time or marker
-    #[arg(long, visible_alias = "frames", value_name = "T")]
+    #[arg(long, value_name = "T")]
     to: Option<String>,
+    /// End after so many of the take's frames, or so long a time
+    #[arg(long, value_name = "N", conflicts_with = "to")]
+    frames: Option<Moment>,
     /// The size of the frames. An SDK game draws at it, and a hooked one is fitted into it
     #[arg(long, value_name = "WxH")]
     size: Option<Size>,
@@ -44,7 +47,7 @@ pub struct ShotArgs {
     /// Write the frame number and the held keys on each frame
     #[arg(long)]
     overlay: bool,
-    /// Set one of an SDK game's drawing options, such as camera=top; may be repeated
+    /// Set one of an SDK game's drawing options, such as hud=off; may be repeated
     #[arg(long = "option", value_name = "NAME=VALUE", value_parser = option)]
     options: Vec<NamedValue>,
 
@@ -103,26 +106,21 @@ impl ShotArgs {
 
     fn schedule(&self, take: &Take, is_sdk: bool) -> Result<Schedule> {
         let (rate, frames) = (take.header().rate, take.frames());
-        let locate = |flag, place: &Option<String>| {
-            place
-                .as_deref()
-                .map(|place| locate(place, rate, take.markers(), take.name()).context(flag))
-                .transpose()
-        };
-        let (from, to) = (locate("--from", &self.from)?, locate("--to", &self.to)?);
-        let range = from.unwrap_or_default()..to.unwrap_or(frames);
+        let places = [self.from.as_deref(), self.to.as_deref()];
+        let (from, to) = take.markers().range(places, rate, take.name())?;
+        let length = self.frames.map(|length| length.frame(rate).0);
+        let to = to.or(length.map(|length| Frame(from.0.saturating_add(length))));
+        let range = from..to.unwrap_or(frames);
         ensure!(
-            from.is_none_or(|from| from < frames),
-            "--from is frame {}, and {} has only {frames}",
-            range.start,
+            self.from.is_none() || from < frames,
+            "--from is frame {from}, and {} has only {frames}",
             take.name()
         );
-        ensure!(to.is_none() || !range.is_empty(), "--from must come before --to");
         let mut schedule = Schedule::new(rate, frames, is_sdk)
             .retimed(self.fps.unwrap_or(rate), self.speed, self.blur, self.shutter)?
             .within(range.clone());
         ensure!(
-            !schedule.frames.is_empty() || (from, to) == (None, None),
+            !schedule.frames.is_empty() || (self.from.is_none() && to.is_none()),
             "at this --fps and --speed no frame starts from {} to {}: widen the range",
             range.start,
             range.end
@@ -147,7 +145,7 @@ fn shutter(text: &str) -> Result<Shutter, &'static str> {
 /// A bare name turns something on.
 fn option(text: &str) -> Result<NamedValue, &'static str> {
     match text.split_once('=').unwrap_or((text, "on")) {
-        ("", _) => Err("give a name and a value, such as camera=top"),
+        ("", _) => Err("give a name and a value, such as hud=off"),
         (name, value) => Ok(NamedValue::new(name, value)),
     }
 }

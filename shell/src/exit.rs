@@ -26,6 +26,13 @@ pub enum Outcome {
 /// Runs a tool and turns its result into a message and an exit code.
 pub fn conclude(tool: &str, run: impl FnOnce() -> anyhow::Result<Outcome>) -> ExitCode {
     TOOL.get_or_init(|| tool.to_owned());
+    #[cfg(unix)]
+    #[allow(unsafe_code)]
+    // SAFETY: this sets no handler. A limit on a file's size is then an error like a full disk,
+    // and not a death that leaves drafts behind.
+    unsafe {
+        libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
+    }
     match run() {
         Ok(Outcome::Done) => ExitCode::SUCCESS,
         Ok(Outcome::Negative) => ExitCode::FAILURE,

@@ -6,7 +6,7 @@
 mod exit;
 mod input;
 pub mod interrupt;
-mod locate;
+mod markers;
 mod output;
 pub mod places;
 mod progress;
@@ -15,7 +15,7 @@ mod svg;
 
 pub use exit::{Outcome, conclude, note};
 pub use input::{copy_take, input_name, is_standard_stream, open_input, open_seekable, read_text};
-pub use locate::locate;
+pub use markers::Markers;
 pub use output::{Draft, Output, keep_apart, keep_inputs};
 pub use progress::Progress;
 pub use svg::svg_text;

@@ -2,8 +2,8 @@
 
 use crate::home::stays_inside;
 use anyhow::{Context, Result, ensure};
-use retake_format::{ContentHash, Name, SoundStart, content_hash};
-use retake_shell::{Output, places};
+use retake_format::{ContentHash, Name, SoundStart, content_hash, file_hash};
+use retake_shell::{Output, note, places};
 use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::io::Write;
@@ -43,16 +43,24 @@ impl Sounds {
         join(self.writing.take()).context("`mix` will lack the sounds that the game has in memory")
     }
 
-    /// Copies those that were played into a folder, under their names. Returns how many.
+    /// Copies those that were played into a folder, under their names. Returns how many. A file
+    /// that is there with another content may be the user's replacement, and stays.
     pub fn extract(&mut self, folder: &Path) -> Result<usize> {
         self.finish()?;
+        let mut count = 0;
         for (name, &hash) in &self.played {
             ensure!(stays_inside(name), "the sound {name:?} lies outside {}", folder.display());
+            let path = folder.join(&**name);
+            if path.is_file() && file_hash(&path).ok() != Some(hash) {
+                note(format_args!("{} differs from the game's, and is kept", path.display()));
+                continue;
+            }
             let cached = places::cached_sound(hash).unwrap_or_default();
             let bytes = fs::read(&cached).with_context(|| format!("cannot read {name:?} back"))?;
-            write(&folder.join(&**name), &bytes)?;
+            write(&path, &bytes)?;
+            count += 1;
         }
-        Ok(self.played.len())
+        Ok(count)
     }
 }
 

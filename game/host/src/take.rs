@@ -2,9 +2,8 @@
 
 use crate::Home;
 use anyhow::{Context, Result, ensure};
-use retake_format::{Ending, Event, Frame, Header, Name, SampleRate, TakeReader};
-use retake_shell::{copy_take, input_name, is_standard_stream};
-use std::collections::HashMap;
+use retake_format::{Ending, Event, Frame, Header, SampleRate, TakeReader};
+use retake_shell::{Markers, copy_take, input_name, is_standard_stream};
 use std::fs::File;
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
@@ -21,7 +20,7 @@ pub struct Take {
     frames: Frame,
     ending: Option<Ending>,
     home: Home,
-    markers: HashMap<Name, Frame>,
+    markers: Markers,
     snapshots: Vec<Frame>,
     mixer_rates: Vec<SampleRate>,
     has_sound_events: bool,
@@ -46,7 +45,7 @@ impl Take {
             frames: Frame(0),
             ending: None,
             home: Home::default(),
-            markers: HashMap::new(),
+            markers: Markers::default(),
             snapshots: Vec::new(),
             mixer_rates: Vec::new(),
             has_sound_events: false,
@@ -54,7 +53,7 @@ impl Take {
         for event in &mut reader {
             match event? {
                 (_, Event::File(part)) => take.home.add(part)?,
-                (frame, Event::Marker(it)) => _ = take.markers.entry(it.name).or_insert(frame),
+                (frame, Event::Marker(it)) => take.markers.add(it.name, frame),
                 (frame, Event::Snapshot(_)) => take.snapshots.push(frame),
                 (_, Event::Mixer(rate)) => take.mixer_rates.push(rate),
                 (_, event) => take.has_sound_events |= event.is_sound(),
@@ -89,8 +88,8 @@ impl Take {
         self.ending.as_ref()
     }
 
-    /// The first frame of each marker's name.
-    pub fn markers(&self) -> &HashMap<Name, Frame> {
+    /// Its markers.
+    pub fn markers(&self) -> &Markers {
         &self.markers
     }
 

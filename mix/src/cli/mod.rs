@@ -10,7 +10,7 @@ mod take;
 pub use sound_args::SoundArgs;
 
 use crate::{Options, Slice, Speed};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use outputs::Outputs;
 use retake_format::{Frame, Moment, Rate, Sample};
 use retake_shell::{Outcome, Progress, interrupt, note};
@@ -34,7 +34,7 @@ pub struct Args {
     #[arg(long, value_name = "R")]
     fps: Option<Rate>,
 
-    /// The length [default: the take's, or until a cue sheet's last sound ends]
+    /// The length, from --from on [default: the take's, or until a cue sheet's last sound ends]
     #[arg(long, value_name = "N")]
     frames: Option<Moment>,
 
@@ -71,17 +71,22 @@ pub fn run(args: Args) -> Result<Outcome> {
     );
     let mut score = Score::open(&args.input, args.fps)?;
     score.notes().into_iter().for_each(note);
-    if let Some(frames) = args.frames {
-        score.end_at(frames.frame(score.rate));
-    }
-    args.sound.check_buses(&score);
-
     let mut options = args.sound.options(score.rate);
     options.speed = args.speed;
-    options.from = args.from.map_or(Ok(Frame(0)), |from| score.locate(&from).context("--from"))?;
-    options.to = args.to.map(|to| score.locate(&to).context("--to")).transpose()?;
-    ensure!(options.to.is_none_or(|to| options.from < to), "--from must come before --to");
+    (options.from, options.to) = score.range([args.from.as_deref(), args.to.as_deref()])?;
+    if let Some(length) = args.frames {
+        score.end_at(Frame(options.from.0.saturating_add(length.frame(score.rate).0)));
+    }
+    args.sound.check_buses(&score);
     write(&args.input, &score, options, &args.sound, Some(&args.output)).map(|()| Outcome::Done)
+}
+
+/// The files that [`write_stems`] would write.
+pub fn stem_paths(take: &Path, args: &SoundArgs) -> Result<Vec<PathBuf>> {
+    let Some(folder) = &args.stems else { return Ok(Vec::new()) };
+    let score = Score::open(take, None)?;
+    let buses = score.heard_buses(&args.options(score.rate));
+    Ok(buses.iter().map(|bus| outputs::stem_path(folder, bus)).collect())
 }
 
 /// Writes the stems of a range of a take, and no mix.
@@ -120,7 +125,7 @@ fn write(
         options.gain = loudness::gain_for(target, score, &options, &sounds)?;
     }
     if args.stems.is_some() {
-        options.stems = score.buses().filter(|bus| options.gain_of(bus) != 0.0).collect();
+        options.stems = score.heard_buses(&options);
     }
 
     let mut inputs = vec![input.to_owned()];

@@ -49,7 +49,7 @@ impl Outputs {
             "there are {buses} buses, and the limit for --stems is {MAX_STEMS}"
         );
         let named = stems.into_iter().cycle().zip(&options.stems);
-        let stem_paths = named.map(|(folder, bus)| folder.join(file_name(bus)));
+        let stem_paths = named.map(|(folder, bus)| stem_path(folder, bus));
         let paths: Vec<_> = mix.map(Path::to_owned).into_iter().chain(stem_paths).collect();
         keep_apart(&paths)?;
         paths.iter().try_for_each(|path| keep_inputs(path, inputs))?;
@@ -113,7 +113,7 @@ impl Outputs {
 }
 
 /// A stranger's take chooses the names of its buses, so what has a meaning in a path is escaped.
-fn file_name(bus: &str) -> String {
+pub(super) fn stem_path(folder: &Path, bus: &str) -> PathBuf {
     let mut name = String::new();
     for (index, character) in bus.char_indices() {
         let hides = index == 0 && character == '.';
@@ -123,5 +123,5 @@ fn file_name(bus: &str) -> String {
             name.push(character);
         }
     }
-    if name.is_empty() { "%.wav".to_owned() } else { name + ".wav" }
+    folder.join(if name.is_empty() { "%.wav".to_owned() } else { name + ".wav" })
 }

@@ -9,8 +9,8 @@ use crate::{Mixer, Options, Slice, Sounds};
 use anyhow::{Context, Result};
 use retake_format::{Event, Frame, Moment, Name, Rate, Sample, is_take};
 use retake_shell::sheet::Sheet;
-use retake_shell::{input_name, locate, note, open_seekable};
-use std::collections::{HashMap, HashSet};
+use retake_shell::{Markers, input_name, note, open_seekable};
+use std::collections::HashSet;
 use std::io::{Read, Seek};
 use std::path::Path;
 use std::sync::Mutex;
@@ -98,6 +98,9 @@ impl Score {
                 "{name} has no sound events, as its game mixes its own: use play --format wav"
             )),
             (true, false) => notes.push(format!("{name} has no sounds")),
+            (false, true) if take.is_some_and(|take| !take.is_hooked) => notes.push(format!(
+                "this lacks what the game of {name} mixes itself, which `retake render` adds"
+            )),
             (false, _) => {}
         }
         notes
@@ -117,11 +120,16 @@ impl Score {
             .filter(move |it| seen.insert(it.to_lowercase()))
     }
 
-    /// The frame of a moment or a marker.
-    pub fn locate(&self, place: &str) -> Result<Frame> {
-        let none = HashMap::new();
+    /// Those that are not muted.
+    pub fn heard_buses(&self, options: &Options) -> Vec<Name> {
+        self.buses().filter(|bus| options.gain_of(bus) != 0.0).collect()
+    }
+
+    /// The frames of `--from` and `--to`.
+    pub fn range(&self, places: [Option<&str>; 2]) -> Result<(Frame, Option<Frame>)> {
+        let none = Markers::default();
         let markers = if let Source::Take(take) = &self.source { &take.markers } else { &none };
-        locate(place, self.rate, markers, &self.name)
+        markers.range(places, self.rate, &self.name)
     }
 
     /// Decodes side by side what would otherwise be decoded in turn. A fault is left for

@@ -1,11 +1,11 @@
-//! A folder with a PNG for each frame. They appear together, in place of any earlier frames.
+//! A folder with a PNG for each frame. They appear together.
 
 use anyhow::{Context, Result, ensure};
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{ExtendedColorType, ImageEncoder};
 use retake_format::Size;
 use retake_mux::internal::Outlet;
-use retake_shell::is_standard_stream;
+use retake_shell::{is_standard_stream, note};
 use std::ffi::OsStr;
 use std::path::{self, Path, PathBuf};
 use std::{fs, io};
@@ -40,11 +40,15 @@ impl Pngs {
 
     fn publish(&self) -> io::Result<()> {
         fs::create_dir_all(&self.folder)?;
-        for old in fs::read_dir(&self.folder)? {
-            let old = old?;
-            if is_frame(&old.file_name()) {
-                fs::remove_file(old.path())?;
-            }
+        let names = fs::read_dir(&self.folder)?.map(|old| Ok(old?.file_name()));
+        let mut older = names.collect::<io::Result<Vec<_>>>()?;
+        older.retain(|name| is_frame(name));
+        let folder = self.folder.display();
+        // The same frames made again start the folder afresh, and another range adds to it.
+        if older.iter().any(|name| self.drafts.path().join(name).exists()) {
+            older.iter().try_for_each(|name| fs::remove_file(self.folder.join(name)))?;
+        } else if !older.is_empty() {
+            note(format_args!("{folder} keeps its {} frames of another range", older.len()));
         }
         fs::read_dir(&self.drafts)?.try_for_each(|draft| {
             draft.and_then(|draft| fs::rename(draft.path(), self.folder.join(draft.file_name())))

@@ -79,16 +79,32 @@ fn split<'a>(shot: &Shot<'a>, jobs: u64) -> Vec<Shot<'a>> {
 
 impl Crew {
     /// The verdict of the first part that has something against it, or else of the last.
-    fn render(self, parts: &[Shot], files: &[PathBuf]) -> Result<Verdict> {
+    fn render(mut self, parts: &[Shot], files: &[PathBuf]) -> Result<Verdict> {
+        let mut verdicts = self.side_by_side(parts, files)?;
+        let has_failed = |verdict: &Verdict| !verdict.is_usable();
+        if verdicts.last().is_some_and(|last| has_failed(last) && last.desync.is_some()) {
+            // Copies of a game may meet in a file outside their homes, as Chocolate Doom's do.
+            note("a job has desynced, so it runs again with no other copy of the game beside it");
+            verdicts.pop();
+            if verdicts.is_empty() {
+                self.size = SharedSize::default();
+            }
+            *self.abandoned_from.get_mut() = usize::MAX;
+            while verdicts.len() < parts.len() && !verdicts.last().is_some_and(has_failed) {
+                let index = verdicts.len();
+                verdicts.push(self.work(index, &parts[index], &files[index])?);
+            }
+        }
+        let unusable = verdicts.iter().find(|verdict| has_failed(verdict));
+        let unfaithful = verdicts.iter().find(|verdict| !verdict.is_faithful());
+        unusable.or(unfaithful).or(verdicts.last()).cloned().context("there were no parts")
+    }
+
+    /// The parts' verdicts, up to the first that is not usable.
+    fn side_by_side(&self, parts: &[Shot], files: &[PathBuf]) -> Result<Vec<Verdict>> {
         let results: Vec<_> = thread::scope(|scope| {
-            let crew = &self;
-            let start = |(index, (part, file))| scope.spawn(move || crew.work(index, part, file));
-            let threads: Vec<_> = parts
-                .iter()
-                .zip(files.iter().map(PathBuf::as_path))
-                .enumerate()
-                .map(start)
-                .collect();
+            let start = |index| scope.spawn(move || self.work(index, &parts[index], &files[index]));
+            let threads: Vec<_> = (0..parts.len()).map(start).collect();
             let join = |it: thread::ScopedJoinHandle<_>| {
                 it.join().unwrap_or_else(|it| panic::resume_unwind(it))
             };
@@ -96,10 +112,10 @@ impl Crew {
         });
         let is_own =
             |result: &Result<Verdict>| !result.as_ref().is_err_and(|it| it.is::<Abandoned>());
-        let verdicts: Vec<_> = results.into_iter().filter(is_own).collect::<Result<_>>()?;
-        let unusable = verdicts.iter().find(|verdict| !verdict.is_usable());
-        let unfaithful = verdicts.iter().find(|verdict| !verdict.is_faithful());
-        unusable.or(unfaithful).or(verdicts.last()).cloned().context("there were no parts")
+        let mut verdicts: Vec<_> = results.into_iter().filter(is_own).collect::<Result<_>>()?;
+        let usable = verdicts.iter().take_while(|verdict| verdict.is_usable()).count();
+        verdicts.truncate(usable + 1);
+        Ok(verdicts)
     }
 
     fn work(&self, index: usize, part: &Shot, file: &Path) -> Result<Verdict> {

@@ -81,6 +81,10 @@ pub fn run(args: Args) -> Result<Outcome> {
         "{} has no sound events to make stems of",
         take.name()
     );
+    for stem in retake_mix::cli::stem_paths(take.path(), &args.sound)? {
+        keep_inputs(&stem, inputs())?;
+        keep_apart(outputs().chain([&stem]))?;
+    }
     let mut shot = args.shot.resolve(&take)?;
     let profile = args.extras.open(&mut shot)?;
     interrupt::catch();
@@ -126,6 +130,8 @@ impl Args {
             return Ok(None);
         } else if mixer.is_some() && !own_mixer {
             note("the sound is mixed anew from its events, so it lacks what the game synthesises");
+        } else if own_mixer && events && (self.sound.lufs.is_some() || self.sound.stems.is_some()) {
+            note("--lufs and --stems cover only the sound events, not what the game mixes itself");
         }
 
         let mut options = self.sound.options(take.header().rate);

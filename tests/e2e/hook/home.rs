@@ -29,3 +29,10 @@ fn the_systems_shared_scores_cannot_be_written() {
     let run = scratch.sh(&format!("LC_ALL=C rec -o a.take --headless --frames 1 -- {game}"));
     run.ok().says("Permission denied");
 }
+
+#[test]
+fn a_games_temporary_files_go_with_it() {
+    let scratch = Scratch::with_sdl_game();
+    scratch.sh("rec -o a.take --headless --frames 1 -- sh -c 'mktemp && exec ./sdl-game'").ok();
+    assert_eq!(scratch.list("../tmp"), [""; 0]);
+}

@@ -58,7 +58,7 @@ fn a_sound_past_the_limits_is_refused_at_once() {
 
 #[test]
 fn an_endless_pipe_that_is_no_sheet_is_refused_at_once_and_not_copied_to_disk() {
-    let mix = "trap '' XFSZ; ulimit -f 1000; mix - -o out.wav < /dev/zero";
+    let mix = "ulimit -f 1000; mix - -o out.wav < /dev/zero";
     Scratch::new().sh(mix).exits(2).says("stdin is not UTF-8 text");
 }
 
@@ -85,10 +85,7 @@ fn a_full_disk_a_closed_pipe_and_ctrl_c_leave_the_old_output() {
     let mix = "mix cues.csv --frames 1:00:00 --stems stems";
 
     scratch.sh(&format!("{mix} -o /dev/full")).exits(2).says("No space left");
-    scratch
-        .sh(&format!("trap '' XFSZ; ulimit -f 9; {mix} -o out.wav"))
-        .exits(2)
-        .says("cannot write");
+    scratch.sh(&format!("ulimit -f 9; {mix} -o out.wav")).exits(2).says("cannot write");
     assert_eq!(scratch.sh(&format!("{mix} | head -c 4")).ok().stderr, "");
     let mixing = scratch.spawn(&format!("exec {mix} -o out.wav"));
     wait_until("mix writes", || scratch.list("").len() == before.len() + 2);

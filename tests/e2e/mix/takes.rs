@@ -47,6 +47,7 @@ fn a_take_is_mixed_whole_or_by_marker_with_sounds_already_ringing() {
     for (command, expected) in [
         ("mix run.take", &[0, 4000, 4000, 4000, 4000][..]),
         ("cat run.take | retake mix - --frames 2", &[0, 4000]),
+        ("mix run.take --from 3 --frames 2", &[4000, 4000]),
         ("mix run.take --from jump --to land", &[4000]),
         ("mix run.take --from land --to 1s", &[4000, 4000]),
         ("mix run.take --from 4 --tail", &[4000, 4000, 4000]),

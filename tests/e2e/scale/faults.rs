@@ -68,7 +68,7 @@ fn limits_are_refused_under_a_memory_cap() {
 #[test]
 fn a_full_disk_is_an_error_and_a_closed_pipe_is_not() {
     let scratch = with_file("in.csv", lap(&[5.0; 5000]));
-    let script = "trap '' XFSZ; ulimit -f 1; scale bake in.csv";
+    let script = "ulimit -f 1; scale bake in.csv";
     assert_refused(&scratch, script, "cannot write out/old.csv");
     let run = scratch.sh("scale bake in.csv | head -c 5").ok();
     assert!(run.text() == "track" && !run.stderr.contains("pipe"), "{}", run.stderr);

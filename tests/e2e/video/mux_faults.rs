@@ -52,7 +52,7 @@ fn bad_input_is_named() {
 #[test]
 fn a_full_disk_is_an_error_though_ffmpeg_may_exit_0() {
     let scratch = with_old_output();
-    let run = scratch.sh("trap '' XFSZ; ulimit -f 1; mux in.nut -o out/old.mp4");
+    let run = scratch.sh("ulimit -f 1; mux in.nut -o out/old.mp4");
     assert_failed_cleanly(&scratch, run, 2, "cannot write out/old.mp4");
 }
 

@@ -12,6 +12,7 @@ fn every_format_has_exactly_the_takes_frames() {
     assert_eq!(nut.levels(BLUE), [0, 0, 1, 2, 3, 4, 5, 5, 5, 5, 5, 5, 5, 5, 5, 5]);
     assert_eq!((nut.header.size, nut.header.frames), (Size::new(32, 16), Some(16)));
 
+    scratch.write("frames/frame-000000.png", "from a longer take");
     scratch.write("frames/frame-000099.png", "from a longer take");
     scratch.write("frames/notes.txt", "the user's");
     scratch
@@ -91,6 +92,15 @@ fn tweaks_show_what_the_same_input_does_with_other_numbers() {
 }
 
 #[test]
+fn ranges_of_pngs_add_up_in_one_folder() {
+    let scratch = with_take(KEYS, "");
+    let play = |range| format!("play a.take {range} -o frames/ -- ./card");
+    let script = ["--to 5", "--from 5 --frames 3"].map(play).join("; ");
+    scratch.sh(&script).ok().says("keeps its 5 frames");
+    assert_eq!(scratch.list("frames"), Vec::from_iter((0..8).map(|n| format!("frame-{n:06}.png"))));
+}
+
+#[test]
 fn a_profile_has_a_row_for_each_frame_and_its_text_stays_text() {
     let scratch = with_take(KEYS, "");
     let run = scratch.sh("play a.take --from 3 --to 5 --profile p.csv -- ./card").ok();
@@ -112,6 +122,11 @@ fn sounds_in_the_games_memory_are_extracted_under_their_names() {
         probe(&scratch, "found/music/saw.wav", "-show_entries stream=duration_ts"),
         ["1009"]
     );
+
+    scratch.write("found/beep.wav", "the user's own");
+    let run = scratch.sh("play a.take --extract-sounds found -- ./card music").ok();
+    run.says("found/beep.wav differs from the game's, and is kept").says("extracted 1 sounds");
+    assert_eq!(scratch.text("found/beep.wav"), "the user's own");
 }
 
 #[test]

@@ -49,6 +49,16 @@ fn jobs_join_into_every_frame_on_its_time_and_the_sound_of_a_straight_run() {
 }
 
 #[test]
+fn a_job_that_desyncs_beside_another_runs_again_alone() {
+    let scratch = with_take(KEYS, "");
+    // Only the first copy to start goes wrong, in whichever part it is.
+    let game = "sh -c 'mkdir met 2>/dev/null && exec ./card drift=2 || exec ./card'";
+    let run = scratch.sh(&format!("retake render a.take --jobs 3 -o a.mov -- {game}"));
+    run.ok().says("runs again with no other copy");
+    assert_eq!(Decoded::video(&scratch, "a.mov").numbers(), Vec::from_iter(0..16));
+}
+
+#[test]
 fn a_sound_started_on_the_last_frame_rings_out_with_tail() {
     let scratch = with_take("3 press beep\n4 end\n", "");
     scratch.sh("retake render a.take --tail --jobs 2 -o a.mov -- ./card").ok();
@@ -113,4 +123,16 @@ fn stems_are_those_of_mix() {
     let scratch = with_take(KEYS, "music");
     scratch.sh(script).ok();
     assert!(scratch.list("rendered").contains(&"music.wav".to_owned()));
+
+    let under =
+        "retake render a.take --music mixed/music.wav --stems mixed -o a.mkv -- ./card music";
+    scratch.sh(under).exits(2).says("mixed/music.wav is also an input");
+}
+
+#[test]
+fn a_note_says_that_the_games_own_mixer_is_in_no_stem() {
+    let scratch = with_take(KEYS, "music mixer=48000");
+    let run = scratch.sh("retake render a.take --stems s -o a.nut -- ./card music mixer=48000");
+    run.ok().says("cover only the sound events");
+    scratch.sh("mix a.take -o a.wav").ok().says("lacks what the game of a.take mixes itself");
 }

@@ -39,6 +39,8 @@ impl Process {
         let hook = folder.0.join("hook.so");
         fs::write(&hook, retake_hook::LIBRARY).with_context(cannot)?;
         folder.write_settings(settings).with_context(cannot)?;
+        let temporary = folder.0.join("tmp");
+        fs::create_dir(&temporary).with_context(cannot)?;
         let listener = Listener::bind(folder.socket()).with_context(cannot)?;
         // A headless game needs none: its caches are warm, and its silence is timed.
         let spool = settings.live.then(|| os::link_to_memory(&folder.spool(), Spool::BYTES));
@@ -49,6 +51,8 @@ impl Process {
             .env(FOLDER_VARIABLE, &folder.0)
             .envs(retake_hook::environment(&hook, settings))
             .envs(home.unpack(&folder.0.join("home"))?)
+            // A game that is stopped clears nothing up, and copies of it must not meet there.
+            .env("TMPDIR", temporary)
             .stdin(Stdio::null());
         if settings.live {
             command.envs(shader_caches());

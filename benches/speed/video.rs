@@ -3,8 +3,6 @@
 use crate::bench::{Bench, Target, median};
 use retake_format::Size;
 use std::fs;
-use std::hint::black_box;
-use std::time::Instant;
 
 const FULL_HD: Size = Size::new(1920, 1080);
 const FRAMES: u32 = 600;
@@ -62,7 +60,6 @@ pub fn cpu(bench: &Bench) {
     bench.report("RGBA piped to ffmpeg, over play | mux", rgba / piped, "times", Target::None);
     bench.report("PNGs, over render", pngs / render, "times", Target::AtLeast(3.0));
     bench.report("Retake's own share of render", ways[0].tools, "ms/frame", Target::AtMost(2.0));
-    each("and the SDK's one copy, made in the game's process", copy_of_a_picture());
     each("Retake's own share of play | mux", ways[1].tools);
 }
 
@@ -117,15 +114,4 @@ impl Shares {
 fn sum_of(bench: &Bench, file: &str) -> f64 {
     let text = fs::read_to_string(bench.path(file)).unwrap();
     text.split_whitespace().map(|number| number.replace(',', ".").parse::<f64>().unwrap()).sum()
-}
-
-/// The milliseconds that it takes to put a picture in each of two slots in turn.
-fn copy_of_a_picture() -> f64 {
-    let picture = vec![1; FULL_HD.pixels() * 4];
-    let mut slots = [picture.clone(), picture.clone()];
-    let start = Instant::now();
-    for frame in 0..FRAMES as usize {
-        black_box(&mut slots[frame % 2]).copy_from_slice(&picture);
-    }
-    start.elapsed().as_secs_f64() * 1e3 / f64::from(FRAMES)
 }

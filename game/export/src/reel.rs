@@ -72,7 +72,7 @@ impl Reel {
 }
 
 impl Film for Reel {
-    fn picture(&mut self, layout: Layout, fill: &dyn Fn(&mut [u8])) -> Result<()> {
+    fn picture(&mut self, layout: Layout, fill: &mut dyn FnMut(&mut [u8])) -> Result<()> {
         self.pixels.resize(layout.size.pixels() * 4, 0);
         fill(&mut self.pixels);
         self.encoder.picture(Picture { layout, bytes: &self.pixels }).map_err(failure)

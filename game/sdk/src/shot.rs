@@ -32,7 +32,7 @@ pub struct Cost<'a> {
 /// What keeps the pictures.
 pub trait Film {
     /// Takes the next picture, which `fill` writes in this layout.
-    fn picture(&mut self, layout: Layout, fill: &dyn Fn(&mut [u8])) -> Result<()>;
+    fn picture(&mut self, layout: Layout, fill: &mut dyn FnMut(&mut [u8])) -> Result<()>;
 
     /// Takes a row of the profile.
     fn profile(&mut self, _row: &dyn Fn() -> ProfileRow) {}
@@ -82,9 +82,28 @@ impl Shot<'_> {
     /// Hands over the oldest picture that is still wanted: this draw's, or that of one of the 16
     /// before it. If none is wanted, this does nothing.
     pub fn submit(&mut self, picture: Picture<'_>) {
+        self.hand_over(|film| send(picture, film));
+    }
+
+    /// Like [`submit`](Self::submit), but `draw` makes the picture where it is wanted, which saves
+    /// copying it. It must set every pixel: RGBA with no gaps, top row first. If no picture is
+    /// wanted, it is not called.
+    pub fn submit_in_place(&mut self, size: Size, mut draw: impl FnMut(&mut [u8])) {
+        self.hand_over(|film| {
+            if !size.is_valid() {
+                let longest = Size::MAX_SIDE;
+                return Err(Error::Misuse(format!(
+                    "a picture of {size} needs sides from 1 to {longest}"
+                )));
+            }
+            film.picture(Layout::packed(size, Channels::Rgba), &mut draw)
+        });
+    }
+
+    fn hand_over(&mut self, send: impl FnOnce(&mut dyn Film) -> Result<()>) {
         let Some(film) = self.film.as_mut().filter(|_| self.camera.owed > 0) else { return };
         self.camera.owed -= 1;
-        if let Err(error) = send(picture, *film) {
+        if let Err(error) = send(*film) {
             self.fault.get_or_init(|| error);
         }
     }
@@ -215,7 +234,7 @@ fn send(picture: Picture<'_>, film: &mut dyn Film) -> Result<()> {
         )));
     }
     let sent = if channels == Channels::Bgra { channels } else { Channels::Rgba };
-    film.picture(Layout::packed(size, sent), &|out| {
+    film.picture(Layout::packed(size, sent), &mut |out| {
         for (y, row) in (0..).zip(out.chunks_exact_mut(size.width as usize * 4)) {
             if sent == channels {
                 row.copy_from_slice(picture.row(y));

@@ -108,7 +108,13 @@ impl<G: Game, F: Fn(u64) -> G> Pass<'_, F> {
 }
 
 impl Film for Bin {
-    fn picture(&mut self, _: Layout, _: &dyn Fn(&mut [u8])) -> retake_sdk::Result<()> {
+    fn picture(
+        &mut self,
+        layout: Layout,
+        fill: &mut dyn FnMut(&mut [u8]),
+    ) -> retake_sdk::Result<()> {
+        // A game may do its drawing in there.
+        fill(&mut vec![0; layout.size.pixels() * 4]);
         Ok(())
     }
 }

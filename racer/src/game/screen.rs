@@ -42,7 +42,7 @@ impl Screen {
         }
     }
 
-    /// The last picture, as RGBA.
+    /// The last picture for the window, as RGBA.
     pub fn picture(&self) -> (&[u8], Size) {
         (&self.pixels, self.size)
     }
@@ -77,19 +77,29 @@ impl Screen {
         let baked = || Some(self.table.as_ref()?.track(track, scenario(race))?.percent_at(metres));
         let percent = look.percent.or_else(baked).map_or(100, |percent| percent.min(100));
 
-        self.size = shot.size().unwrap_or(self.own_size);
-        self.pixels.resize(self.size.pixels() * 4, 0);
-        let gpu_ms = self.renderer.draw(&view, &mut self.pixels, self.size, percent);
-        let overlay = &mut Overlay::new(&mut self.pixels, self.size, &mut self.font);
-        match &pose {
-            Some(pose) if look.hud => pose.draw_title(overlay, race),
-            None if look.hud => hud::draw(overlay, &view),
-            _ => {}
+        let size = shot.size().unwrap_or(self.own_size);
+        let (mut cpu_ms, mut gpu_ms) = (stopwatch.milliseconds(), 0.0);
+        let mut paint = |pixels: &mut [u8]| {
+            let stopwatch = Stopwatch::start();
+            gpu_ms = self.renderer.draw(&view, pixels, size, percent);
+            let overlay = &mut Overlay::new(pixels, size, &mut self.font);
+            match &pose {
+                Some(pose) if look.hud => pose.draw_title(overlay, race),
+                None if look.hud => hud::draw(overlay, &view),
+                _ => {}
+            }
+            pose.as_ref().inspect(|pose| pose.draw_fade(overlay));
+            cpu_ms += stopwatch.milliseconds() - gpu_ms;
+        };
+        if self.has_window {
+            self.size = size;
+            self.pixels.resize(size.pixels() * 4, 0);
+            paint(&mut self.pixels);
+            shot.submit(Picture::new(&self.pixels, size, Channels::Rgba));
+        } else {
+            shot.submit_in_place(size, paint);
         }
-        pose.inspect(|pose| pose.draw_fade(overlay));
-
-        let cost = Cost::new(track, metres, stopwatch.milliseconds() - gpu_ms, gpu_ms);
+        let cost = Cost::new(track, metres, cpu_ms, gpu_ms);
         shot.profile(cost.percent(percent.into()).scenario(scenario(race)));
-        shot.submit(Picture::new(&self.pixels, self.size, Channels::Rgba));
     }
 }

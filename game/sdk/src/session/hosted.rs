@@ -145,7 +145,7 @@ impl Connection {
 }
 
 impl Film for Host {
-    fn picture(&mut self, layout: Layout, fill: &dyn Fn(&mut [u8])) -> Result<()> {
+    fn picture(&mut self, layout: Layout, fill: &mut dyn FnMut(&mut [u8])) -> Result<()> {
         self.link.send_picture(layout, fill).map_err(Error::Tool)
     }
 

@@ -167,6 +167,26 @@ fn a_picture_that_its_bytes_do_not_hold_is_an_error() {
     });
 }
 
+#[test]
+fn a_picture_is_drawn_in_place_only_if_it_is_wanted_and_has_a_size() {
+    struct InPlace(Size, Vec<usize>);
+    impl Game for InPlace {
+        fn step(&mut self, _: &mut Step<'_>) {}
+        fn draw(&mut self, shot: &mut Shot<'_>) {
+            for _ in 0..2 {
+                shot.submit_in_place(self.0, |pixels| self.1.push(pixels.len()));
+            }
+        }
+    }
+    for (width, is_ok, lengths) in [(3, true, vec![24]), (0, false, vec![])] {
+        let mut game = InPlace(Size::new(width, 2), Vec::new());
+        host(&settings(), &[Order::Draw(1.0), Order::Step], |session| {
+            assert_eq!(play(session, &mut game).is_ok(), is_ok);
+        });
+        assert_eq!(game.1, lengths);
+    }
+}
+
 /// Submits each picture two draws late.
 struct Gpu {
     drawn: u8,

@@ -8,7 +8,7 @@ mod system;
 pub use system::{Listener, Stream};
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io::{self, Seek, SeekFrom, Write};
 use std::path::Path;
 use std::slice;
 
@@ -29,7 +29,8 @@ impl Mapping {
             File::options().read(true).write(true).create(true).truncate(false).open(path)?;
         // Real zeros, not a hole: a full disk is then an error here, not a SIGBUS later.
         let missing = (length as u64).saturating_sub(file.seek(SeekFrom::End(0))?);
-        io::copy(&mut io::repeat(0).take(missing), &mut file)?;
+        // One large write gets large pages, which are quicker to read a picture from.
+        file.write_all(&vec![0; missing as usize])?;
         Ok(Self { start: system::map(&file, length)?, length })
     }
 

@@ -5,6 +5,10 @@ use crate::{Mixer, Options, Result, Sounds};
 use retake_format::{Event, Frame, SampleRate};
 use std::ops::Range;
 
+/// Each picture that passes pushes the mixer's tables out of the caches, so it mixes for a fifth of
+/// a second at a time.
+const BATCHES_A_SECOND: u32 = 5;
+
 /// Takes what a replay reports, and gives out samples by their place in a straight run.
 pub struct Soundtrack {
     options: Options,
@@ -14,6 +18,8 @@ pub struct Soundtrack {
     own_clock: (SampleRate, Frame),
     /// The place of the first sample in the lanes.
     position: u64,
+    /// The place from which events are next mixed.
+    next_batch: u64,
 }
 
 struct Lane<T> {
@@ -29,6 +35,7 @@ impl Soundtrack {
             events: sounds.map(|sounds| Mixer::new(options, sounds)).transpose()?.map(Lane::new),
             own_clock: (options.sample_rate, Frame(0)),
             position: options.sample_of(options.from).0,
+            next_batch: 0,
             options: options.clone(),
         })
     }
@@ -52,7 +59,7 @@ impl Soundtrack {
             mixer.source.event(frame, event)?;
         }
         // After a seek, hours of events may come before the first frame ends.
-        self.pull()
+        self.pull_batch(frame)
     }
 
     /// Says that all of a frame has been given.
@@ -67,7 +74,7 @@ impl Soundtrack {
         if let Some(mixer) = &mut self.events {
             mixer.source.advance(frame.next());
         }
-        self.pull()
+        self.pull_batch(frame)
     }
 
     /// Says that the take has ended, after so many frames.
@@ -75,6 +82,7 @@ impl Soundtrack {
         if let Some(own) = &mut self.own {
             own.source.flush(frames, &mut own.ready);
         }
+        self.pull()?;
         if let Some(mixer) = &mut self.events {
             mixer.source.finish(frames);
         }
@@ -105,7 +113,7 @@ impl Soundtrack {
         sum
     }
 
-    /// All that is ready, which runs a few milliseconds behind the frames until the end.
+    /// All that is ready, which runs up to a batch behind the frames until the end.
     pub fn take_ready(&mut self) -> Vec<f32> {
         let end = self.ready_until();
         self.take(self.position..end)
@@ -114,6 +122,15 @@ impl Soundtrack {
     fn lanes(&mut self) -> impl Iterator<Item = &mut Vec<f32>> {
         let own = self.own.iter_mut().map(|own| &mut own.ready);
         own.chain(self.events.iter_mut().map(|mixer| &mut mixer.ready))
+    }
+
+    fn pull_batch(&mut self, frame: Frame) -> Result<()> {
+        let now = self.options.sample_of(frame).0;
+        if now < self.next_batch {
+            return Ok(());
+        }
+        self.next_batch = now + u64::from(self.options.sample_rate.0 / BATCHES_A_SECOND);
+        self.pull()
     }
 
     fn pull(&mut self) -> Result<()> {

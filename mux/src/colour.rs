@@ -78,7 +78,7 @@ fn convert(pixels: &[u8], stride: u32, channels: Channels, size: Size, planes: [
     };
     let convert =
         if channels == Channels::Bgra { yuv::bgra_to_yuv420 } else { yuv::rgba_to_yuv420 };
-    convert(&mut image, pixels, stride, RANGE, MATRIX, YuvConversionMode::Balanced)
+    convert(&mut image, pixels, stride, RANGE, MATRIX, YuvConversionMode::Professional)
         .expect(SIZES_AGREE);
 }
 

@@ -148,13 +148,8 @@ impl Sink for Video {
     }
 
     fn finish(self: Box<Self>) -> Result<()> {
-        self.encoder
-            .finish()
-            .map_err(cause)?
-            .notes
-            .iter()
-            .filter(|_| !self.is_quiet)
-            .for_each(note);
+        let report = self.encoder.finish().map_err(cause)?;
+        report.notes.iter().filter(|_| !self.is_quiet).for_each(note);
         Ok(())
     }
 }

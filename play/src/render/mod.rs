@@ -53,10 +53,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Outcome> {
     let Args { output, .. } = &args;
-    let outputs = || args.extras.profile.iter().chain([output]);
-    let inputs = || args.shot.files().chain(args.video.files().chain([&args.take]).cloned());
-    outputs().try_for_each(|output| keep_inputs(output, inputs()))?;
-    keep_apart(outputs())?;
+    args.check_outputs(&[])?;
     let options = args.video.options(args.ffmpeg_args.clone());
     ensure!(
         options.audio.is_none() || !args.sound.remixes(),
@@ -81,10 +78,7 @@ pub fn run(args: Args) -> Result<Outcome> {
         "{} has no sound events to make stems of",
         take.name()
     );
-    for stem in retake_mix::cli::stem_paths(take.path(), &args.sound)? {
-        keep_inputs(&stem, inputs())?;
-        keep_apart(outputs().chain([&stem]))?;
-    }
+    args.check_outputs(&retake_mix::cli::stem_paths(take.path(), &args.sound)?)?;
     let mut shot = args.shot.resolve(&take)?;
     let profile = args.extras.open(&mut shot)?;
     interrupt::catch();
@@ -110,6 +104,14 @@ pub fn run(args: Args) -> Result<Outcome> {
 }
 
 impl Args {
+    /// Fails if an output is also an input, or another output. Only the take can name the stems.
+    fn check_outputs(&self, stems: &[PathBuf]) -> Result<()> {
+        let outputs = || self.extras.profile.iter().chain([&self.output]).chain(stems);
+        let inputs = || self.shot.files().chain(self.video.files().chain([&self.take]).cloned());
+        outputs().try_for_each(|output| keep_inputs(output, inputs()))?;
+        keep_apart(outputs())
+    }
+
     /// What is to be heard, if anything.
     fn sound(&self, shot: &Shot) -> Result<Option<Sources>> {
         let take = shot.take;

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use encoding_rs_io::DecodeReaderBytes;
 use retake_format::{TakeError, TakeReader, jsonl, script};
-use retake_shell::{Outcome, Output, input_name, interrupt, keep_inputs, note, open_input};
+use retake_shell::{Outcome, Output, check_outputs, input_name, interrupt, note, open_input};
 use std::io::{BufReader, Read};
 use std::path::PathBuf;
 use std::thread;
@@ -50,7 +50,7 @@ fn print(
     args: PrintArgs,
     write: fn(&mut Reader, &mut Output) -> Result<(), TakeError>,
 ) -> Result<Outcome> {
-    keep_inputs(&args.output, [&args.take])?;
+    check_outputs([&args.output], [&args.take])?;
     let name = input_name(&args.take);
     let mut take =
         TakeReader::new(BufReader::new(open_input(&args.take)?)).context(name.clone())?;
@@ -73,7 +73,7 @@ fn print(
 }
 
 pub fn load(args: LoadArgs) -> Result<Outcome> {
-    keep_inputs(&args.output, [&args.lines])?;
+    check_outputs([&args.output], [&args.lines])?;
     let lines = BufReader::new(DecodeReaderBytes::new(open_input(&args.lines)?));
     write_until_interrupted(Output::binary(&args.output)?, move |out| {
         match jsonl::load(lines, out) {
@@ -88,7 +88,7 @@ fn write_until_interrupted(
     mut out: Output,
     write: impl FnOnce(Output) -> Result<()> + Send + 'static,
 ) -> Result<Outcome> {
-    let Some(draft) = out.take_draft() else { return write(out).map(|()| Outcome::Done) };
+    let Some(draft) = out.take_pending() else { return write(out).map(|()| Outcome::Done) };
     interrupt::catch();
     let writing = thread::spawn(|| write(out));
     while !writing.is_finished() && !interrupt::requested() {

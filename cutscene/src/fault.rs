@@ -80,9 +80,9 @@ impl Source {
     }
 
     pub fn read(path: &Path) -> Result<Self, Error> {
-        let text = retake_shell::read_text(path, MAX_FILE_BYTES)
+        let text = retake_io::read_text(path, MAX_FILE_BYTES)
             .map_err(|error| Error::Unreadable { message: format!("{error:#}") })?;
-        Ok(Self::new(&retake_shell::input_name(path), &text))
+        Ok(Self::new(&retake_io::input_name(path), &text))
     }
 
     /// The refusal of a file that has more than `limit` of `what`.

@@ -40,12 +40,12 @@ pub(crate) struct FileName {
 pub(crate) struct Member {
     pub span: Span,
     pub file: Option<FileName>,
-    pub look: Look,
+    pub style: Style,
 }
 
 /// How the stock game draws a member.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Look {
+pub(crate) struct Style {
     /// How much the camera affects an entity: 0 for the far distance.
     pub parallax: f32,
     /// Whether it was declared with a `text`, and so needs no placeholder while that is empty.
@@ -58,7 +58,7 @@ pub(crate) struct Look {
     pub box_color: [u8; 4],
 }
 
-impl Default for Look {
+impl Default for Style {
     fn default() -> Self {
         let (color, box_color) = ([255; 4], [16, 18, 28, 216]);
         Self {
@@ -164,7 +164,7 @@ impl Stage {
             self.world.activate(&element);
         }
         let file = read_file(tag, if role.is_sound() { "file" } else { "image" });
-        self.members.insert(element, Member { span, file, look: read_look(tag) });
+        self.members.insert(element, Member { span, file, style: read_look(tag) });
     }
 }
 
@@ -194,10 +194,10 @@ fn read_actor(tag: &mut Tag, role: Role, default: Actor) -> Actor {
     }
 }
 
-fn read_look(tag: &mut Tag) -> Look {
-    let default = Look::default();
+fn read_look(tag: &mut Tag) -> Style {
+    let default = Style::default();
     let mut number = |name, range| tag.number(name, range).map(|number| number as f32);
-    Look {
+    Style {
         parallax: number("parallax", 0.0..=10.0).unwrap_or(default.parallax),
         width: number("width", 1.0..=f64::from(Size::MAX_SIDE)),
         font_size: number("font_size", 1.0..=1000.0).unwrap_or(default.font_size),

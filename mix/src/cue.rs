@@ -12,7 +12,7 @@ pub(crate) struct Cue {
     pub bus: Name,
     /// What later events call it. A cue sheet has none.
     pub voice: Option<Voice>,
-    pub knobs: Knobs,
+    pub params: Params,
     /// 0 is for ever.
     pub plays: u32,
     pub offset: Moment,
@@ -24,7 +24,7 @@ pub(crate) struct Cue {
 
 /// What can change while a sound plays.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Knobs {
+pub(crate) struct Params {
     pub gain: f32,
     pub pan: f32,
     pub pitch: f32,
@@ -41,7 +41,7 @@ impl Cue {
             },
             bus: start.bus.clone(),
             voice: Some(start.voice),
-            knobs: Knobs { gain: start.gain, pan: start.pan, pitch: start.pitch },
+            params: Params { gain: start.gain, pan: start.pan, pitch: start.pitch },
             plays: start.plays,
             offset: moment(start.offset),
             length: None,
@@ -56,7 +56,7 @@ impl Cue {
     }
 }
 
-impl Knobs {
+impl Params {
     pub const MAX_GAIN: f32 = 10_000.0;
     pub const MAX_PITCH: f32 = 100.0;
 

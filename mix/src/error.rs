@@ -1,6 +1,6 @@
 //! What can go wrong.
 
-use crate::band::MAX_VOICES;
+use crate::voices::MAX_VOICES;
 use retake_format::{Frame, Name};
 
 /// A result with the mixer's [`Error`].

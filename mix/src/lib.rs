@@ -2,7 +2,8 @@
 //!
 //! A [`Mixer`] is fed events and pulled a slice at a time. It finds their files through
 //! [`Sounds`]. It follows [`Options`], and gives interleaved stereo `f32`, which a
-//! [`WavWriter`] stores.
+//! [`WavWriter`] stores. A [`Resampler`] brings the samples of a game's own mixer to the same
+//! rate, speed and range.
 //!
 //! ```no_run
 //! # use retake_format::{Event, Frame, Rate};
@@ -28,34 +29,28 @@
 // Cue sheets and dry runs reach into the mixer, and only the command line has them.
 #![cfg_attr(not(feature = "cli"), allow(dead_code))]
 
-mod band;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 mod cue;
-mod desk;
 mod error;
 mod limiter;
+mod master;
 mod mixer;
 mod options;
 mod resampler;
 mod sinc;
 mod sounds;
-mod soundtrack;
 mod speed;
 mod voice;
+mod voices;
 mod wav;
 
-pub use desk::Slice;
 pub use error::{Error, Result};
+pub use master::Slice;
 pub use mixer::Mixer;
 pub use options::Options;
+pub use resampler::Resampler;
 pub use sounds::Sounds;
 pub use speed::Speed;
 pub use wav::{Bits, WavWriter};
-
-/// What `play` and the video export share with `mix`. It may change in any release.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::soundtrack::Soundtrack;
-}

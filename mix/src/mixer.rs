@@ -1,11 +1,11 @@
 //! Events in, samples out.
 
-use crate::band::{Band, Command};
-use crate::cue::{Cue, Knobs};
-use crate::desk::{Desk, Slice};
+use crate::cue::{Cue, Params};
 use crate::limiter::Limiter;
+use crate::master::{MasterBus, Slice};
 use crate::options::NEVER;
-use crate::voice::Playing;
+use crate::voice::PlayingSound;
+use crate::voices::{Command, Voices};
 use crate::{Error, Options, Result, Sounds};
 use retake_format::{Event, Frame, Moment, Sample};
 use std::ops::Range;
@@ -21,8 +21,8 @@ const LONGEST_TAIL: Moment = Moment::Time(Duration::from_hours(2));
 pub struct Mixer {
     options: Options,
     sounds: Sounds,
-    band: Band,
-    desk: Desk,
+    voices: Voices,
+    master: MasterBus,
     /// The samples to give out. All times are those of a straight run.
     range: Range<u64>,
     /// From where events no longer matter.
@@ -31,7 +31,7 @@ pub struct Mixer {
     known: u64,
     /// Up to where voices have been summed. It starts early enough to warm the limiter up.
     summed: u64,
-    has_noted_knobs: bool,
+    has_noted_params: bool,
 }
 
 impl Mixer {
@@ -42,18 +42,18 @@ impl Mixer {
     /// If the sample rate is past its limits, or a gain is not finite.
     pub fn new(options: &Options, sounds: &Sounds) -> Result<Self> {
         options.check()?;
-        let (desk, range) = (Desk::new(options), options.range());
-        let first_cell = (range.start / desk.cell()).saturating_sub(Limiter::MEMORY as u64 + 1);
+        let (master, range) = (MasterBus::new(options), options.range());
+        let first_cell = (range.start / master.cell()).saturating_sub(Limiter::MEMORY as u64 + 1);
         Ok(Self {
             options: options.clone(),
             sounds: sounds.clone(),
-            band: Band::default(),
+            voices: Voices::default(),
             range,
             horizon: options.horizon().map_or(NEVER, |frame| options.sample_of(frame).0),
             known: 0,
-            summed: first_cell * desk.cell(),
-            desk,
-            has_noted_knobs: false,
+            summed: first_cell * master.cell(),
+            master,
+            has_noted_params: false,
         })
     }
 
@@ -67,18 +67,18 @@ impl Mixer {
         let command = match event {
             Event::SoundStart(start) => {
                 let mut cue = Cue::of(frame, start);
-                cue.knobs = self.playable(cue.knobs, frame);
+                cue.params = self.playable(cue.params, frame);
                 return self.cue(cue);
             }
             Event::SoundChange(change) => {
-                let knobs = Knobs { gain: change.gain, pan: change.pan, pitch: change.pitch };
-                Command::Change(change.voice, self.playable(knobs, frame), change.glide)
+                let params = Params { gain: change.gain, pan: change.pan, pitch: change.pitch };
+                Command::Change(change.voice, self.playable(params, frame), change.glide)
             }
             Event::SoundStop(stop) => Command::Stop(stop.voice, stop.fade_out),
             _ => return Ok(()),
         };
         if self.reach(Moment::Frame(frame)) {
-            self.band.queue(self.known, command);
+            self.voices.queue(self.known, command);
         }
         Ok(())
     }
@@ -105,16 +105,16 @@ impl Mixer {
     ///
     /// If more than 4,096 sounds play at once.
     pub fn pull(&mut self) -> Result<Option<Slice<'_>>> {
-        let cell = self.desk.cell();
+        let cell = self.master.cell();
         let reachable = (self.known / cell).min(self.range.end.div_ceil(cell) + 1) * cell;
-        self.band.obey_until(self.summed, &self.options)?;
+        self.voices.run_until(self.summed, &self.options)?;
         while self.summed < reachable {
-            let block = self.summed..reachable.min(self.summed + self.desk.block());
+            let block = self.summed..reachable.min(self.summed + self.master.block());
             self.sum(block.clone())?;
             let index = |time: u64| (time + cell).clamp(block.start, block.end) - block.start;
             let heard = index(self.range.start) as usize..index(self.range.end) as usize;
             if !heard.is_empty() {
-                return Ok(Some(self.desk.slice(heard)));
+                return Ok(Some(self.master.slice(heard)));
             }
         }
         Ok(None)
@@ -143,9 +143,9 @@ impl Mixer {
                 name: cue.sound.path.clone(),
                 reason: format!("{reason:#}"),
             })?;
-            self.band.queue(self.known, Command::Start(Box::new(cue), clip));
+            self.voices.queue(self.known, Command::Start(Box::new(cue), clip));
         } else if let Some(voice) = cue.voice {
-            self.band.queue(self.known, Command::Disown(voice));
+            self.voices.queue(self.known, Command::Disown(voice));
         }
         Ok(())
     }
@@ -156,11 +156,11 @@ impl Mixer {
         self.known < self.horizon
     }
 
-    fn playable(&mut self, knobs: Knobs, frame: Frame) -> Knobs {
-        let (Knobs { gain, pan, pitch }, playable) = (knobs, knobs.playable());
+    fn playable(&mut self, params: Params, frame: Frame) -> Params {
+        let (Params { gain, pan, pitch }, playable) = (params, params.playable());
         // A pan a little past the side is common, and plainly means the side.
         let is_odd = playable.gain != gain || pan.is_nan() || playable.pitch != pitch;
-        if is_odd && !std::mem::replace(&mut self.has_noted_knobs, true) {
+        if is_odd && !std::mem::replace(&mut self.has_noted_params, true) {
             self.sounds.note(format!(
                 "frame {frame}: a sound has gain {gain}, pan {pan} and pitch {pitch}; \
                  here and from now on, the nearest values that can be played are used"
@@ -170,26 +170,26 @@ impl Mixer {
     }
 
     /// Puts the end off until the last sound that counts is over, and stops the others there.
-    fn ring_out(&mut self, end_of: impl Fn(&Playing) -> Option<u64>) {
-        let mut rehearsal = self.band.clone();
-        // The band itself will meet the same error, when it is pulled.
-        rehearsal.obey_until(NEVER, &self.options).ok();
+    fn ring_out(&mut self, end_of: impl Fn(&PlayingSound) -> Option<u64>) {
+        let mut preview = self.voices.clone();
+        // The mixer itself will meet the same error, when it is pulled.
+        preview.run_until(NEVER, &self.options).ok();
         let last_event = self.known.max(self.range.end);
-        let end = rehearsal.playing().iter().filter_map(end_of).fold(last_event, u64::max);
+        let end = preview.playing().iter().filter_map(end_of).fold(last_event, u64::max);
         let fade_start = end.saturating_sub(self.options.declick()).max(last_event);
-        self.band.queue(fade_start, Command::SilenceBy(end));
+        self.voices.queue(fade_start, Command::SilenceBy(end));
         self.range.end = end;
     }
 
     fn sum(&mut self, block: Range<u64>) -> Result<()> {
         while self.summed < block.end {
-            let next = self.band.next_time().map_or(block.end, |time| time.min(block.end));
-            self.desk.add(self.band.playing(), block.start, self.summed..next);
+            let next = self.voices.next_time().map_or(block.end, |time| time.min(block.end));
+            self.master.add(self.voices.playing(), block.start, self.summed..next);
             self.summed = next;
-            self.band.obey_until(next, &self.options)?;
+            self.voices.run_until(next, &self.options)?;
         }
-        self.desk.close((block.end - block.start) as usize);
-        self.band.drop_ended(block.end);
+        self.master.close((block.end - block.start) as usize);
+        self.voices.drop_ended(block.end);
         Ok(())
     }
 }

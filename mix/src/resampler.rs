@@ -11,15 +11,15 @@ use std::ops::Range;
 /// Push frames in order from frame 0, whatever the range. Frames that are left out are silent.
 /// At the same rate and speed 1, samples pass through as they are. Of the [`Options`], the gains,
 /// stems and tail have no effect.
-pub(crate) struct Resampler {
+pub struct Resampler {
     options: Options,
     /// The samples of a straight run that are still to be given out.
     range: Range<u64>,
-    input: Option<Input>,
+    input: Option<Window>,
 }
 
 /// The latest samples at one rate.
-struct Input {
+struct Window {
     sample_rate: SampleRate,
     /// So many samples of input make so many of output.
     ratio: (u128, u128),
@@ -31,6 +31,10 @@ struct Input {
 
 impl Resampler {
     /// A resampler before frame 0.
+    ///
+    /// # Errors
+    ///
+    /// If the sample rate is past its limits, or a gain is not finite.
     pub fn new(options: &Options) -> Result<Self> {
         options.check()?;
         Ok(Self { options: options.clone(), range: options.range(), input: None })
@@ -45,12 +49,12 @@ impl Resampler {
         output: &mut Vec<f32>,
     ) {
         let start = self.options.rate.sample_of(frame, sample_rate).0.min(NEVER).cast_signed();
-        let continues = |input: &Input| {
+        let continues = |input: &Window| {
             input.sample_rate == sample_rate && start - input.end() <= 2 * input.reach()
         };
         if !self.input.as_ref().is_some_and(continues) {
             self.flush(frame, output);
-            self.input = Input::new(sample_rate, start, &self.options);
+            self.input = Window::new(sample_rate, start, &self.options);
         }
         if let Some(input) = &mut self.input {
             input.append(start, samples);
@@ -70,7 +74,7 @@ impl Resampler {
     }
 }
 
-impl Input {
+impl Window {
     fn new(sample_rate: SampleRate, start: i64, options: &Options) -> Option<Self> {
         let ratio = (
             u128::from(sample_rate.0) * u128::from(options.speed.numerator()),

@@ -1,10 +1,10 @@
 //! The end of a video: waiting for ffmpeg, checking its work and putting the file in place.
 
 use crate::Error;
-use crate::ffmpeg::{GLANCE, Process};
-use crate::relay::Relay;
+use crate::ffmpeg::Process;
 use anyhow::{Context, Result, ensure};
-use retake_shell::Draft;
+use retake_frames::{POLL_INTERVAL, WriterThread};
+use retake_io::PendingFile;
 use std::collections::VecDeque;
 use std::mem;
 use std::process::Command;
@@ -16,9 +16,9 @@ use std::time::Duration;
 pub struct Closing {
     // In the order of clearing up: ffmpeg, then what feeds it, then its files.
     pub(crate) process: Process,
-    pub(crate) relay: Option<Relay>,
-    draft: Option<Draft>,
-    scratch: Vec<Draft>,
+    pub(crate) writer: Option<WriterThread>,
+    pending: Option<PendingFile>,
+    scratch: Vec<PendingFile>,
     later: VecDeque<Command>,
     task: String,
     report: Report,
@@ -37,11 +37,11 @@ pub struct Report {
 }
 
 impl Closing {
-    pub(crate) fn new(process: Process, task: String, draft: Draft) -> Self {
+    pub(crate) fn new(process: Process, task: String, pending: PendingFile) -> Self {
         Self {
             process,
-            relay: None,
-            draft: Some(draft),
+            writer: None,
+            pending: Some(pending),
             scratch: Vec::new(),
             later: VecDeque::new(),
             task,
@@ -51,7 +51,7 @@ impl Closing {
     }
 
     /// Adds commands to run after the first, and the files that they need until then.
-    pub(crate) fn then(&mut self, commands: Vec<Command>, scratch: Vec<Draft>) {
+    pub(crate) fn then(&mut self, commands: Vec<Command>, scratch: Vec<PendingFile>) {
         self.later = commands.into();
         self.scratch = scratch;
     }
@@ -69,26 +69,26 @@ impl Closing {
     /// Waits until the video has appeared.
     pub fn wait(mut self) -> Result<Report, Error> {
         loop {
-            if let Some(report) = self.advance(GLANCE).map_err(Error)? {
+            if let Some(report) = self.advance(POLL_INTERVAL).map_err(Error)? {
                 return Ok(report);
             }
         }
     }
 
     fn advance(&mut self, patience: Duration) -> Result<Option<Report>> {
-        // Any failure from here on drops the draft, so asking again cannot publish it.
-        let draft = self.draft.take().context("the video has already been finished")?;
+        // Any failure from here on drops the file, so asking again cannot publish it.
+        let pending = self.pending.take().context("the video has already been finished")?;
         if let Some(log) = self.process.poll(patience)? {
             self.process.require_silence(&log)?;
             let Some(mut next) = self.later.pop_front() else {
                 self.check_length(log.frames)?;
-                draft.publish()?;
+                pending.publish()?;
                 self.scratch.clear();
                 return Ok(Some(mem::take(&mut self.report)));
             };
-            self.process = Process::start(&mut next, self.task.clone())?;
+            self.process = self.process.start_next(&mut next)?;
         }
-        self.draft = Some(draft);
+        self.pending = Some(pending);
         Ok(None)
     }
 

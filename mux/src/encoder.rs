@@ -1,17 +1,18 @@
 //! A video in the making.
 
+use crate::audio_track::AudioTrack;
 use crate::closing::{Closing, Report};
-use crate::colour::to_yuv;
+use crate::encoding::{Encoding, gif_commands, preset_for};
 use crate::error::require;
-use crate::ffmpeg::{Ffmpeg, Process};
-use crate::recipe::{Recipe, gif_commands};
-use crate::relay::Relay;
-use crate::soundtrack::Soundtrack;
+use crate::ffmpeg::Ffmpeg;
+use crate::h264::H264Encoder;
+use crate::preset::Container;
 use crate::{Error, Options, Preset};
 use anyhow::Result;
 use retake_format::stream::{Pixels, StreamHeader, StreamWriter};
 use retake_format::{Picture, Size};
-use retake_shell::Draft;
+use retake_frames::{WriterThread, to_yuv};
+use retake_io::PendingFile;
 use std::path::Path;
 
 /// Takes pictures and sound a little at a time, and makes a video of them.
@@ -19,14 +20,14 @@ use std::path::Path;
 /// Dropping it cancels the video: ffmpeg is ended, and any older file stays as it was.
 #[derive(Debug)]
 pub struct Encoder {
-    // Dropped first, which ends ffmpeg and so any write that the relay is waiting in.
+    // Dropped first, which ends ffmpeg and so any write that the thread is waiting in.
     closing: Closing,
-    relay: Relay,
-    recipe: Recipe,
-    soundtrack: Option<Soundtrack>,
+    writer: WriterThread,
+    encoding: Encoding,
+    audio: Option<AudioTrack>,
     size: Size,
     frames: u64,
-    /// The latest picture, if the recipe dropped it. It may yet be repeated.
+    /// The latest picture, if the encoding dropped it. It may yet be repeated.
     dropped: Option<Vec<u8>>,
 }
 
@@ -38,32 +39,36 @@ impl Encoder {
     }
 
     pub(crate) fn start(output: &Path, header: &StreamHeader, options: &Options) -> Result<Self> {
-        let mut recipe = Recipe::new(output, header, options)?;
+        let preset = preset_for(output, options)?;
         let ffmpeg = Ffmpeg::find(options)?;
-        let draft = Draft::beside(output)?;
-        let (mut soundtrack, mut scratch, mut later) = (None, Vec::new(), Vec::new());
-        if recipe.preset == Preset::Gif {
-            scratch = vec![Draft::beside(output)?, Draft::beside(output)?];
+        let h264 = H264Encoder::choose(&ffmpeg, preset, &options.ffmpeg_args)?;
+        let mut encoding = Encoding::new(preset, h264, Container::of(output)?, header)?;
+        let pending = PendingFile::beside(output)?;
+        let (mut audio, mut scratch, mut later) = (None, Vec::new(), Vec::new());
+        if encoding.preset == Preset::Gif {
+            scratch = vec![PendingFile::beside(output)?, PendingFile::beside(output)?];
             later =
-                gif_commands(&ffmpeg, scratch[0].path(), scratch[1].path(), draft.path()).into();
+                gif_commands(&ffmpeg, scratch[0].path(), scratch[1].path(), pending.path()).into();
             if options.audio.is_some() || options.music.is_some() {
-                recipe.notes.push("a GIF has no sound".to_owned());
+                encoding.notes.push("a GIF has no sound".to_owned());
             }
         } else {
-            soundtrack = Soundtrack::new(&ffmpeg, header, options)?;
+            audio = AudioTrack::new(&ffmpeg, header, options)?;
         }
-        recipe.feed.sound = soundtrack.as_ref().map(|soundtrack| soundtrack.rate);
+        encoding.feed.sound = audio.as_ref().map(|audio| audio.rate);
 
-        let file = scratch.first().unwrap_or(&draft).path();
-        let command = recipe.command(&ffmpeg, &options.ffmpeg_args, file);
+        let file = scratch.first().unwrap_or(&pending).path();
+        let command = encoding.command(&ffmpeg, &options.ffmpeg_args, file);
         let task = format!("write {}", output.display());
-        let (mut process, stdin) = Process::start_fed(command, task.clone())?;
-        let feed = StreamWriter::new(stdin, &recipe.feed).map_err(|_| process.why_it_stopped())?;
-        let mut closing = Closing::new(process, task, draft);
+        let (mut process, stdin) = ffmpeg.start_fed(command, task.clone())?;
+        let feed =
+            StreamWriter::new(stdin, &encoding.feed).map_err(|_| process.why_it_stopped())?;
+        let mut closing = Closing::new(process, task, pending);
         closing.then(later, scratch);
         closing.may_change_length = !options.ffmpeg_args.is_empty();
-        let relay = Relay::new(feed, recipe.feed.picture_bytes())?;
-        Ok(Self { closing, relay, recipe, soundtrack, size: header.size, frames: 0, dropped: None })
+        let writer =
+            WriterThread::new(feed, encoding.feed.picture_bytes(), options.cancel.clone())?;
+        Ok(Self { closing, writer, encoding, audio, size: header.size, frames: 0, dropped: None })
     }
 
     /// Adds a frame. The picture may have any layout, but must have the video's size.
@@ -75,9 +80,9 @@ impl Encoder {
             format_args!("frame {frame} has too few bytes for its size and stride"),
         )?;
         let sent = if self.keeps_next_frame() {
-            let feed = self.recipe.feed;
+            let feed = self.encoding.feed;
             self.dropped = None;
-            self.relay.picture(|bytes| match feed.pixels {
+            self.writer.picture(|bytes| match feed.pixels {
                 Pixels::Yuv420 => to_yuv(picture, feed.size, bytes),
                 _ => picture.copy_over(bytes),
             })
@@ -94,9 +99,9 @@ impl Encoder {
         let sent = if !self.keeps_next_frame() {
             Ok(())
         } else if let Some(dropped) = self.dropped.take() {
-            self.relay.picture(|bytes| bytes.copy_from_slice(&dropped))
+            self.writer.picture(|bytes| bytes.copy_from_slice(&dropped))
         } else {
-            self.relay.repeat_picture()
+            self.writer.repeat_picture()
         };
         self.end_frame(sent)
     }
@@ -105,8 +110,8 @@ impl Encoder {
     /// pictures or behind them.
     pub fn samples(&mut self, samples: &[f32]) -> Result<(), Error> {
         require(samples.len().is_multiple_of(2), "samples must come in pairs")?;
-        if let Some(soundtrack) = &mut self.soundtrack {
-            soundtrack.push(samples);
+        if let Some(audio) = &mut self.audio {
+            audio.push(samples);
         }
         self.release_sound()
     }
@@ -114,7 +119,7 @@ impl Encoder {
     /// Whether the next frame would be taken with no wait for ffmpeg.
     pub fn is_ready(&mut self) -> bool {
         // After a failure nothing waits, and the next call reports it.
-        self.relay.is_ready().unwrap_or(true)
+        self.writer.is_ready().unwrap_or(true)
     }
 
     /// Ends the video and waits until it has appeared.
@@ -125,35 +130,35 @@ impl Encoder {
     /// Ends the video, but leaves ffmpeg to finish while the caller does something else.
     pub fn close(mut self) -> Result<Closing, Error> {
         require(self.frames > 0, "there are no frames to make a video of")?;
-        let closed = self.finish_sound().and_then(|()| self.relay.close());
+        let closed = self.finish_sound().and_then(|()| self.writer.close());
         self.explain(closed)?;
-        let frames = self.frames.div_ceil(self.recipe.keep_every);
-        self.closing.expect(Report { frames, notes: self.recipe.notes });
-        self.closing.relay = Some(self.relay);
+        let frames = self.frames.div_ceil(self.encoding.keep_every);
+        self.closing.expect(Report { frames, notes: self.encoding.notes });
+        self.closing.writer = Some(self.writer);
         Ok(self.closing)
     }
 
     /// Adds a frame in YUV 4:2:0, which is converted in `rgba` only if ffmpeg is fed otherwise.
     #[cfg(feature = "cli")]
     pub(crate) fn planes(&mut self, planes: &[u8], rgba: &mut Vec<u8>) -> Result<(), Error> {
-        if (self.recipe.feed.pixels, self.recipe.feed.size) != (Pixels::Yuv420, self.size) {
-            return self.picture(crate::colour::from_yuv(planes, self.size, rgba));
+        if (self.encoding.feed.pixels, self.encoding.feed.size) != (Pixels::Yuv420, self.size) {
+            return self.picture(retake_frames::from_yuv(planes, self.size, rgba));
         }
-        let sent = self.relay.picture(|bytes| bytes.copy_from_slice(planes));
+        let sent = self.writer.picture(|bytes| bytes.copy_from_slice(planes));
         self.end_frame(sent)
     }
 
     /// Makes the sound so far as long as the pictures so far.
     #[cfg(feature = "cli")]
     pub(crate) fn end_segment(&mut self) -> Result<(), Error> {
-        if let Some(soundtrack) = &mut self.soundtrack {
-            soundtrack.end_segment(self.frames);
+        if let Some(audio) = &mut self.audio {
+            audio.end_segment(self.frames);
         }
         self.release_sound()
     }
 
     fn keeps_next_frame(&self) -> bool {
-        self.frames.is_multiple_of(self.recipe.keep_every)
+        self.frames.is_multiple_of(self.encoding.keep_every)
     }
 
     fn end_frame(&mut self, sent: Result<()>) -> Result<(), Error> {
@@ -163,15 +168,15 @@ impl Encoder {
     }
 
     fn release_sound(&mut self) -> Result<(), Error> {
-        let Some(soundtrack) = &mut self.soundtrack else { return Ok(()) };
-        let released = soundtrack.release(self.frames, |samples| self.relay.samples(samples));
+        let Some(audio) = &mut self.audio else { return Ok(()) };
+        let released = audio.release(self.frames, |samples| self.writer.samples(samples));
         self.explain(released)
     }
 
     fn finish_sound(&mut self) -> Result<()> {
-        if let Some(soundtrack) = &mut self.soundtrack {
-            let note = soundtrack.finish(self.frames, |samples| self.relay.samples(samples))?;
-            self.recipe.notes.extend(note);
+        if let Some(audio) = &mut self.audio {
+            let note = audio.finish(self.frames, |samples| self.writer.samples(samples))?;
+            self.encoding.notes.extend(note);
         }
         Ok(())
     }
@@ -179,7 +184,7 @@ impl Encoder {
     /// Turns a failure to feed ffmpeg into ffmpeg's reason.
     fn explain(&mut self, fed: Result<()>) -> Result<(), Error> {
         fed.map_err(|error| {
-            Error(if self.relay.has_failed() {
+            Error(if self.writer.has_failed() {
                 self.closing.process.why_it_stopped()
             } else {
                 error

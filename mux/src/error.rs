@@ -1,6 +1,7 @@
 //! What can go wrong.
 
 use anyhow::anyhow;
+use retake_io::Cancelled;
 use std::fmt::Display;
 
 /// A result with the encoder's [`Error`].
@@ -16,7 +17,9 @@ pub(crate) fn require(holds: bool, otherwise: impl Display) -> Result<()> {
     if holds { Ok(()) } else { Err(Error(anyhow!("{otherwise}"))) }
 }
 
-/// The error as the tools pass it on, so that they can tell Ctrl-C from a failure.
-pub fn cause(error: Error) -> anyhow::Error {
-    error.0
+impl Error {
+    /// Whether the cause is that [`Options::cancel`](crate::Options::cancel) was used.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.is::<Cancelled>()
+    }
 }

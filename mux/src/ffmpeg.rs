@@ -1,9 +1,9 @@
 //! Finding ffmpeg, running it, and hearing how it went.
 
 use crate::Options;
-use crate::pipe::{Inlet, widen_pipe};
 use anyhow::{Context, Result, anyhow, bail};
-use retake_shell::interrupt;
+use retake_frames::{POLL_INTERVAL, ZeroCopyPipe, widen_pipe};
+use retake_io::CancelToken;
 use std::ffi::OsString;
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
@@ -12,14 +12,15 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::thread;
 use std::time::Duration;
 
-/// How long any wait lasts before it looks for Ctrl-C.
-pub const GLANCE: Duration = Duration::from_millis(50);
 /// How many of ffmpeg's complaints are kept. The first ones give the cause.
 const MAX_COMPLAINTS: usize = 6;
 
 /// The ffmpeg program.
 #[derive(Clone, Debug)]
-pub struct Ffmpeg(PathBuf);
+pub struct Ffmpeg {
+    pub program: PathBuf,
+    pub cancel: CancelToken,
+}
 
 /// A running ffmpeg, which is killed when this is dropped.
 #[derive(Debug)]
@@ -28,6 +29,7 @@ pub struct Process {
     log: Receiver<Log>,
     /// What it is doing, to follow "cannot".
     task: String,
+    cancel: CancelToken,
 }
 
 /// What ffmpeg said.
@@ -53,12 +55,12 @@ impl Ffmpeg {
                 .ok()
                 .context("cannot make a video: ffmpeg was not found; install it on the PATH"),
         };
-        found.map(Self)
+        found.map(|program| Self { program, cancel: options.cancel.clone() })
     }
 
     /// A command that says nothing but its errors, each with its level.
     fn command(&self) -> Command {
-        let mut command = Command::new(&self.0);
+        let mut command = Command::new(&self.program);
         command.args(words("-hide_banner -loglevel level+error"));
         command.env("AV_LOG_FORCE_NOCOLOR", "1").env_remove("FFREPORT");
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped());
@@ -80,9 +82,10 @@ impl Ffmpeg {
     /// A command of the ffprobe that comes with this ffmpeg.
     #[cfg(feature = "cli")]
     pub fn prober(&self) -> Result<Command> {
-        let found =
-            which::which(self.0.with_file_name("ffprobe")).or_else(|_| which::which("ffprobe"));
-        let mut command = Self(found.ok().context("reading a video needs ffprobe")?).command();
+        let found = which::which(self.program.with_file_name("ffprobe"))
+            .or_else(|_| which::which("ffprobe"));
+        let program = found.ok().context("reading a video needs ffprobe")?;
+        let mut command = Self { program, ..self.clone() }.command();
         command.stdout(Stdio::piped());
         Ok(command)
     }
@@ -94,10 +97,28 @@ impl Ffmpeg {
         command
     }
 
+    /// Starts one of its commands. `task` follows "cannot" in an error.
+    pub fn start(&self, command: &mut Command, task: String) -> Result<Process> {
+        Process::start(command, task, self.cancel.clone())
+    }
+
+    /// Starts a command that is fed on its stdin.
+    pub fn start_fed(&self, mut command: Command, task: String) -> Result<(Process, ZeroCopyPipe)> {
+        let (pipe, stdin) = ZeroCopyPipe::new().with_context(|| format!("cannot {task}"))?;
+        // Dropping the command leaves ffmpeg the only reader, so that its death fails a write.
+        Ok((self.start(command.stdin(stdin), task)?, pipe))
+    }
+
+    /// Its answer to an option such as `-version`.
+    pub fn printed_for(&self, option: &str) -> Result<String> {
+        let output = self.reader().arg(option).output();
+        let output = output.with_context(|| format!("cannot run {}", self.program.display()))?;
+        Ok(String::from_utf8_lossy(&output.stdout).into_owned())
+    }
+
     /// Asks its libraries, since a build from source has no number of its own.
     pub fn is_before_version_6(&self) -> bool {
-        let printed = self.reader().arg("-version").output().map(|output| output.stdout);
-        let printed = String::from_utf8_lossy(printed.as_deref().unwrap_or_default());
+        let printed = self.printed_for("-version").unwrap_or_default();
         let version = printed.lines().find_map(|line| line.strip_prefix("libavformat"));
         let major = version.and_then(|version| version.split('.').next()?.trim().parse().ok());
         major.is_some_and(|major: u32| major < 60)
@@ -113,21 +134,19 @@ impl Ffmpeg {
 }
 
 impl Process {
-    pub fn start(command: &mut Command, task: String) -> Result<Self> {
+    fn start(command: &mut Command, task: String, cancel: CancelToken) -> Result<Self> {
         let mut child = command
             .spawn()
             .with_context(|| format!("cannot run {}", command.get_program().display()))?;
         let stderr = child.stderr.take().expect("every command pipes its stderr");
         let (sender, log) = mpsc::channel();
         thread::spawn(move || sender.send(Log::read(stderr)));
-        Ok(Self { child, log, task })
+        Ok(Self { child, log, task, cancel })
     }
 
-    /// Starts a command that is fed on its stdin.
-    pub fn start_fed(mut command: Command, task: String) -> Result<(Self, Inlet)> {
-        let (inlet, stdin) = Inlet::new().with_context(|| format!("cannot {task}"))?;
-        // Dropping the command leaves ffmpeg the only reader, so that its death fails a write.
-        Ok((Self::start(command.stdin(stdin), task)?, inlet))
+    /// Starts the next command of the same task.
+    pub fn start_next(&self, command: &mut Command) -> Result<Self> {
+        Self::start(command, self.task.clone(), self.cancel.clone())
     }
 
     /// The stdout of a [`Ffmpeg::reader`].
@@ -141,7 +160,7 @@ impl Process {
     pub fn poll(&mut self, patience: Duration) -> Result<Option<Log>> {
         let log = self.log.recv_timeout(patience);
         // Ctrl-C reaches ffmpeg too, and is then the cause of whatever it says.
-        interrupt::check()?;
+        self.cancel.check()?;
         if matches!(log, Err(RecvTimeoutError::Timeout)) {
             return Ok(None);
         }
@@ -155,7 +174,7 @@ impl Process {
     /// What it said, once it has ended well.
     pub fn wait(&mut self) -> Result<Log> {
         loop {
-            if let Some(log) = self.poll(GLANCE)? {
+            if let Some(log) = self.poll(POLL_INTERVAL)? {
                 return Ok(log);
             }
         }

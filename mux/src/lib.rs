@@ -19,44 +19,23 @@
 //! # }
 //! ```
 
-mod buffer;
+mod audio_track;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
 mod closing;
-mod colour;
 mod encoder;
+mod encoding;
 mod error;
 mod ffmpeg;
-#[cfg(feature = "cli")]
-mod inputs;
-#[cfg(feature = "cli")]
-mod job;
-#[cfg(feature = "cli")]
-mod join;
+mod h264;
 mod options;
-mod pipe;
 mod preset;
-mod recipe;
-mod relay;
 mod sound_file;
-mod soundtrack;
 
 pub use closing::{Closing, Report};
 pub use encoder::Encoder;
 pub use error::{Error, Result};
 pub use options::{Music, Options};
 pub use preset::Preset;
-
-/// What `play` shares with `mux`. It may change in any release.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::colour::to_yuv;
-    pub use crate::error::cause;
-    #[cfg(feature = "cli")]
-    pub use crate::job::mux;
-    pub use crate::pipe::widen_pipe;
-    pub use crate::recipe::plan;
-    pub use crate::relay::{Outlet, Relay};
-    pub use crate::sound_file::try_sound_files;
-}
+pub use retake_io::CancelToken;

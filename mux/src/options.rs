@@ -1,8 +1,11 @@
 //! What a caller may choose about a video.
 
-use crate::Preset;
+use crate::encoding::preset_for;
+use crate::ffmpeg::Ffmpeg;
+use crate::h264::H264Encoder;
+use crate::{CancelToken, Error, Preset};
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 /// How to make a video. The default suits the output's extension, and finds ffmpeg on the `PATH`.
@@ -19,6 +22,24 @@ pub struct Options {
     pub music: Option<Music>,
     /// More output options for ffmpeg. They come after the preset's, and so overrule them.
     pub ffmpeg_args: Vec<OsString>,
+    /// Keep a clone of this to end any wait for ffmpeg with an error, from another thread.
+    pub cancel: CancelToken,
+}
+
+impl Options {
+    /// The preset that `output` would get. Ask before you start on work that a refusal would waste.
+    ///
+    /// # Errors
+    ///
+    /// If the preset does not go in such a file, or there is no ffmpeg that can encode it.
+    pub fn check(&self, output: &Path) -> Result<Preset, Error> {
+        let check = || {
+            let preset = preset_for(output, self)?;
+            H264Encoder::choose(&Ffmpeg::find(self)?, preset, &self.ffmpeg_args)?;
+            Ok(preset)
+        };
+        check().map_err(Error)
+    }
 }
 
 /// A track that plays under a video's sound, from its start.

@@ -48,17 +48,6 @@ impl Preset {
             Self::Gif => &[Gif],
         }
     }
-
-    /// ffmpeg's options for the pictures. A GIF starts out lossless.
-    pub(crate) fn video_options(self) -> &'static str {
-        match self {
-            Self::Draft => "-c:v libx264 -preset ultrafast -crf 18",
-            Self::Upload => "-c:v libx264 -preset medium -crf 18",
-            Self::Lossless | Self::Gif => "-c:v ffv1 -level 3 -g 1 -pix_fmt bgr0",
-            Self::Prores => "-c:v prores_ks -profile:v 4444 -vendor apl0 -pix_fmt yuv444p10le",
-            Self::Webm => "-c:v libvpx-vp9 -crf 24 -b:v 0 -deadline good -cpu-used 4 -row-mt 1",
-        }
-    }
 }
 
 impl fmt::Display for Preset {

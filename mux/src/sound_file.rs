@@ -1,11 +1,10 @@
 //! The sound of any file, decoded by ffmpeg as it is needed.
 
-use crate::Options;
 use crate::ffmpeg::{Ffmpeg, Process, words};
 use anyhow::{Context, Result, ensure};
 use retake_format::SampleRate;
 use retake_format::stream::StreamHeader;
-use retake_shell::{input_name, is_standard_stream};
+use retake_io::{input_name, is_standard_stream};
 use std::io::{self, BufReader, Read};
 use std::path::Path;
 use std::process::{ChildStdout, Stdio};
@@ -36,7 +35,7 @@ impl SoundFile {
         command.args(rate.iter().flat_map(|rate| ["-ar".to_owned(), rate.0.to_string()]));
         // Of the formats that tell their rate, Sun's AU is the plainest.
         command.args(words("-map_metadata -1 -c:a pcm_f32be -f au pipe:1"));
-        let mut process = Process::start(&mut command, format!("read sound from {name}"))?;
+        let mut process = ffmpeg.start(&mut command, format!("read sound from {name}"))?;
         let mut decoded = process.output();
         let (rate, channels) = read_header(&mut decoded).map_err(|_| process.why_it_stopped())?;
         let max = StreamHeader::MAX_SAMPLE_RATE;
@@ -58,16 +57,6 @@ impl SoundFile {
         let instants = samples.chunks_exact(self.channels);
         Ok(instants.flat_map(|instant| [instant[0], instant[self.channels - 1]]).collect())
     }
-}
-
-/// Fails unless ffmpeg finds sound in the options' files, for a tool that needs them only at the
-/// end of a long job.
-pub fn try_sound_files(options: &Options) -> Result<()> {
-    let ffmpeg = Ffmpeg::find(options)?;
-    let files = options.audio.iter().chain(options.music.as_ref().map(|music| &music.file));
-    // A pipe can be read only once.
-    let mut files = files.filter(|it| !is_standard_stream(it) && (it.is_file() || !it.exists()));
-    files.try_for_each(|file| SoundFile::open(&ffmpeg, file, None).map(drop))
 }
 
 /// Reads up to the first sample, and gives the rate and the number of channels.

@@ -1,13 +1,14 @@
 //! The frame stream of a game that is being recorded.
 
-use crate::camera::Look;
+use crate::compositor::PictureOptions;
+use crate::output_viewer::{OutputViewer, SharedSize};
 use crate::outputs::{Destination, Format};
-use crate::reel::{Reel, SharedSize};
 use crate::schedule::Schedule;
 use crate::sound::{Sources, note_unheard_events, stream_rate};
 use anyhow::{Result, ensure};
 use retake_format::{Event, Frame, Picture, Rate, SampleRate};
 use retake_host::{Door, Hello, Viewer};
+use retake_shell::CancelToken;
 use std::mem;
 use std::path::Path;
 
@@ -17,7 +18,7 @@ use std::path::Path;
 pub struct Capture {
     rate: Rate,
     /// Or why writing it failed.
-    reel: Result<Reel>,
+    output: Result<OutputViewer>,
     /// The game's first samples, if they come before its first picture, settle the stream's rate.
     has_had_samples: bool,
     frames: Frame,
@@ -28,16 +29,17 @@ pub struct Capture {
 
 impl Capture {
     /// Opens the file, folder or pipe, or stdout for `-`.
-    pub fn new(path: &Path, rate: Rate) -> Result<Self> {
+    pub fn new(path: &Path, rate: Rate, cancel: CancelToken) -> Result<Self> {
         let format = Format::of(path)?;
         ensure!(format != Format::Wav, "a capture has pictures: name a .nut file");
         let (schedule, sound) = (Schedule::new(rate, Frame::MAX, false), sources(rate, None));
-        let (look, size) = (Look::default(), SharedSize::default());
-        let reel =
-            Reel::new(&schedule, look, Some(&sound), Destination::open(path, format)?, size)?;
+        let (pictures, size) = (PictureOptions::default(), SharedSize::default());
+        let destination = Destination::open(path, format)?;
+        let output =
+            OutputViewer::new(&schedule, pictures, Some(&sound), destination, size, cancel)?;
         Ok(Self {
             rate,
-            reel: Ok(reel),
+            output: Ok(output),
             has_had_samples: false,
             frames: Frame(0),
             is_sdk: false,
@@ -47,16 +49,16 @@ impl Capture {
 
     /// Ends the stream with its mark.
     pub fn finish(self) -> Result<()> {
-        let reel = self.reel?;
+        let output = self.output?;
         if self.is_sdk && self.has_sound_events {
             note_unheard_events("the take");
         }
-        reel.finish(self.frames)
+        output.finish(self.frames)
     }
 
-    fn write(&mut self, write: impl FnOnce(&mut Reel) -> Result<()>) -> Result<()> {
-        if let Ok(Err(error)) = self.reel.as_mut().map(write) {
-            self.reel = Err(error);
+    fn write(&mut self, write: impl FnOnce(&mut OutputViewer) -> Result<()>) -> Result<()> {
+        if let Ok(Err(error)) = self.output.as_mut().map(write) {
+            self.output = Err(error);
         }
         Ok(())
     }
@@ -79,15 +81,15 @@ impl Viewer for Capture {
     }
 
     fn picture(&mut self, picture: Option<Picture>) -> Result<()> {
-        self.write(|reel| reel.picture(picture))
+        self.write(|output| output.picture(picture))
     }
 
     fn samples(&mut self, frame: Frame, rate: SampleRate, samples: &[f32]) -> Result<()> {
         if !mem::replace(&mut self.has_had_samples, true) {
             let sound = sources(self.rate, Some(rate));
-            self.write(|reel| reel.hear_instead(&sound))?;
+            self.write(|output| output.hear_instead(&sound))?;
         }
-        self.write(|reel| reel.samples(frame, rate, samples))
+        self.write(|output| output.samples(frame, rate, samples))
     }
 
     fn event(&mut self, _frame: Frame, event: &Event) -> Result<()> {
@@ -96,11 +98,11 @@ impl Viewer for Capture {
     }
 
     fn has_had_enough(&self) -> bool {
-        self.reel.is_err()
+        self.output.is_err()
     }
 
     fn end_frame(&mut self, frame: Frame) -> Result<()> {
         self.frames = frame.next();
-        self.write(|reel| reel.end_frame(frame))
+        self.write(|output| output.end_frame(frame))
     }
 }

@@ -1,14 +1,14 @@
 //! The command line of `play`.
 
 use crate::extras::ExtraArgs;
+use crate::job::Outputs;
+use crate::job_args::JobArgs;
 use crate::outputs::{Destination, Format};
-use crate::shot::Products;
-use crate::shot_args::ShotArgs;
 use crate::sound::{Sources, note_unheard_events, stream_rate};
 use anyhow::Result;
 use retake_format::SampleRate;
 use retake_host::Take;
-use retake_shell::{Outcome, interrupt, keep_apart, keep_inputs, note};
+use retake_shell::{Outcome, Progress, ProgressBar, check_outputs, interrupt, note};
 use std::path::{Path, PathBuf};
 
 const EXAMPLE: &str = "\
@@ -38,30 +38,27 @@ pub struct Args {
     #[command(flatten)]
     extras: ExtraArgs,
     #[command(flatten)]
-    shot: ShotArgs,
+    job: JobArgs,
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
     let frames = args.frames()?;
-    let outputs: Vec<_> =
-        frames.iter().map(|(path, _)| *path).chain(args.extras.profile.as_deref()).collect();
-    for output in &outputs {
-        keep_inputs(output, args.shot.files().chain([args.take.clone()]))?;
-    }
-    keep_apart(outputs)?;
+    let outputs = frames.iter().map(|(path, _)| *path).chain(args.extras.profile.as_deref());
+    check_outputs(outputs, args.job.files().chain([args.take.clone()]))?;
     let take = Take::open(&args.take)?;
-    let mut shot = args.shot.resolve(&take)?;
-    shot.replay.draws = frames.is_none() && args.shot.direct_the_game();
+    let mut job = args.job.resolve(&take)?;
+    job.replay.draws = frames.is_none() && args.job.direct_the_game();
     let format = frames.map(|(_, format)| format);
 
     // A named pipe is opened before Ctrl-C is caught, since that waits for its reader.
     let open = |(path, format)| Destination::open(path, format);
     let frames = frames.map(open).transpose()?;
-    let profile = args.extras.open(&mut shot)?;
-    shot.sound = format.and_then(|format| args.sound(&take, format));
+    let profile = args.extras.open(&mut job)?;
+    job.sound = format.and_then(|format| args.sound(&take, format));
     interrupt::catch();
-    let progress = shot.progress("replaying");
-    let verdict = shot.run(Products { frames, profile, ..Products::default() }, &|| {
+    let progress = ProgressBar::new("replaying");
+    progress.start(Some(job.length()));
+    let verdict = job.run(Outputs { frames, profile, ..Outputs::default() }, &|| {
         progress.advance(1);
         Ok(())
     })?;
@@ -96,7 +93,7 @@ impl Args {
         }
         let mut options = retake_mix::Options::new(take.header().rate);
         options.sample_rate = self.rate.map_or(stream_rate(mixer), SampleRate);
-        options.speed = self.shot.speed();
+        options.speed = self.job.speed();
         let has_sound = format == Format::Wav || (format == Format::Nut && mixer.is_some());
         has_sound.then_some(Sources { options, own_mixer: true, events: None })
     }

@@ -1,7 +1,7 @@
 //! What a replay can write besides its frames and sound.
 
+use crate::job::Job;
 use crate::profile::Profile;
-use crate::shot::Shot;
 use anyhow::Result;
 use std::path::PathBuf;
 
@@ -21,9 +21,9 @@ impl ExtraArgs {
         self.profile.is_some() || self.extract_sounds.is_some()
     }
 
-    /// Tells the shot where its sounds go, and opens the profile.
-    pub fn open(&self, shot: &mut Shot) -> Result<Option<Profile>> {
-        shot.replay.extract_sounds.clone_from(&self.extract_sounds);
+    /// Tells the job where its sounds go, and opens the profile.
+    pub fn open(&self, job: &mut Job) -> Result<Option<Profile>> {
+        job.replay.extract_sounds.clone_from(&self.extract_sounds);
         self.profile.as_deref().map(Profile::create).transpose()
     }
 }

@@ -3,8 +3,8 @@
 use crate::schedule::Schedule;
 use anyhow::Result;
 use retake_format::{Frame, SampleRate};
-use retake_mix::internal::Soundtrack;
 use retake_mix::{Options, Sounds};
+use retake_movie::Soundtrack;
 use retake_shell::note;
 use std::ops::Range;
 

@@ -1,11 +1,11 @@
 //! `retake racer`.
 
-use crate::app::desk::Desk;
 use crate::app::library::Library;
+use crate::app::window::GameWindow;
 use crate::app::{App, headless};
 use crate::audio;
 use crate::draw::camera::Camera;
-use crate::game::look::{Look, PERCENTS, scenario};
+use crate::game::draw_options::{DrawOptions, PERCENTS, scenario};
 use crate::game::{self, Racer, Screen};
 pub use crate::race::track::TrackId;
 use crate::race::{Choices, MAX_LAPS, MAX_RIVALS, Race};
@@ -72,8 +72,8 @@ pub fn run(args: Args) -> Result<Outcome> {
     let mut session = Session::join(game::setup(&files))?;
     let choices = Choices { track: args.track, laps: args.laps, rivals: args.rivals, ai: args.ai };
     let race = Race::new(choices, Random::new(session.seed()).bits());
-    let look = Look { camera: args.camera, hud: true, percent: args.percent };
-    let mut racer = Racer::new(race, Screen::new(look, read_table(&args, &race)?, args.size));
+    let options = DrawOptions { camera: args.camera, hud: true, percent: args.percent };
+    let mut racer = Racer::new(race, Screen::new(options, read_table(&args, &race)?, args.size));
     let library = || {
         let folder = args.replays.clone().or_else(|| Some(places::data()?.join("replays")));
         folder.map(|folder| Library { folder }).context("there is no home folder: give --replays")
@@ -88,13 +88,13 @@ pub fn run(args: Args) -> Result<Outcome> {
             false => headless::race_and_save(&mut session, &mut racer, &library()?)?,
         }
     } else {
-        let (desk, sounds) = (Desk::open(&mut racer)?, Sounds::new());
+        let (window, sounds) = (GameWindow::open(&mut racer)?, Sounds::new());
         files.into_iter().for_each(|(_, file)| _ = sounds.insert(file));
         let silent = |error| note(format_args!("there will be no sound: {error:#}"));
         racer.speaker = Speaker::open(sounds).map_err(silent).ok();
         match session.is_hosted() {
-            true => desk.race(&mut session, &mut racer)?,
-            false => App::new(desk, session, racer, library()?).run(args.ai)?,
+            true => window.race(&mut session, &mut racer)?,
+            false => App::new(window, session, racer, library()?).run(args.ai)?,
         }
     }
     Ok(Outcome::Done)

@@ -20,9 +20,9 @@ pub fn approach(value: f32, target: f32, limit: f32) -> f32 {
 
 /// Random numbers for art and sound, which look and sound the same in every run.
 #[derive(Clone, Copy)]
-pub struct Dice(u32);
+pub struct Rng(u32);
 
-impl Dice {
+impl Rng {
     pub fn new(seed: u32) -> Self {
         Self(seed.wrapping_mul(0x2c1b_3c6d))
     }
@@ -54,7 +54,7 @@ pub fn noise(at: Vec2) -> f32 {
     let corner = at.floor();
     let height = |dx: f32, dy: f32| {
         let (x, y) = ((corner.x + dx) as i32, (corner.y + dy) as i32);
-        Dice::new(x.wrapping_mul(7919).wrapping_add(y.wrapping_mul(104_729)) as u32).unit()
+        Rng::new(x.wrapping_mul(7919).wrapping_add(y.wrapping_mul(104_729)) as u32).unit()
     };
     let (x, y) = (ramp(0.0, 1.0, at.x - corner.x), ramp(0.0, 1.0, at.y - corner.y));
     lerp(

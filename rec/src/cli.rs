@@ -8,9 +8,7 @@ use retake_host::tweaks::TweakArgs;
 use retake_host::{GameArgs, Home, Input, Nobody, RecordOptions, Recorded, ReplayOptions, Take};
 use retake_host::{Viewer, has_display, record, replay};
 use retake_play::Capture;
-use retake_shell::{
-    Outcome, input_name, interrupt, is_standard_stream, keep_apart, keep_inputs, note,
-};
+use retake_shell::{Outcome, check_outputs, input_name, interrupt, is_standard_stream, note};
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 
@@ -81,12 +79,9 @@ pub struct Args {
 
 /// Runs `rec`.
 pub fn run(args: Args) -> Result<Outcome> {
-    let outputs = || [&args.output].into_iter().chain(&args.capture);
-    for output in outputs() {
-        let files = args.script.iter().chain(args.tweaks.files()).cloned();
-        keep_inputs(output, files.chain(args.game.command.first().map(PathBuf::from)))?;
-    }
-    keep_apart(outputs())?;
+    let files = args.script.iter().chain(args.tweaks.files()).cloned();
+    let inputs = files.chain(args.game.command.first().map(PathBuf::from));
+    check_outputs([&args.output].into_iter().chain(&args.capture), inputs)?;
     ensure!(
         !args.twice || !is_standard_stream(&args.output),
         "--twice reads the take back, so it needs a file"
@@ -95,7 +90,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     let options = args.options(script.as_ref())?;
     let input = args.input(script);
 
-    let open = |path| Capture::new(path, options.rate);
+    let open = |path| Capture::new(path, options.rate, interrupt::token());
     let mut capture = args.capture.as_deref().map(open).transpose()?;
 
     interrupt::catch();

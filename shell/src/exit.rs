@@ -1,7 +1,7 @@
 //! How a tool speaks and ends.
 
-use crate::interrupt::Interrupted;
 use crate::progress;
+use retake_io::Cancelled;
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -29,7 +29,7 @@ pub fn conclude(tool: &str, run: impl FnOnce() -> anyhow::Result<Outcome>) -> Ex
     #[cfg(unix)]
     #[allow(unsafe_code)]
     // SAFETY: this sets no handler. A limit on a file's size is then an error like a full disk,
-    // and not a death that leaves drafts behind.
+    // and not a death that leaves unfinished files behind.
     unsafe {
         libc::signal(libc::SIGXFSZ, libc::SIG_IGN);
     }
@@ -39,7 +39,7 @@ pub fn conclude(tool: &str, run: impl FnOnce() -> anyhow::Result<Outcome>) -> Ex
         Err(error) if error.chain().any(is_closed_pipe) => ExitCode::SUCCESS,
         Err(error) => {
             note(format_args!("{error:#}"));
-            ExitCode::from(if error.is::<Interrupted>() { INTERRUPTED } else { TROUBLE })
+            ExitCode::from(if error.is::<Cancelled>() { INTERRUPTED } else { TROUBLE })
         }
     }
 }

@@ -1,32 +1,32 @@
-//! Ctrl-C as a request, so that a tool can end its children and remove its drafts.
+//! Ctrl-C as a request, so that a tool can end its children and remove its unfinished files.
+//!
+//! This is for command lines. A library is handed the [`token`], and leaves signals alone.
 
-use std::sync::Once;
-use std::sync::atomic::{AtomicBool, Ordering};
+use retake_io::{CancelToken, Cancelled};
+use std::sync::{LazyLock, Once};
 
-static REQUESTED: AtomicBool = AtomicBool::new(false);
+static TOKEN: LazyLock<CancelToken> = LazyLock::new(CancelToken::default);
 
-/// The error of a job that Ctrl-C stopped.
-#[derive(Debug, thiserror::Error)]
-#[error("interrupted")]
-pub struct Interrupted;
-
-/// From now on Ctrl-C, SIGTERM and SIGHUP only set a flag, which the caller must look at often.
-///
-/// Only a command line calls this: a library leaves its program's signals alone.
+/// From now on Ctrl-C, SIGTERM and SIGHUP only cancel the [`token`], which the caller must look
+/// at often.
 pub fn catch() {
     static INSTALL: Once = Once::new();
     INSTALL.call_once(|| {
-        ctrlc::set_handler(|| REQUESTED.store(true, Ordering::Relaxed))
-            .expect("nothing else in Retake sets a handler");
+        ctrlc::set_handler(|| TOKEN.cancel()).expect("nothing else in Retake sets a handler");
     });
+}
+
+/// What a signal cancels, once it is [caught](catch).
+pub fn token() -> CancelToken {
+    TOKEN.clone()
 }
 
 /// Whether the user has asked to stop.
 pub fn requested() -> bool {
-    REQUESTED.load(Ordering::Relaxed)
+    TOKEN.is_cancelled()
 }
 
 /// Fails if the user has asked to stop.
-pub fn check() -> Result<(), Interrupted> {
-    if requested() { Err(Interrupted) } else { Ok(()) }
+pub fn check() -> Result<(), Cancelled> {
+    TOKEN.check()
 }

@@ -1,38 +1,47 @@
 //! Progress bars, on a terminal only.
 
-use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
-use std::sync::LazyLock;
+use indicatif::{MultiProgress, ProgressFinish, ProgressStyle};
+use retake_io::Progress;
+use std::sync::{LazyLock, OnceLock};
 
 /// Draws to stderr, and nothing at all if that is not a terminal.
 static BARS: LazyLock<MultiProgress> = LazyLock::new(MultiProgress::new);
 
-/// A count of frames. Clones share one bar, which goes when the last is dropped.
-#[derive(Clone, Debug)]
-pub struct Progress(ProgressBar);
+/// A bar of frames, or a bare count if their number is not known. It shows from when its job
+/// starts until it is dropped.
+#[derive(Debug)]
+pub struct ProgressBar {
+    label: &'static str,
+    bar: OnceLock<indicatif::ProgressBar>,
+}
 
-impl Progress {
-    /// A bar up to `total`, or a bare count if that is not known.
-    pub fn new(label: &'static str, total: Option<u64>) -> Self {
+impl ProgressBar {
+    /// A bar for a job that has not started.
+    pub fn new(label: &'static str) -> Self {
+        Self { label, bar: OnceLock::new() }
+    }
+}
+
+impl Progress for ProgressBar {
+    fn start(&self, total: Option<u64>) {
         let (bar, template) = match total {
             Some(total) => (
-                ProgressBar::new(total),
+                indicatif::ProgressBar::new(total),
                 "{prefix} {wide_bar} {human_pos}/{human_len} frames, {eta} left",
             ),
-            None => (ProgressBar::no_length(), "{prefix} {human_pos} frames in {elapsed}"),
+            None => {
+                (indicatif::ProgressBar::no_length(), "{prefix} {human_pos} frames in {elapsed}")
+            }
         };
         let style = ProgressStyle::with_template(template).expect("the templates are valid");
-        let bar = bar.with_style(style).with_prefix(label).with_finish(ProgressFinish::AndClear);
-        Self(BARS.add(bar))
+        let bar = bar.with_style(style).with_prefix(self.label);
+        self.bar.get_or_init(|| BARS.add(bar.with_finish(ProgressFinish::AndClear)));
     }
 
-    /// A bar that is never drawn.
-    pub fn hidden() -> Self {
-        Self(ProgressBar::hidden())
-    }
-
-    /// Counts more frames as done.
-    pub fn advance(&self, frames: u64) {
-        self.0.inc(frames);
+    fn advance(&self, frames: u64) {
+        if let Some(bar) = self.bar.get() {
+            bar.inc(frames);
+        }
     }
 }
 

@@ -7,7 +7,7 @@ mod trial;
 use anyhow::{Context, Result};
 use inputs::Inputs;
 use retake_host::{GameArgs, Take};
-use retake_shell::{Outcome, Output, interrupt, keep_inputs, note};
+use retake_shell::{Outcome, Output, check_outputs, interrupt, note};
 use std::io::Write;
 use std::path::PathBuf;
 use trial::Trials;
@@ -42,7 +42,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
-    keep_inputs(&args.output, [&args.take])?;
+    check_outputs([&args.output], [&args.take])?;
     let take = Take::open(&args.take)?;
     interrupt::catch();
     let mut output = Output::binary(&args.output)?;

@@ -7,7 +7,7 @@ use anyhow::{Result, ensure};
 use retake_format::{Event, Frame, Name, NamedValue};
 use retake_host::{GameArgs, Input, Nobody, ReplayOptions, Take, TimedOut, Verdict, Viewer};
 use retake_host::{Hello, record, replay};
-use retake_shell::{Draft, interrupt};
+use retake_shell::{PendingFile, interrupt};
 use serde::{Serialize, Serializer};
 use std::collections::HashSet;
 use std::fmt;
@@ -134,7 +134,7 @@ fn update(take: &Take, path: &Path, args: &Args, seen: &Seen) -> Result<()> {
             take.events()?.filter(|it| it.as_ref().map_or(true, |it| is_kept(&it.1))),
         )
     };
-    let draft = Draft::beside(path)?;
+    let draft = PendingFile::beside(path)?;
     let options = rerecord::options(take, args.checks.trust)?;
     let input = Input::Events(Box::new(kept()?));
     let ending = record(draft.path(), &game(args), &options, input, &mut Nobody)?.ending;

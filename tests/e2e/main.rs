@@ -3,6 +3,7 @@
 mod support;
 
 mod cutscene;
+mod dependencies;
 mod docs;
 mod fuzzed;
 mod help;

@@ -1,7 +1,7 @@
 //! `cutscene check`
 
-use super::production::{PATH_HELP, Production, SceneArgs, find_missing_sounds};
 use super::stage::probe_image;
+use super::staged_scene::{PATH_HELP, SceneArgs, StagedScene, find_missing_sounds};
 use crate::Stage;
 use crate::fault::{Fault, Faults, Severity};
 use crate::step::Length;
@@ -23,11 +23,11 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Outcome> {
-    let mut production = Production::read(&args.scene)?;
-    let Production { stage, folder, faults, .. } = &mut production;
+    let mut staged = StagedScene::read(&args.scene)?;
+    let StagedScene { stage, folder, faults, .. } = &mut staged;
     find_missing_sounds(stage, folder, |_| Severity::Error, faults);
     find_bad_images(stage, folder, faults);
-    let faults = &production.faults;
+    let faults = &staged.faults;
     let mut output = Output::stdout()?;
     if args.json {
         writeln!(output, "{:#}", as_json(faults))?;
@@ -37,7 +37,7 @@ pub fn run(args: &Args) -> Result<Outcome> {
     } else if faults.count > 0 {
         note(faults);
     } else {
-        writeln!(output, "{}", all_clear(&production, args.scene.stage.is_some()))?;
+        writeln!(output, "{}", all_clear(&staged, args.scene.stage.is_some()))?;
     }
     output.finish()?;
     Ok(if faults.count > 0 { Outcome::Negative } else { Outcome::Done })
@@ -55,9 +55,9 @@ fn find_bad_images(stage: &Stage, folder: &Path, faults: &mut Faults) {
     }
 }
 
-fn all_clear(production: &Production, has_stage: bool) -> String {
-    let (name, steps) = (&production.scene.source().name, production.scene.steps());
-    let mut summary = format!("{name}: ok, {}", production.extent());
+fn all_clear(staged: &StagedScene, has_stage: bool) -> String {
+    let (name, steps) = (&staged.scene.source().name, staged.scene.steps());
+    let mut summary = format!("{name}: ok, {}", staged.extent());
     if steps.iter().any(|step| step.length == Length::Open) {
         summary += " besides waiting for the game";
     }

@@ -1,9 +1,9 @@
 //! The `cutscene` command.
 
 mod check;
-mod production;
 mod run;
 mod stage;
+mod staged_scene;
 mod timeline;
 
 use anyhow::Result;

@@ -1,7 +1,7 @@
 //! `cutscene run`
 
-use super::production::{Production, SceneArgs, find_missing_sounds};
-use super::stage::{Performance, SoundFile};
+use super::stage::{SceneRunner, SoundFile};
+use super::staged_scene::{SceneArgs, StagedScene, find_missing_sounds};
 use crate::fault::Severity;
 use anyhow::{Result, ensure};
 use retake_format::Frame;
@@ -32,9 +32,9 @@ pub fn run(args: &Args) -> Result<Outcome> {
         !args.json || !is_standard_stream(&args.output),
         "--json takes stdout: name the take with -o"
     );
-    let mut production = Production::read(&args.scene)?;
-    production.protect_inputs(&args.scene, &args.output)?;
-    let Production { scene, stage, folder, faults, .. } = &mut production;
+    let mut staged = StagedScene::read(&args.scene)?;
+    staged.protect_inputs(&args.scene, &args.output)?;
+    let StagedScene { scene, stage, folder, faults, .. } = &mut staged;
     let used: HashSet<_> = scene.steps().iter().filter_map(|step| step.target.as_ref()).collect();
     let world = &stage.world;
     let severity = |sound: &_| match used.contains(sound) || world.actor(sound, 1.0).active {
@@ -42,10 +42,10 @@ pub fn run(args: &Args) -> Result<Outcome> {
         false => Severity::Warning,
     };
     find_missing_sounds(stage, folder, severity, faults);
-    production.settle()?;
+    staged.settle()?;
 
-    let mut performance = Performance::new(&production)?;
-    let mut header = performance.header();
+    let mut runner = SceneRunner::new(&staged)?;
+    let mut header = runner.header();
     if args.scene.stage.is_none() {
         // Any stage may act it out, so there is nothing to check a replay against.
         header.check_every = 0;
@@ -53,15 +53,15 @@ pub fn run(args: &Args) -> Result<Outcome> {
     }
     interrupt::catch();
     let mut output = Output::binary(&args.output)?;
-    let frames = record(&mut performance, Log::new(&mut output, &header)?)?;
-    for sound in performance.troupe.sounds() {
+    let frames = record(&mut runner, Log::new(&mut output, &header)?)?;
+    for sound in runner.game.sounds() {
         if let Err(error) = keep_findable(sound, &args.output) {
             note(format_args!("{error:#}; give mix the stage's folder with --assets"));
         }
     }
     output.finish()?;
     if args.json {
-        let (steps, fps) = (production.steps.len(), production.rate);
+        let (steps, fps) = (staged.steps.len(), staged.rate);
         let mut output = Output::stdout()?;
         writeln!(
             output,
@@ -74,11 +74,11 @@ pub fn run(args: &Args) -> Result<Outcome> {
 }
 
 /// The take ends with the frame in which the last step does.
-fn record(performance: &mut Performance, mut log: Log<&mut Output>) -> Result<Frame> {
+fn record(runner: &mut SceneRunner, mut log: Log<&mut Output>) -> Result<Frame> {
     let mut frames = Frame(0);
-    while frames == Frame(0) || !performance.playing.is_over() {
+    while frames == Frame(0) || !runner.playing.is_over() {
         interrupt::check()?;
-        performance.step(|event| Ok(log.add(Report::Event(event.clone()))?))?;
+        runner.step(|event| Ok(log.add(Report::Event(event.clone()))?))?;
         log.add(Report::End)?;
         frames = frames.next();
     }

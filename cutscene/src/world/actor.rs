@@ -31,7 +31,7 @@ pub struct Actor {
 
 /// An [`Actor`] over time.
 #[derive(Clone, Debug)]
-pub(super) struct Part {
+pub(super) struct ActorTweens {
     pub active: bool,
     pub position: [Tween; 2],
     pub speed: f64,
@@ -68,7 +68,7 @@ impl Actor {
     }
 }
 
-impl Part {
+impl ActorTweens {
     pub fn still(actor: Actor) -> Self {
         Self {
             active: actor.active,

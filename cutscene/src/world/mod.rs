@@ -10,7 +10,7 @@ use crate::ease::Curve;
 use crate::step::{Kind, Step};
 use crate::tween::{Interval, Tween};
 use crate::{Element, Role};
-use actor::Part;
+use actor::ActorTweens;
 use sound::Request;
 use std::collections::HashMap;
 use std::time::Duration;
@@ -20,7 +20,7 @@ use std::time::Duration;
 #[derive(Clone, Debug, Default)]
 pub struct World {
     /// In the order in which they appeared.
-    parts: Vec<(Element, Part)>,
+    parts: Vec<(Element, ActorTweens)>,
     indices: HashMap<Element, usize>,
     music: Option<Element>,
     requests: Vec<(Request, Element)>,
@@ -38,7 +38,7 @@ impl World {
         } else if self.music.as_ref() == Some(&element) {
             self.music = None;
         }
-        *self.part_mut(&element) = Part::still(actor);
+        *self.part_mut(&element) = ActorTweens::still(actor);
     }
 
     /// An element, `blend` of the way from the frame before (0) to this frame (1).
@@ -78,7 +78,10 @@ impl World {
     /// Holds everything where it is, and sets the clock to 0 for another scene.
     pub(crate) fn rewind(&mut self) {
         for (_, part) in &mut self.parts {
-            *part = Part { full_level: part.full_level, ..Part::still(part.at(self.now)) };
+            *part = ActorTweens {
+                full_level: part.full_level,
+                ..ActorTweens::still(part.at(self.now))
+            };
         }
         (self.before, self.now) = (Duration::ZERO, Duration::ZERO);
     }
@@ -173,10 +176,10 @@ impl World {
         })
     }
 
-    fn part_mut(&mut self, element: &Element) -> &mut Part {
+    fn part_mut(&mut self, element: &Element) -> &mut ActorTweens {
         let index = self.indices.get(element).copied().unwrap_or_else(|| {
             self.indices.insert(element.clone(), self.parts.len());
-            self.parts.push((element.clone(), Part::still(Actor::new(element.role()))));
+            self.parts.push((element.clone(), ActorTweens::still(Actor::new(element.role()))));
             self.parts.len() - 1
         });
         &mut self.parts[index].1

@@ -18,11 +18,10 @@
 
 mod options;
 mod os;
-mod reel;
+mod video;
 
 pub use options::Options;
 
-use reel::Reel;
 use retake_mux::Closing;
 use retake_sdk::internal::{Bookmark, Camera, Replay, guard};
 use retake_sdk::{Error, Game, Result, Setup, Take};
@@ -30,6 +29,7 @@ use std::fmt::Display;
 use std::path::Path;
 use std::time::{Duration, Instant};
 use std::{mem, thread};
+use video::Video;
 
 /// How long to leave ffmpeg alone when it is behind.
 const NAP: Duration = Duration::from_millis(1);
@@ -47,7 +47,7 @@ pub struct Export {
 }
 
 enum Stage {
-    Shooting(Box<Reel>),
+    Shooting(Box<Video>),
     /// ffmpeg has every frame, and is finishing the file.
     Closing(Box<Closing>),
     Done,
@@ -70,8 +70,10 @@ impl Export {
     ) -> Result<Self> {
         let camera = Camera::new(setup, Some(options.size), options.choices.iter().cloned())?;
         let (replay, bookmark) = Replay::start(game, setup, take)?;
-        match Reel::new(take, path.as_ref(), options) {
-            Ok(reel) => Ok(Self { replay, bookmark, camera, stage: Stage::Shooting(reel.into()) }),
+        match Video::new(take, path.as_ref(), options) {
+            Ok(video) => {
+                Ok(Self { replay, bookmark, camera, stage: Stage::Shooting(video.into()) })
+            }
             Err(error) => bookmark.return_to(game).and(Err(error)),
         }
     }
@@ -128,14 +130,14 @@ impl Export {
     /// Does the next small piece. An error or a panic drops the stage, which stops ffmpeg.
     fn work(&mut self, game: &mut dyn Game) -> Result<()> {
         self.stage = match mem::replace(&mut self.stage, Stage::Failed) {
-            Stage::Shooting(mut reel) => {
-                if !reel.is_ready() {
+            Stage::Shooting(mut video) => {
+                if !video.is_ready() {
                     thread::sleep(NAP);
-                } else if !self.shoot(game, &mut reel)? {
-                    self.stage = Stage::Closing(reel.close(self.replay.position())?.into());
+                } else if !self.shoot(game, &mut video)? {
+                    self.stage = Stage::Closing(video.close(self.replay.position())?.into());
                     return Ok(());
                 }
-                Stage::Shooting(reel)
+                Stage::Shooting(video)
             }
             Stage::Closing(mut closing) => match closing.poll().map_err(failure)? {
                 Some(_) => Stage::Done,
@@ -150,13 +152,13 @@ impl Export {
     }
 
     /// Adds the next frame, or returns `false` if there is none.
-    fn shoot(&mut self, game: &mut dyn Game, reel: &mut Reel) -> Result<bool> {
+    fn shoot(&mut self, game: &mut dyn Game, video: &mut Video) -> Result<bool> {
         let frame = self.replay.position();
         if !self.replay.step(game, false)? {
-            return self.camera.flush(game, reel).map(|()| false);
+            return self.camera.flush(game, video).map(|()| false);
         }
-        reel.hear(frame, self.replay.run())?;
-        self.camera.shoot(game, reel, 1.0, false).map(|()| true)
+        video.hear(frame, self.replay.run())?;
+        self.camera.shoot(game, video, 1.0, false).map(|()| true)
     }
 }
 

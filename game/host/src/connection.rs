@@ -4,7 +4,7 @@ use crate::launch::Process;
 use crate::{GameArgs, Home};
 use anyhow::{Context, Result, bail, ensure};
 use retake_format::{Exit, Layout, Picture};
-use retake_shell::interrupt;
+use retake_shell::CancelToken;
 use retake_wire::{Hello, Listener, Order, PROTOCOL, PictureSlots, Report, Settings, Stream};
 use retake_wire::{Spool, read_message, write_message};
 use std::collections::VecDeque;
@@ -42,6 +42,7 @@ struct Watched {
     process: Process,
     patience: Duration,
     deadline: Option<Instant>,
+    cancel: CancelToken,
     hung: bool,
 }
 
@@ -60,7 +61,8 @@ impl Connection {
         thread::spawn(move || batches.iter().try_for_each(|batch| writer.write_all(&batch)));
         let pictures = PictureSlots::new(process.folder());
         let spool = process.take_spool();
-        let socket = Watched { stream, process, patience, deadline: game.deadline, hung: false };
+        let (deadline, cancel) = (game.deadline, game.cancel.clone());
+        let socket = Watched { stream, process, patience, deadline, cancel, hung: false };
         let reports = Reports { socket, received: 0, spool, rest: None };
         let reports = BufReader::with_capacity(256 << 10, reports);
         let mut connection = Self { reports, scratch: vec![], unsent: vec![], orders, pictures };
@@ -146,8 +148,9 @@ impl Read for Watched {
                 result => return result,
             }
             let is_late = self.deadline.is_some_and(|deadline| Instant::now() > deadline);
-            self.hung =
-                is_late || silence >= self.patience || (interrupt::requested() && silence >= GRACE);
+            self.hung = is_late
+                || silence >= self.patience
+                || (self.cancel.is_cancelled() && silence >= GRACE);
             // A child of a game that has crashed may still hold the socket.
             if self.hung || (silence >= GRACE && self.process.exit().is_some_and(Exit::is_failure))
             {
@@ -173,7 +176,7 @@ fn accept(
         let exit = process.exit();
         match listener.accept() {
             Ok((stream, _)) => return Ok(stream),
-            Err(error) if error.kind() == ErrorKind::WouldBlock => interrupt::check()?,
+            Err(error) if error.kind() == ErrorKind::WouldBlock => game.cancel.check()?,
             Err(error) => return Err(error).context("cannot accept the game"),
         }
         if let Some(exit) = exit {

@@ -1,6 +1,6 @@
 //! Cue sheets: a row for each sound, from any engine.
 
-use crate::cue::{Cue, Knobs};
+use crate::cue::{Cue, Params};
 use crate::sounds::SoundName;
 use anyhow::Result;
 use retake_format::{Frame, Moment};
@@ -80,10 +80,10 @@ impl Columns {
         if row.text(file).is_empty() {
             return Err(row.error("there is no file"));
         }
-        let knobs = Knobs {
-            gain: within(row, gain, 0.0..=Knobs::MAX_GAIN, "a linear gain")?.unwrap_or(1.0),
+        let params = Params {
+            gain: within(row, gain, 0.0..=Params::MAX_GAIN, "a linear gain")?.unwrap_or(1.0),
             pan: within(row, pan, -1.0..=1.0, "a pan")?.unwrap_or(0.0),
-            pitch: within(row, pitch, 0.01..=Knobs::MAX_PITCH, "a ratio")?.unwrap_or(1.0),
+            pitch: within(row, pitch, 0.01..=Params::MAX_PITCH, "a ratio")?.unwrap_or(1.0),
         };
         let plays = self.plays(row, plays)?;
         // A sheet from Windows has its separators.
@@ -93,7 +93,7 @@ impl Columns {
             sound: SoundName { path, hash: None, repeats: plays != 1 },
             bus: Some(row.text(bus)).filter(|bus| !bus.is_empty()).unwrap_or(DEFAULT_BUS).into(),
             voice: None,
-            knobs,
+            params,
             plays,
             offset: self.moment(row, offset)?.unwrap_or(ZERO),
             length: self.moment(row, length)?,

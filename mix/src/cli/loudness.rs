@@ -1,6 +1,6 @@
 //! Finding the gain that gives a loudness, by EBU R 128.
 
-use super::score::Score;
+use super::input::Input;
 use crate::{Options, Sounds};
 use anyhow::Result;
 use ebur128::{EbuR128, Mode};
@@ -18,12 +18,12 @@ pub(super) fn linear(decibels: f64) -> f32 {
 /// The limiter takes back some of any gain, so this measures what comes out, and tries again.
 pub(super) fn gain_for(
     target: f64,
-    score: &Score,
+    input: &Input,
     options: &Options,
     sounds: &Sounds,
 ) -> Result<f32> {
     let at =
-        |decibels| measure(score, &Options { gain: linear(decibels), ..options.clone() }, sounds);
+        |decibels| measure(input, &Options { gain: linear(decibels), ..options.clone() }, sounds);
     let (mut decibels, mut loudness) = (0.0, at(0.0)?);
     if !loudness.is_finite() {
         note("--lufs has no effect: the sound is silent, or shorter than 0.4 s");
@@ -51,10 +51,10 @@ pub(super) fn gain_for(
     Ok(linear(decibels))
 }
 
-fn measure(score: &Score, options: &Options, sounds: &Sounds) -> Result<f64> {
+fn measure(input: &Input, options: &Options, sounds: &Sounds) -> Result<f64> {
     // A histogram keeps memory level, however long the sound is.
     let mut meter = EbuR128::new(2, options.sample_rate.0, Mode::I | Mode::HISTOGRAM)?;
-    score.play(options, sounds, |slice| {
+    input.play(options, sounds, |slice| {
         interrupt::check()?;
         Ok(meter.add_frames_f32(slice.samples())?)
     })?;

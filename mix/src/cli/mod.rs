@@ -1,9 +1,9 @@
 //! The `mix` command.
 
 mod cue_sheet;
+mod input;
 mod loudness;
 mod outputs;
-mod score;
 mod sound_args;
 mod take;
 
@@ -11,10 +11,10 @@ pub use sound_args::SoundArgs;
 
 use crate::{Options, Slice, Speed};
 use anyhow::{Result, ensure};
+use input::Input;
 use outputs::Outputs;
 use retake_format::{Frame, Moment, Rate, Sample};
-use retake_shell::{Outcome, Progress, interrupt, note};
-use score::Score;
+use retake_shell::{Outcome, Progress, ProgressBar, interrupt, note};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
@@ -69,67 +69,67 @@ pub fn run(args: Args) -> Result<Outcome> {
         "mix writes only WAV: for {}, pipe it into `ffmpeg -i -`",
         args.output.display()
     );
-    let mut score = Score::open(&args.input, args.fps)?;
-    score.notes().into_iter().for_each(note);
-    let mut options = args.sound.options(score.rate);
+    let mut input = Input::open(&args.input, args.fps)?;
+    input.notes().into_iter().for_each(note);
+    let mut options = args.sound.options(input.rate);
     options.speed = args.speed;
-    (options.from, options.to) = score.range([args.from.as_deref(), args.to.as_deref()])?;
+    (options.from, options.to) = input.range([args.from.as_deref(), args.to.as_deref()])?;
     if let Some(length) = args.frames {
-        score.end_at(Frame(options.from.0.saturating_add(length.frame(score.rate).0)));
+        input.end_at(Frame(options.from.0.saturating_add(length.frame(input.rate).0)));
     }
-    args.sound.check_buses(&score);
-    write(&args.input, &score, options, &args.sound, Some(&args.output)).map(|()| Outcome::Done)
+    args.sound.check_buses(&input);
+    write(&args.input, &input, options, &args.sound, Some(&args.output)).map(|()| Outcome::Done)
 }
 
 /// The files that [`write_stems`] would write.
 pub fn stem_paths(take: &Path, args: &SoundArgs) -> Result<Vec<PathBuf>> {
     let Some(folder) = &args.stems else { return Ok(Vec::new()) };
-    let score = Score::open(take, None)?;
-    let buses = score.heard_buses(&args.options(score.rate));
+    let input = Input::open(take, None)?;
+    let buses = input.heard_buses(&args.options(input.rate));
     Ok(buses.iter().map(|bus| outputs::stem_path(folder, bus)).collect())
 }
 
 /// Writes the stems of a range of a take, and no mix.
 pub fn write_stems(take: &Path, range: Range<Frame>, speed: Speed, args: &SoundArgs) -> Result<()> {
-    let score = Score::open(take, None)?;
+    let input = Input::open(take, None)?;
     let (from, to) = (range.start, Some(range.end));
-    write(take, &score, Options { from, to, speed, ..args.options(score.rate) }, args, None)
+    write(take, &input, Options { from, to, speed, ..args.options(input.rate) }, args, None)
 }
 
 /// Writes the mix if it has a path, and the stems if they have a folder.
 fn write(
-    input: &Path,
-    score: &Score,
+    path: &Path,
+    input: &Input,
     mut options: Options,
     args: &SoundArgs,
     mix: Option<&Path>,
 ) -> Result<()> {
     options.check()?;
 
-    let sounds = args.sounds(input)?;
-    let sounds = if score.is_take() { sounds } else { sounds.only_beside(input) };
-    score.load_sounds(&options, &sounds);
+    let sounds = args.sounds(path)?;
+    let sounds = if input.is_take() { sounds } else { sounds.only_beside(path) };
+    input.load_sounds(&options, &sounds);
     // A dry run finds every fault before a pipe gets its first byte.
     let length =
-        score.fade_loops(&mut options, &sounds).and_then(|()| score.length(&options, &sounds));
-    let offset = score.note_on_offsets(&options, &sounds);
+        input.fade_loops(&mut options, &sounds).and_then(|()| input.length(&options, &sounds));
+    let offset = input.note_on_offsets(&options, &sounds);
     sounds.take_notes().into_iter().chain(offset).for_each(note);
     let length = length?;
     ensure!(
         length.0 > 0 || options.from == Frame(0),
         "--from is frame {}, and {} is over by then",
         options.from,
-        score.name
+        input.name
     );
     if let Some(target) = args.lufs {
-        options.gain = loudness::gain_for(target, score, &options, &sounds)?;
+        options.gain = loudness::gain_for(target, input, &options, &sounds)?;
     }
     if args.stems.is_some() {
-        options.stems = score.heard_buses(&options);
+        options.stems = input.heard_buses(&options);
     }
 
-    let mut inputs = vec![input.to_owned()];
-    inputs.extend(score.sounds.iter().flat_map(|used| sounds.files_for(&used.sound)));
+    let mut inputs = vec![path.to_owned()];
+    inputs.extend(input.sounds.iter().flat_map(|used| sounds.files_for(&used.sound)));
     let stems = args.stems.as_deref();
     let outputs = Outputs::create(mix, stems, &inputs, &options, args.bits, length)?;
     let mut count = progress(&options, length);
@@ -139,7 +139,7 @@ fn write(
             count(slice);
             write(slice)
         };
-        score.play(&options, &sounds, sink).map(drop)
+        input.play(&options, &sounds, sink).map(drop)
     })
 }
 
@@ -148,7 +148,8 @@ fn progress(options: &Options, length: Sample) -> impl FnMut(&Slice) + use<> {
     let frames_per_sample =
         options.speed.ratio() * options.rate.fps() / f64::from(options.sample_rate.0);
     let frames_in = move |samples: u64| (samples as f64 * frames_per_sample).round() as u64;
-    let (bar, mut done) = (Progress::new("mixing", Some(frames_in(length.0))), 0);
+    let (bar, mut done) = (ProgressBar::new("mixing"), 0);
+    bar.start(Some(frames_in(length.0)));
     move |slice| {
         let before = frames_in(done);
         done += slice.samples().len() as u64 / 2;

@@ -3,7 +3,7 @@
 use crate::{Bits, Options, Slice, WavWriter};
 use anyhow::{Context, Result, ensure};
 use retake_format::Sample;
-use retake_shell::{Output, interrupt, is_standard_stream, keep_apart, keep_inputs};
+use retake_shell::{Output, check_outputs, interrupt, is_standard_stream};
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
@@ -21,7 +21,7 @@ pub(super) struct Outputs {
     /// The mix, if it is wanted, and then the stems.
     writers: Vec<WavWriter<Output>>,
     has_mix: bool,
-    /// Declared last, so that it is dropped after the drafts in it.
+    /// Declared last, so that it is dropped after the unfinished files in it.
     _new_folder: Option<NewFolder>,
 }
 
@@ -51,10 +51,9 @@ impl Outputs {
         let named = stems.into_iter().cycle().zip(&options.stems);
         let stem_paths = named.map(|(folder, bus)| stem_path(folder, bus));
         let paths: Vec<_> = mix.map(Path::to_owned).into_iter().chain(stem_paths).collect();
-        keep_apart(&paths)?;
-        paths.iter().try_for_each(|path| keep_inputs(path, inputs))?;
+        check_outputs(&paths, inputs)?;
 
-        // With no draft to remove, Ctrl-C may end the program even in a write that is blocked.
+        // With no unfinished file to remove, Ctrl-C may end the program even in a write that is blocked.
         if paths.iter().any(|path| !is_standard_stream(path)) {
             interrupt::catch();
         }
@@ -74,7 +73,7 @@ impl Outputs {
     /// Writes all that `mix` gives to its sink, and only then publishes. Encoding and the disk take
     /// about as long as mixing, so they have a thread of their own.
     pub fn fill(mut self, mix: impl FnOnce(&mut Sink) -> Result<()>) -> Result<()> {
-        let lanes = self.writers.len();
+        let tracks = self.writers.len();
         let (full, to_write) = mpsc::sync_channel::<Batch>(BATCHES_AHEAD);
         let (spent, to_reuse) = mpsc::channel::<Batch>();
         let writers = &mut self.writers;
@@ -90,14 +89,14 @@ impl Outputs {
         };
         thread::scope(|scope| {
             let writing = thread::Builder::new().spawn_scoped(scope, write)?;
-            let mut batch = vec![Vec::new(); lanes];
+            let mut batch = vec![Vec::new(); tracks];
             let mixed = mix(&mut |slice| {
                 let wanted = self.has_mix.then(|| slice.samples()).into_iter().chain(slice.stems());
-                for (lane, samples) in batch.iter_mut().zip(wanted) {
-                    lane.extend_from_slice(samples);
+                for (track, samples) in batch.iter_mut().zip(wanted) {
+                    track.extend_from_slice(samples);
                 }
                 if batch.iter().map(Vec::len).sum::<usize>() >= BATCH_SAMPLES {
-                    let empty = to_reuse.try_recv().unwrap_or_else(|_| vec![Vec::new(); lanes]);
+                    let empty = to_reuse.try_recv().unwrap_or_else(|_| vec![Vec::new(); tracks]);
                     full.send(mem::replace(&mut batch, empty))?;
                 }
                 Ok(())

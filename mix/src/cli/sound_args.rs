@@ -1,7 +1,7 @@
 //! The options that `mix` and `retake render` share.
 
+use super::input::Input;
 use super::loudness;
-use super::score::Score;
 use crate::options::same_bus;
 use crate::{Bits, Options, Sounds};
 use anyhow::{Context, Result, ensure};
@@ -83,20 +83,20 @@ impl SoundArgs {
         if self.lufs.is_none() && self.mute.is_empty() && self.gain.is_empty() {
             return Ok(());
         }
-        let score = Score::open(take, None)?;
-        self.check_buses(&score);
+        let input = Input::open(take, None)?;
+        self.check_buses(&input);
         if let Some(target) = self.lufs {
-            options.gain = loudness::gain_for(target, &score, options, sounds)?;
+            options.gain = loudness::gain_for(target, &input, options, sounds)?;
         }
         Ok(())
     }
 
     /// Not an error, so that one rule in a Makefile serves takes with and without music.
-    pub(super) fn check_buses(&self, score: &Score) {
-        let buses: Vec<_> = score.buses().collect();
+    pub(super) fn check_buses(&self, input: &Input) {
+        let buses: Vec<_> = input.buses().collect();
         for named in self.mute.iter().chain(self.gain.iter().map(|(bus, _)| bus)) {
             if !buses.iter().any(|bus| same_bus(bus, named)) {
-                note(format_args!("{} has no bus {named:?}; it has {buses:?}", score.name));
+                note(format_args!("{} has no bus {named:?}; it has {buses:?}", input.name));
             }
         }
     }

@@ -1,22 +1,22 @@
 //! A sound that is playing. Its samples are a pure function of the time, so they are the same
 //! however the output is sliced and wherever it begins.
 
+mod playhead;
 mod ramp;
-mod tape;
 
 use crate::Options;
-use crate::cue::{Cue, Knobs};
+use crate::cue::{Cue, Params};
 use crate::options::NEVER;
 use crate::sinc::{FRACTION_BITS, Kernel, ONE, REACH};
 use crate::sounds::Clip;
+use playhead::Playhead;
 use ramp::Ramp;
 use retake_format::Voice;
 use std::array;
 use std::sync::Arc;
-use tape::Tape;
 
 #[derive(Clone)]
-pub(crate) struct Playing {
+pub(crate) struct PlayingSound {
     /// What events call it, until a newer sound takes the number.
     pub voice: Option<Voice>,
     pub stem: Option<usize>,
@@ -24,16 +24,16 @@ pub(crate) struct Playing {
     plays: u32,
     bus_gain: f32,
     speed: f64,
-    tape: Tape,
+    playhead: Playhead,
     sides: [Ramp; 2],
     fade_in: Ramp,
     fade_out: Ramp,
-    /// When the tape runs out, and when the fade-out is over.
+    /// When the clip runs out, and when the fade-out is over.
     runs_out: u64,
     fades_away: u64,
 }
 
-impl Playing {
+impl PlayingSound {
     pub fn new(cue: &Cue, clip: Arc<Clip>, start: u64, options: &Options) -> Self {
         let (bus_gain, speed) = (options.gain_of(&cue.bus), options.speed.ratio());
         let offset = u128::from(cue.offset.sample(options.rate, options.sample_rate).0);
@@ -44,14 +44,14 @@ impl Playing {
             plays: cue.plays,
             bus_gain,
             speed,
-            tape: Tape::new(start, offset << FRACTION_BITS, 0),
+            playhead: Playhead::new(start, offset << FRACTION_BITS, 0),
             sides: [Ramp::level(0.0); 2],
             fade_in: Ramp::level(0.0).towards(1.0, start, options.samples_in(cue.fade_in)),
             fade_out: Ramp::level(1.0),
             runs_out: NEVER,
             fades_away: NEVER,
         };
-        playing.change(cue.knobs, start, 0);
+        playing.change(cue.params, start, 0);
 
         let latest = if cue.is_a_fading_loop() { options.loops_fade_by.max(start) } else { NEVER };
         let cut = cue.length.map_or(latest, |length| start + options.samples_in(length));
@@ -65,15 +65,15 @@ impl Playing {
         playing
     }
 
-    pub fn change(&mut self, knobs: Knobs, start: u64, glide: u64) {
-        for (ramp, gain) in self.sides.iter_mut().zip(knobs.sides()) {
+    pub fn change(&mut self, params: Params, start: u64, glide: u64) {
+        for (ramp, gain) in self.sides.iter_mut().zip(params.sides()) {
             *ramp = ramp.towards(gain * self.bus_gain, start, glide);
         }
-        let step = (f64::from(knobs.pitch) * self.speed * ONE as f64).round() as u64;
-        self.tape = self.tape.towards(step, start, glide);
+        let step = (f64::from(params.pitch) * self.speed * ONE as f64).round() as u64;
+        self.playhead = self.playhead.towards(step, start, glide);
         if self.plays != 0 {
             self.runs_out =
-                self.tape.reaches(u128::from(self.clip.period) * u128::from(self.plays));
+                self.playhead.reaches(u128::from(self.clip.period) * u128::from(self.plays));
         }
     }
 
@@ -92,7 +92,7 @@ impl Playing {
 
     /// Where it ends or, if it never does, where it first comes round.
     pub fn end_or_first_loop(&self) -> u64 {
-        if self.end() < NEVER { self.end() } else { self.tape.reaches(self.clip.period.into()) }
+        if self.end() < NEVER { self.end() } else { self.playhead.reaches(self.clip.period.into()) }
     }
 
     /// Adds its samples from `start` on, which is not before its latest event.
@@ -119,9 +119,9 @@ impl Playing {
         most: usize,
         scratch: &'a mut [Vec<f32>; 2],
     ) -> [&'a [f32]; 2] {
-        let position = (self.tape.position(time) % u128::from(self.clip.period)) as u64;
+        let position = (self.playhead.position(time) % u128::from(self.clip.period)) as u64;
         let [left, right] = self.clip.sides();
-        if self.tape.is_steady(time) && lies_on_samples(position, self.tape.step(time)) {
+        if self.playhead.is_steady(time) && lies_on_samples(position, self.playhead.step(time)) {
             let length = ((self.clip.period - position).div_ceil(ONE) as usize).min(most);
             let first = REACH + (position >> FRACTION_BITS) as usize;
             return [left, right].map(|side| &side[first..first + length]);
@@ -144,10 +144,10 @@ impl Playing {
         start: u64,
         mut position: u64,
     ) -> usize {
-        let mut kernel = Kernel::for_step(self.tape.step(start));
+        let mut kernel = Kernel::for_step(self.playhead.step(start));
         let mut length = 0;
         while length < outputs[0].len() && position < self.clip.period {
-            let step = self.tape.step(start + length as u64);
+            let step = self.playhead.step(start + length as u64);
             if !kernel.suits(step) {
                 kernel = Kernel::for_step(step);
             }

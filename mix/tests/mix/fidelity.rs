@@ -1,7 +1,7 @@
 //! Resampling, against sines worked out in double precision.
 
 use super::*;
-use retake_mix::internal::Soundtrack;
+use retake_mix::Resampler;
 
 /// Away from the ends, which a filter rounds off.
 fn signal_to_noise(output: &[[f32; 2]], hertz: f64) -> f64 {
@@ -67,15 +67,14 @@ fn a_games_own_sound_keeps_its_pitch_with_no_click_between_frames() {
     for (sample_rate, speed) in [(22_050, "1"), (44_100, "1"), (48_000, "1/3"), (44_100, "2")] {
         let mut options = Options::new("29.97".parse().unwrap());
         options.speed = speed.parse().unwrap();
-        let mut track = Soundtrack::new(&options, true, None).unwrap();
+        let (mut resampler, mut output) = (Resampler::new(&options).unwrap(), Vec::new());
         for frame in (0..12).map(Frame) {
             let at = |frame| options.rate.sample_of(frame, SampleRate(sample_rate)).0;
             let pair = |index| [sine(7000.0, sample_rate, index as f64) as f32; 2];
             let samples: Vec<_> = (at(frame)..at(frame.next())).flat_map(pair).collect();
-            track.samples(frame, SampleRate(sample_rate), &samples);
+            resampler.push(frame, SampleRate(sample_rate), &samples, &mut output);
         }
-        track.finish(Frame(12)).unwrap();
-        let output = track.take_ready();
+        resampler.flush(Frame(12), &mut output);
         assert_eq!(output.len() as u64, 2 * options.sample_of(Frame(12)).0);
         let decibels = signal_to_noise(output.as_chunks().0, 7000.0 * speed_of(&options));
         assert!(decibels > 120.0, "{sample_rate} at {speed}: {decibels} dB");
@@ -84,13 +83,12 @@ fn a_games_own_sound_keeps_its_pitch_with_no_click_between_frames() {
 
 #[test]
 fn a_games_own_sound_passes_through_as_it_is_with_silence_in_the_gaps() {
-    let mut track = Soundtrack::new(&options(), true, None).unwrap();
+    let (mut resampler, mut output) = (Resampler::new(&options()).unwrap(), Vec::new());
     let samples: Vec<_> = (0..2 * FRAME).map(|index| index as f32).collect();
     for frame in [1, 3] {
-        track.samples(Frame(frame), SampleRate(48_000), &samples);
+        resampler.push(Frame(frame), SampleRate(48_000), &samples, &mut output);
     }
-    track.finish(Frame(5)).unwrap();
-    let output = track.take_ready();
+    resampler.flush(Frame(5), &mut output);
     let silence = &[0.0; 2 * FRAME][..];
     assert_eq!(output, [silence, &samples, silence, &samples, silence].concat());
 }

@@ -3,8 +3,7 @@
 use super::*;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use retake_mix::Speed;
-use retake_mix::internal::Soundtrack;
+use retake_mix::{Resampler, Speed};
 
 const FRAMES: u64 = 24;
 
@@ -91,18 +90,17 @@ fn of_a_games_own_samples() {
     let rates = prop::collection::vec(prop::sample::select(&[0, 8000, 44_100, 48_000]), 4);
     let outcome = runner().run(&(any_options(), rates), |(options, rates)| {
         let resample = |options: &Options| {
-            let mut track = Soundtrack::new(options, true, None).unwrap();
+            let (mut resampler, mut output) = (Resampler::new(options).unwrap(), Vec::new());
             for frame in (0..options.horizon().map_or(FRAMES, |it| it.0.min(FRAMES))).map(Frame) {
                 let sample_rate = SampleRate(rates[frame.0 as usize / 6]);
                 let at = |frame| 2 * options.rate.sample_of(frame, sample_rate).0;
                 let samples: Vec<_> =
                     (at(frame)..at(frame.next())).map(|it| (it % 89) as f32).collect();
                 if !samples.is_empty() {
-                    track.samples(frame, sample_rate, &samples);
+                    resampler.push(frame, sample_rate, &samples, &mut output);
                 }
             }
-            track.finish(Frame(FRAMES)).unwrap();
-            let output = track.take_ready();
+            resampler.flush(Frame(FRAMES), &mut output);
             output.as_chunks::<2>().0.to_vec()
         };
         prop_assert!(resample(&options) == cut(&resample(&whole(&options)), &options));

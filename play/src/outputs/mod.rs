@@ -7,9 +7,9 @@ use anyhow::{Result, bail};
 use pngs::Pngs;
 use retake_format::Picture;
 use retake_format::stream::{Pixels, StreamHeader};
-use retake_mux::Encoder;
-use retake_mux::internal::{Outlet, Relay, cause, to_yuv, widen_pipe};
-use retake_shell::{Output, note};
+use retake_frames::{WriterThread, to_yuv, widen_pipe};
+use retake_movie::{Sink, VideoSink, video_error};
+use retake_shell::{CancelToken, Output, note};
 use std::path::{self, Path, PathBuf};
 use streams::{Nut, Raw, Wav, Y4m};
 
@@ -35,20 +35,14 @@ pub enum Destination {
     Video { path: PathBuf, options: retake_mux::Options, is_quiet: bool },
 }
 
-/// An output that is being written. Dropped unfinished, it leaves nothing that looks whole.
-pub trait Sink {
-    fn picture(&mut self, picture: Picture) -> Result<()>;
-    fn repeat_picture(&mut self) -> Result<()>;
-    fn samples(&mut self, samples: Vec<f32>) -> Result<()>;
-    fn finish(self: Box<Self>) -> Result<()>;
-}
-
-/// A format that is written on another thread, and how a picture is put into its bytes.
-struct Relayed(Relay, fn(Picture, &mut [u8]));
-
-struct Video {
-    encoder: Encoder,
-    is_quiet: bool,
+/// An output that is being written.
+pub enum OpenOutput {
+    /// A format that is written on another thread, and how a picture is put into its bytes.
+    Frames(WriterThread, fn(Picture, &mut [u8])),
+    Video {
+        sink: Box<VideoSink>,
+        is_quiet: bool,
+    },
 }
 
 impl Format {
@@ -86,70 +80,76 @@ impl Destination {
     }
 
     /// Starts writing. `first` is the number of the first frame.
-    pub fn start(self, header: &StreamHeader, first: u64) -> Result<Box<dyn Sink>> {
-        Ok(match self {
+    pub fn start(
+        self,
+        header: &StreamHeader,
+        first: u64,
+        cancel: &CancelToken,
+    ) -> Result<OpenOutput> {
+        let (bytes, cancel) = (header.picture_bytes(), cancel.clone());
+        let thread = match self {
             Self::Video { path, options, is_quiet } => {
-                let encoder = Encoder::new(&path, header, &options).map_err(cause)?;
-                Box::new(Video { encoder, is_quiet })
+                let sink = Box::new(VideoSink::new(&path, header, &options)?);
+                return Ok(OpenOutput::Video { sink, is_quiet });
             }
-            Self::Folder(pngs) => rgba(pngs.starting_at(first, header.size), header)?,
             Self::Stream(output, Format::Y4m) => {
                 let mut planar = *header;
                 planar.pixels = Pixels::Yuv420;
-                let relay = Relay::new(Y4m::new(output, header)?, planar.picture_bytes())?;
-                Box::new(Relayed(relay, |picture, bytes| {
+                let y4m = Y4m::new(output, header)?;
+                let thread = WriterThread::new(y4m, planar.picture_bytes(), cancel)?;
+                return Ok(OpenOutput::Frames(thread, |picture, bytes| {
                     to_yuv(picture, picture.layout.size, bytes)
-                }))
+                }));
+            }
+            Self::Folder(pngs) => {
+                WriterThread::new(pngs.starting_at(first, header.size), bytes, cancel)
             }
             Self::Stream(output, Format::Rgba) => {
                 note(format_args!("the frames are {} at {} fps", header.size, header.rate));
-                rgba(Raw(output), header)?
+                WriterThread::new(Raw(output), bytes, cancel)
             }
-            Self::Stream(output, Format::Wav) => rgba(Wav::new(output, header, first)?, header)?,
-            Self::Stream(output, _) => rgba(Nut::new(output, header)?, header)?,
-        })
+            Self::Stream(output, Format::Wav) => {
+                WriterThread::new(Wav::new(output, header, first)?, bytes, cancel)
+            }
+            Self::Stream(output, _) => WriterThread::new(Nut::new(output, header)?, bytes, cancel),
+        };
+        Ok(OpenOutput::Frames(thread?, |picture, bytes| picture.copy_over(bytes)))
     }
 }
 
-fn rgba(outlet: impl Outlet, header: &StreamHeader) -> Result<Box<dyn Sink>> {
-    let relay = Relay::new(outlet, header.picture_bytes())?;
-    Ok(Box::new(Relayed(relay, |picture, bytes| picture.copy_over(bytes))))
+impl OpenOutput {
+    /// Waits until the output is whole.
+    pub fn finish(self) -> Result<()> {
+        match self {
+            Self::Frames(thread, _) => thread.finish(),
+            Self::Video { sink, is_quiet } => {
+                let report = sink.close()?.wait().map_err(video_error)?;
+                report.notes.iter().filter(|_| !is_quiet).for_each(note);
+                Ok(())
+            }
+        }
+    }
 }
 
-impl Sink for Relayed {
+impl Sink for OpenOutput {
     fn picture(&mut self, picture: Picture) -> Result<()> {
-        self.0.picture(|bytes| self.1(picture, bytes))
+        match self {
+            Self::Frames(thread, fill) => thread.picture(|bytes| fill(picture, bytes)),
+            Self::Video { sink, .. } => sink.picture(picture),
+        }
     }
 
     fn repeat_picture(&mut self) -> Result<()> {
-        self.0.repeat_picture()
+        match self {
+            Self::Frames(thread, _) => thread.repeat_picture(),
+            Self::Video { sink, .. } => sink.repeat_picture(),
+        }
     }
 
     fn samples(&mut self, samples: Vec<f32>) -> Result<()> {
-        self.0.samples(samples)
-    }
-
-    fn finish(self: Box<Self>) -> Result<()> {
-        self.0.finish()
-    }
-}
-
-impl Sink for Video {
-    fn picture(&mut self, picture: Picture) -> Result<()> {
-        self.encoder.picture(picture).map_err(cause)
-    }
-
-    fn repeat_picture(&mut self) -> Result<()> {
-        self.encoder.repeat_picture().map_err(cause)
-    }
-
-    fn samples(&mut self, samples: Vec<f32>) -> Result<()> {
-        self.encoder.samples(&samples).map_err(cause)
-    }
-
-    fn finish(self: Box<Self>) -> Result<()> {
-        let report = self.encoder.finish().map_err(cause)?;
-        report.notes.iter().filter(|_| !self.is_quiet).for_each(note);
-        Ok(())
+        match self {
+            Self::Frames(thread, _) => thread.samples(samples),
+            Self::Video { sink, .. } => sink.samples(samples),
+        }
     }
 }

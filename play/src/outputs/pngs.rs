@@ -4,7 +4,7 @@ use anyhow::{Context, Result, ensure};
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{ExtendedColorType, ImageEncoder};
 use retake_format::Size;
-use retake_mux::internal::Outlet;
+use retake_frames::FrameWriter;
 use retake_shell::{is_standard_stream, note};
 use std::ffi::OsStr;
 use std::path::{self, Path, PathBuf};
@@ -60,7 +60,7 @@ fn cannot_write(folder: &Path) -> String {
     format!("cannot write frames in {}", folder.display())
 }
 
-impl Outlet for Pngs {
+impl FrameWriter for Pngs {
     fn picture(&mut self, rgba: &[u8]) -> Result<()> {
         self.encoded.clear();
         PngEncoder::new_with_quality(&mut self.encoded, CompressionType::Fast, FilterType::Up)

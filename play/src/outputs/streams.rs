@@ -3,8 +3,8 @@
 use anyhow::{Context, Result};
 use retake_format::stream::{StreamHeader, StreamWriter};
 use retake_format::{Frame, Sample};
+use retake_frames::FrameWriter;
 use retake_mix::{Bits, WavWriter};
-use retake_mux::internal::Outlet;
 use retake_shell::Output;
 use std::io::Write;
 
@@ -27,7 +27,7 @@ impl Nut {
     }
 }
 
-impl Outlet for Nut {
+impl FrameWriter for Nut {
     fn picture(&mut self, bytes: &[u8]) -> Result<()> {
         Ok(self.0.picture(bytes)?)
     }
@@ -41,7 +41,7 @@ impl Outlet for Nut {
     }
 }
 
-impl Outlet for Raw {
+impl FrameWriter for Raw {
     fn picture(&mut self, bytes: &[u8]) -> Result<()> {
         Ok(self.0.write_all(bytes)?)
     }
@@ -61,7 +61,7 @@ impl Y4m {
     }
 }
 
-impl Outlet for Y4m {
+impl FrameWriter for Y4m {
     fn picture(&mut self, planes: &[u8]) -> Result<()> {
         let (&last, rest) = planes.split_last().context("a picture is empty")?;
         let before = self.held_back.replace(last);
@@ -86,7 +86,7 @@ impl Wav {
     }
 }
 
-impl Outlet for Wav {
+impl FrameWriter for Wav {
     fn picture(&mut self, _bytes: &[u8]) -> Result<()> {
         Ok(())
     }

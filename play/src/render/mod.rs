@@ -1,18 +1,21 @@
 //! `retake render`: play, mix and mux as one program, with no pipe between them.
 
-mod jobs;
+mod parallel;
 
 use crate::extras::ExtraArgs;
+use crate::job::{Job, Outputs};
+use crate::job_args::JobArgs;
 use crate::outputs::{Destination, Format};
-use crate::shot::{Products, Shot};
-use crate::shot_args::ShotArgs;
 use crate::sound::{Sources, stream_rate};
 use anyhow::{Result, ensure};
 use retake_host::Take;
 use retake_mix::cli::SoundArgs;
+use retake_movie::video_error;
+use retake_mux::Preset;
 use retake_mux::cli::VideoArgs;
-use retake_mux::internal::plan;
-use retake_shell::{Draft, Outcome, interrupt, is_standard_stream, keep_apart, keep_inputs, note};
+use retake_shell::{
+    Outcome, PendingFile, Progress, ProgressBar, check_outputs, interrupt, is_standard_stream, note,
+};
 use std::ffi::OsString;
 use std::path::PathBuf;
 
@@ -48,7 +51,7 @@ pub struct Args {
     #[arg(long = "ffmpeg-arg", value_name = "ARG", allow_hyphen_values = true)]
     ffmpeg_args: Vec<OsString>,
     #[command(flatten)]
-    shot: ShotArgs,
+    job: JobArgs,
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
@@ -60,6 +63,7 @@ pub fn run(args: Args) -> Result<Outcome> {
         "--audio replaces the sound: give {REMIX_OPTIONS} to `mix` when you make that file"
     );
     let is_nut = output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("nut"));
+    let mut preset = None;
     let destination = if is_standard_stream(output) || is_nut {
         let encodes = options.preset.is_some() || !options.ffmpeg_args.is_empty() || args.jobs > 1;
         ensure!(
@@ -68,8 +72,8 @@ pub fn run(args: Args) -> Result<Outcome> {
         );
         Destination::open(output, Format::Nut)?
     } else {
-        plan(output, &options)?;
-        drop(Draft::beside(output)?);
+        preset = Some(options.check(output).map_err(video_error)?);
+        drop(PendingFile::beside(output)?);
         Destination::Video { path: output.clone(), options: options.clone(), is_quiet: false }
     };
     let take = Take::open(&args.take)?;
@@ -79,25 +83,27 @@ pub fn run(args: Args) -> Result<Outcome> {
         take.name()
     );
     args.check_outputs(&retake_mix::cli::stem_paths(take.path(), &args.sound)?)?;
-    let mut shot = args.shot.resolve(&take)?;
-    let profile = args.extras.open(&mut shot)?;
+    let mut job = args.job.resolve(&take)?;
+    let profile = args.extras.open(&mut job)?;
     interrupt::catch();
-    if options.audio.is_none() && plan(output, &options).ok() != Some(retake_mux::Preset::Gif) {
-        shot.sound = args.sound(&shot)?;
+    if options.audio.is_none() && preset != Some(Preset::Gif) {
+        job.sound = args.sound(&job)?;
     }
 
-    let progress = shot.progress("rendering");
-    let verdict = if args.jobs > 1 && shot.schedule.frames.clone().nth(1).is_some() {
-        jobs::render(&shot, args.jobs, output, &options, progress)?
+    let progress = ProgressBar::new("rendering");
+    progress.start(Some(job.length()));
+    let verdict = if args.jobs > 1 && job.schedule.frames.clone().nth(1).is_some() {
+        parallel::render(&job, args.jobs, output, &options, &progress)?
     } else {
-        let products = Products { frames: Some(destination), profile, ..Products::default() };
-        shot.run(products, &move || {
+        let outputs = Outputs { frames: Some(destination), profile, ..Outputs::default() };
+        job.run(outputs, &|| {
             progress.advance(1);
             Ok(())
         })?
     };
+    drop(progress);
     if args.sound.stems.is_some() && verdict.is_usable() {
-        let (range, speed) = (shot.schedule.span(), args.shot.speed());
+        let (range, speed) = (job.schedule.span(), args.job.speed());
         retake_mix::cli::write_stems(take.path(), range, speed, &args.sound)?;
     }
     Ok(verdict.report())
@@ -106,21 +112,20 @@ pub fn run(args: Args) -> Result<Outcome> {
 impl Args {
     /// Fails if an output is also an input, or another output. Only the take can name the stems.
     fn check_outputs(&self, stems: &[PathBuf]) -> Result<()> {
-        let outputs = || self.extras.profile.iter().chain([&self.output]).chain(stems);
-        let inputs = || self.shot.files().chain(self.video.files().chain([&self.take]).cloned());
-        outputs().try_for_each(|output| keep_inputs(output, inputs()))?;
-        keep_apart(outputs())
+        let outputs = self.extras.profile.iter().chain([&self.output]).chain(stems);
+        let inputs = self.job.files().chain(self.video.files().chain([&self.take]).cloned());
+        check_outputs(outputs, inputs)
     }
 
     /// What is to be heard, if anything.
-    fn sound(&self, shot: &Shot) -> Result<Option<Sources>> {
-        let take = shot.take;
+    fn sound(&self, job: &Job) -> Result<Option<Sources>> {
+        let take = job.take;
         let mixer = take.mixer_rates().iter().copied().max();
         // A hooked game's mixer plays its events, so only one of the two may be heard.
         let is_hooked = take.header().hook.is_some();
         let wants_events = !is_hooked || self.sound.remixes() || mixer.is_none();
         // With other numbers, a game may make sounds that the take does not have.
-        let events = wants_events && (take.has_sound_events() || shot.replay.tweaks.is_given());
+        let events = wants_events && (take.has_sound_events() || job.replay.tweaks.is_given());
         let own_mixer = mixer.is_some() && !(is_hooked && events);
         ensure!(
             events || !own_mixer || !self.sound.remixes(),
@@ -137,17 +142,17 @@ impl Args {
         }
 
         let mut options = self.sound.options(take.header().rate);
-        options.speed = self.shot.speed();
+        options.speed = self.job.speed();
         if self.sound.rate.is_none() && own_mixer {
             options.sample_rate = stream_rate(mixer);
         }
         let events = events.then(|| self.sound.sounds(&self.take)).transpose()?;
         let mut sources = Sources { options, own_mixer, events };
         if let Some(sounds) = &sources.events {
-            let mut measured = sources.options_for(&shot.schedule);
+            let mut measured = sources.options_for(&job.schedule);
             let mut measure = || self.sound.normalise(take.path(), &mut measured, sounds);
             // Where the take was not recorded, only the game has its sounds.
-            measure().or_else(|_| shot.fetch_sounds().and_then(|()| measure()))?;
+            measure().or_else(|_| job.fetch_sounds().and_then(|()| measure()))?;
             sources.options.gain = measured.gain;
         }
         Ok(Some(sources))

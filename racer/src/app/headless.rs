@@ -5,7 +5,7 @@ use crate::game::Racer;
 use anyhow::{Context, Result};
 use retake_export::{Export, Options};
 use retake_sdk::{Session, Take};
-use retake_shell::{Output, Progress, interrupt, note};
+use retake_shell::{Output, Progress, ProgressBar, interrupt, note};
 use std::io::Write;
 use std::path::Path;
 use std::time::Duration;
@@ -42,7 +42,8 @@ pub fn export(session: &Session, racer: &mut Racer, take: &Path, video: &Path) -
     let options = Options::new(racer.screen.own_size);
     let mut export =
         Export::start(racer, session.setup(), &take, video, &options).with_context(cannot)?;
-    let (bar, mut shown) = (Progress::new("export", Some(take.frames().0)), 0);
+    let (bar, mut shown) = (ProgressBar::new("export"), 0);
+    bar.start(Some(take.frames().0));
     loop {
         let goes_on = export.advance(racer, Duration::from_millis(100));
         // Ctrl-C reaches ffmpeg too, whose end is then no news.

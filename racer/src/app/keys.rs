@@ -55,10 +55,10 @@ impl App {
                 self.session.stop_watching(&mut self.racer)?;
                 return Ok(Some(Page::Title(Item::Race)));
             }
-            (Page::Replay, Key::C) => self.desk.press(key, &mut self.session, &mut self.racer),
+            (Page::Replay, Key::C) => self.window.press(key, &mut self.session, &mut self.racer),
             (Page::Replay, _) => self.control_replay(key),
             (Page::Export(..), Key::Escape) => return self.replays().map(Some),
-            (Page::Race(_), _) => self.desk.press(key, &mut self.session, &mut self.racer),
+            (Page::Race(_), _) => self.window.press(key, &mut self.session, &mut self.racer),
             _ => {}
         }
         Ok(None)

@@ -4,8 +4,8 @@ use super::library::{Library, describe, stem};
 use crate::draw::overlay::{GOLD, Overlay, PALE, PANEL, RED, WHITE, clock_text};
 use crate::race::Choices;
 use glam::{Vec2, vec2};
+use retake_canvas::Align::{Centre, Left, Right};
 use retake_sdk::{Playback, Take};
-use retake_window::Align::{Centre, Left, Right};
 use std::path::Path;
 
 const ROWS: usize = 8;

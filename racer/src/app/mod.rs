@@ -1,17 +1,16 @@
 //! The game as a player meets it: menus, races, replays and videos.
 
-pub mod desk;
 pub mod headless;
 mod keys;
 pub mod library;
 mod menus;
+pub mod window;
 
 use crate::draw::camera::Camera;
-use crate::game::look::Look;
+use crate::game::draw_options::DrawOptions;
 use crate::game::{NAME, Racer};
 use crate::race::{self, Race};
 use anyhow::{Context, Result};
-use desk::Desk;
 use library::{Library, describe, stem};
 use menus::Item;
 use retake_export::{Export, Options};
@@ -21,6 +20,7 @@ use retake_window::Speaker;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 use std::{mem, thread};
+use window::GameWindow;
 
 const FRAME: Duration = Duration::from_micros(16_667);
 /// The title screen idles into a replay after this long.
@@ -41,14 +41,14 @@ enum Page {
 }
 
 pub struct App {
-    desk: Desk,
+    window: GameWindow,
     session: Session,
     racer: Racer,
     library: Library,
     /// The next race.
     choices: race::Choices,
     /// How races look, and the size of videos.
-    look: Look,
+    options: DrawOptions,
     video_size: Size,
     random: Random,
     page: Page,
@@ -60,17 +60,17 @@ pub struct App {
 }
 
 impl App {
-    pub fn new(desk: Desk, session: Session, racer: Racer, library: Library) -> Self {
+    pub fn new(window: GameWindow, session: Session, racer: Racer, library: Library) -> Self {
         Self {
             choices: racer.race().choices,
-            look: racer.screen.look,
+            options: racer.screen.options,
             video_size: racer.screen.own_size,
             random: Random::new(session.seed()),
             page: Page::Closed,
             idle_since: Instant::now(),
             sought: Frame(0),
             notice: String::new(),
-            desk,
+            window,
             session,
             racer,
             library,
@@ -83,7 +83,7 @@ impl App {
         let first = if races_at_once { self.race() } else { self.title() };
         self.turn_to(first);
         let mut last = Instant::now();
-        while self.desk.window.is_open()
+        while self.window.native.is_open()
             && !matches!(self.page, Page::Closed)
             && !interrupt::requested()
         {
@@ -92,8 +92,8 @@ impl App {
             if let Err(error) = self.frame(elapsed) {
                 self.tell(format!("{error:#}"));
             }
-            let Self { desk, session, racer, page, choices, library, notice, .. } = &mut self;
-            desk.show(racer, |overlay| {
+            let Self { window, session, racer, page, choices, library, notice, .. } = &mut self;
+            window.show(racer, |overlay| {
                 match page {
                     Page::Title(item) => menus::title(overlay, *item, choices),
                     Page::Replays { takes, chosen } => {
@@ -114,9 +114,9 @@ impl App {
     }
 
     fn frame(&mut self, elapsed: Duration) -> Result<()> {
-        self.desk.window.poll();
-        self.racer.screen.own_size = self.desk.window.size();
-        for key in self.desk.window.pressed().to_vec() {
+        self.window.native.poll();
+        self.racer.screen.own_size = self.window.native.size();
+        for key in self.window.native.pressed().to_vec() {
             self.idle_since = Instant::now();
             self.notice.clear();
             self.press(key)?.into_iter().for_each(|page| self.turn_to(page));
@@ -131,7 +131,7 @@ impl App {
             Some(self.replays()?)
         } else {
             if matches!(self.page, Page::Race(_)) {
-                self.desk.drive(&mut self.session);
+                self.window.drive(&mut self.session);
             }
             self.session.frame(&mut self.racer, elapsed)?;
             self.move_on()?
@@ -153,20 +153,20 @@ impl App {
     }
 
     fn turn_to(&mut self, page: Page) {
-        let backdrop = Look { camera: Camera::Director, hud: false, ..self.look };
-        let (name, look) = match page {
+        let backdrop = DrawOptions { camera: Camera::Director, hud: false, ..self.options };
+        let (name, options) = match page {
             Page::Title(_) | Page::Closed => ("Title", backdrop),
             Page::Race(_) if self.racer.screen.ghost.is_some() => {
-                ("Race against a ghost", self.look)
+                ("Race against a ghost", self.options)
             }
-            Page::Race(_) => ("Race", self.look),
+            Page::Race(_) => ("Race", self.options),
             Page::Replays { .. } => ("Replays", backdrop),
-            Page::Replay => ("Watching", self.look),
-            Page::Attract => ("Demonstration", Look { hud: true, ..backdrop }),
-            Page::Export(..) => ("Exporting", self.look),
+            Page::Replay => ("Watching", self.options),
+            Page::Attract => ("Demonstration", DrawOptions { hud: true, ..backdrop }),
+            Page::Export(..) => ("Exporting", self.options),
         };
-        self.desk.window.set_title(&format!("{NAME} - {name}"));
-        (self.racer.screen.look, self.idle_since) = (look, Instant::now());
+        self.window.native.set_title(&format!("{NAME} - {name}"));
+        (self.racer.screen.options, self.idle_since) = (options, Instant::now());
         // Dropping an export cancels it, if it is not done.
         if let Page::Export(..) = mem::replace(&mut self.page, page) {
             self.racer.start_backdrop(self.choices, self.random.bits());
@@ -193,7 +193,7 @@ impl App {
     }
 
     fn leave_race(&mut self) -> Page {
-        self.look.camera = self.racer.screen.look.camera;
+        self.options.camera = self.racer.screen.options.camera;
         self.session.stop_recording();
         if let Page::Race(Some(file)) = &self.page {
             let news = match self.session.wait_until_saved().and_then(|()| Take::open(file)) {

@@ -1,7 +1,7 @@
 //! What people have built. Each model stands on the origin, with its front towards -z.
 
 use super::mesh::{Mesh, Paint, gloss, glow, matte};
-use crate::maths::Dice;
+use crate::maths::Rng;
 use crate::race::track::BARRIER;
 use glam::{Affine3A, Vec3, vec3};
 use std::f32::consts::FRAC_PI_2;
@@ -92,17 +92,17 @@ pub fn chevron(way: f32) -> Mesh {
 }
 
 /// 24 m of seats, with a crowd.
-pub fn grandstand(dice: &mut Dice) -> Mesh {
+pub fn grandstand(rng: &mut Rng) -> Mesh {
     let mut mesh = Mesh::default();
     for row in 0..6 {
         let step = vec3(0.0, 1.6 + 0.85 * row as f32, 1.3 * row as f32);
         mesh.block(step.with_y(-2.0), vec3(24.0, step.y + 2.0, 1.3), matte(0xb8bdc9));
         for seat in 0..22 {
-            if dice.unit() < 0.8 {
-                let at = step + Vec3::X * (1.05 * seat as f32 - 11.0 + 0.2 * dice.signed());
-                let (height, skin) = (dice.between(0.7, 1.0), [0xf0c29a, 0xc88c5e, 0x7a4c30]);
-                mesh.lathe(at, 4, &[(0.3, 0.0), (0.4, height)], matte(dice.pick(&BRIGHT)));
-                mesh.block(at + Vec3::Y * height, Vec3::splat(0.34), matte(dice.pick(&skin)));
+            if rng.unit() < 0.8 {
+                let at = step + Vec3::X * (1.05 * seat as f32 - 11.0 + 0.2 * rng.signed());
+                let (height, skin) = (rng.between(0.7, 1.0), [0xf0c29a, 0xc88c5e, 0x7a4c30]);
+                mesh.lathe(at, 4, &[(0.3, 0.0), (0.4, height)], matte(rng.pick(&BRIGHT)));
+                mesh.block(at + Vec3::Y * height, Vec3::splat(0.34), matte(rng.pick(&skin)));
             }
         }
     }
@@ -116,10 +116,10 @@ pub fn grandstand(dice: &mut Dice) -> Mesh {
     mesh
 }
 
-pub fn chalet(dice: &mut Dice) -> Mesh {
-    let (width, height) = (dice.between(8.0, 11.0), dice.pick(&[4.0, 6.5]));
-    let wall = matte(dice.pick(&[0xf6efdc, 0xf2d9a6, 0xe9c2b0, 0xb9855a]));
-    let roof = matte(dice.pick(&[0xc4462e, 0x9a3a2c, 0x4f5668]));
+pub fn chalet(rng: &mut Rng) -> Mesh {
+    let (width, height) = (rng.between(8.0, 11.0), rng.pick(&[4.0, 6.5]));
+    let wall = matte(rng.pick(&[0xf6efdc, 0xf2d9a6, 0xe9c2b0, 0xb9855a]));
+    let roof = matte(rng.pick(&[0xc4462e, 0x9a3a2c, 0x4f5668]));
     let mut mesh = Mesh::default();
     mesh.block(Vec3::Y * -3.0, vec3(width, height + 3.0, width), wall);
     let half = width / 2.0 + 0.9;
@@ -143,43 +143,43 @@ pub fn chalet(dice: &mut Dice) -> Mesh {
 }
 
 /// An office block at most 22 m wide, with some windows lit.
-pub fn tower(dice: &mut Dice) -> Mesh {
-    let (width, floors) = (dice.between(15.0, 22.0), 5 + (17.0 * dice.unit().powi(2)) as usize);
+pub fn tower(rng: &mut Rng) -> Mesh {
+    let (width, floors) = (rng.between(15.0, 22.0), 5 + (17.0 * rng.unit().powi(2)) as usize);
     let height = 4.0 * floors as f32 + 2.0;
-    let wall = matte(dice.pick(&[0x4a4f78, 0x5d5480, 0x3a4668, 0x76688a]));
-    let light = glow(dice.pick(&[0xffd98a, 0xffe9b8, 0xa8e4ff, 0xffc070]));
-    let neon = glow(dice.pick(&[0xff4fa8, 0x3ff0ff, 0xffb02a, 0x9a7aff]));
-    let columns = dice.pick(&[2, 4, 5]);
+    let wall = matte(rng.pick(&[0x4a4f78, 0x5d5480, 0x3a4668, 0x76688a]));
+    let light = glow(rng.pick(&[0xffd98a, 0xffe9b8, 0xa8e4ff, 0xffc070]));
+    let neon = glow(rng.pick(&[0xff4fa8, 0x3ff0ff, 0xffb02a, 0x9a7aff]));
+    let columns = rng.pick(&[2, 4, 5]);
     let mut mesh = Mesh::default();
     mesh.block(Vec3::Y * -6.0, vec3(width, height + 6.0, width), wall);
     mesh.block(Vec3::Y * height, vec3(0.55 * width, 4.0, 0.55 * width), wall.times(0.85));
     let mut side = Mesh::default();
     let (front, pitch) = (-width / 2.0 - 0.08, (width - 1.5) / columns as f32);
     for (floor, column) in (1..floors).flat_map(|floor| (0..columns).map(move |at| (floor, at))) {
-        if dice.unit() < 0.6 {
+        if rng.unit() < 0.6 {
             let x = pitch * (column as f32 + 0.5 - columns as f32 / 2.0);
-            let lit = light.towards(wall, 0.6 * dice.unit().powi(2));
+            let lit = light.towards(wall, 0.6 * rng.unit().powi(2));
             side.panel(vec3(x, 4.0 * floor as f32 + 1.5, front), pitch - 1.2, 1.9, lit);
         }
     }
-    side.panel(vec3(0.0, dice.pick(&[3.4, height - 0.9]), front), width, 0.6, neon);
+    side.panel(vec3(0.0, rng.pick(&[3.4, height - 0.9]), front), width, 0.6, neon);
     around(&mut mesh, &side, 4);
     mesh
 }
 
-pub fn containers(dice: &mut Dice) -> Mesh {
+pub fn containers(rng: &mut Rng) -> Mesh {
     let mut mesh = Mesh::default();
     for z in [-2.7, 0.0, 2.7] {
-        for level in 0..dice.pick(&[2, 3, 4]) {
-            let base = vec3(0.4 * dice.signed(), 2.7 * level as f32 - 1.5, z);
-            mesh.block(base, vec3(12.0, 2.6, 2.5), matte(dice.pick(&BRIGHT)));
+        for level in 0..rng.pick(&[2, 3, 4]) {
+            let base = vec3(0.4 * rng.signed(), 2.7 * level as f32 - 1.5, z);
+            mesh.block(base, vec3(12.0, 2.6, 2.5), matte(rng.pick(&BRIGHT)));
         }
     }
     mesh
 }
 
-pub fn crane(dice: &mut Dice) -> Mesh {
-    let paint = matte(dice.pick(&[0xff7e2a, 0xffc42a]));
+pub fn crane(rng: &mut Rng) -> Mesh {
+    let paint = matte(rng.pick(&[0xff7e2a, 0xffc42a]));
     let mut mesh = Mesh::default();
     for (x, z) in [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)] {
         mesh.beam(vec3(6.0 * x, -6.0, 6.0 * z), vec3(3.0 * x, 28.0, 4.0 * z), 1.1, paint);
@@ -202,12 +202,12 @@ pub fn street_lamp() -> Mesh {
     mesh
 }
 
-pub fn sailing_boat(dice: &mut Dice) -> Mesh {
+pub fn sailing_boat(rng: &mut Rng) -> Mesh {
     let mut mesh = Mesh::default();
     let rib =
         |(z, half): (f32, f32)| vec![vec3(-half, 1.0, z), vec3(half, 1.0, z), vec3(0.0, -1.5, z)];
     mesh.loft(&[(-4.0, 1.2), (0.5, 1.6), (5.0, 0.05)].map(rib), |_, _| WHITE);
-    for (reach, paint) in [(-4.2, WHITE), (4.4, matte(dice.pick(&BRIGHT)))] {
+    for (reach, paint) in [(-4.2, WHITE), (4.4, matte(rng.pick(&BRIGHT)))] {
         let sail = [vec3(0.0, 1.6, 0.5), vec3(0.0, 12.0, 0.5), vec3(0.8, 1.8, reach)];
         mesh.polygon(&sail, Vec3::X, paint);
         mesh.polygon(&sail, Vec3::NEG_X, paint);

@@ -1,6 +1,6 @@
 //! Flat-shaded models, and the few solids that all of them are made from.
 
-use crate::maths::Dice;
+use crate::maths::Rng;
 use glam::{Affine3A, Vec3, vec3};
 use std::f32::consts::TAU;
 
@@ -132,9 +132,9 @@ impl Mesh {
     }
 
     /// A lumpy ball with a flat underside: a bush, a boulder or a cloud.
-    pub fn lump(&mut self, base: Vec3, size: Vec3, paint: Paint, dice: &mut Dice) {
+    pub fn lump(&mut self, base: Vec3, size: Vec3, paint: Paint, rng: &mut Rng) {
         let profile = [(0.3, 0.0), (0.5, 0.33), (0.42, 0.72), (0.14, 1.0)];
-        let mut rings = rings(Vec3::ZERO, 6, &profile, || dice.between(0.82, 1.18));
+        let mut rings = rings(Vec3::ZERO, 6, &profile, || rng.between(0.82, 1.18));
         rings.iter_mut().flatten().for_each(|point| *point = base + *point * size);
         self.loft(&rings, |_, _| paint);
     }

@@ -2,7 +2,7 @@
 
 use super::mesh::{Mesh, Paint, matte};
 use super::theme::Theme;
-use crate::maths::Dice;
+use crate::maths::Rng;
 use crate::race::track::{BARRIER, ROAD, Track};
 use crate::race::{MAX_CARS, grid_slot};
 use glam::Vec3;
@@ -17,7 +17,7 @@ const KERBED: f32 = 0.005;
 
 /// Lays the road into `ground`, and stands the barriers in `props`.
 pub fn build(track: &Track, theme: &Theme, ground: &mut Mesh, props: &mut Mesh) {
-    let mut dice = Dice::new(2);
+    let mut rng = Rng::new(2);
     for index in 0..track.points().len() {
         let along = index as f32 * track.spacing()..(index + 1) as f32 * track.spacing();
         let stripe = index % 2;
@@ -27,7 +27,7 @@ pub fn build(track: &Track, theme: &Theme, ground: &mut Mesh, props: &mut Mesh) 
         };
         for side in [-1.0, 1.0] {
             let mut lay = |mesh: &mut Mesh, from: (f32, f32), to: (f32, f32), paint: Paint| {
-                let paint = paint.times(dice.between(0.98, 1.02));
+                let paint = paint.times(rng.between(0.98, 1.02));
                 strip(mesh, track, along.clone(), [from, to].map(|(x, y)| (x * side, y)), paint);
             };
             // Tyres have darkened the middle of each lane.

@@ -4,12 +4,12 @@ use super::mesh::{Mesh, compass, glow, matte, rings};
 use super::terrain::{RADIUS, Terrain, WATER_LEVEL};
 use super::theme::{Theme, Zone};
 use super::{buildings, nature};
-use crate::maths::{Dice, noise};
+use crate::maths::{Rng, noise};
 use crate::race::track::{BARRIER, Track};
 use glam::{Affine3A, Quat, Vec2, Vec3, Vec3Swizzles, vec3};
 use std::f32::consts::{FRAC_PI_2, TAU};
 
-type Model = fn(&mut Dice) -> Mesh;
+type Model = fn(&mut Rng) -> Mesh;
 
 /// Things further than this from the road cast no shadow that anyone would see.
 const SHADOW_RANGE: f32 = 70.0;
@@ -44,7 +44,7 @@ pub struct Scenery<'a> {
     theme: &'static Theme,
     track: &'static Track,
     terrain: &'a Terrain,
-    dice: Dice,
+    rng: Rng,
     /// The ground that is taken, as circles.
     taken: Vec<(Vec2, f32)>,
     pub props: Mesh,
@@ -60,7 +60,7 @@ impl<'a> Scenery<'a> {
             theme,
             track,
             terrain,
-            dice: Dice::new(3),
+            rng: Rng::new(3),
             taken: Vec::new(),
             props: Mesh::default(),
             shadows: Mesh::default(),
@@ -79,7 +79,7 @@ impl<'a> Scenery<'a> {
         for (distance, side) in
             [(-42.0, -1.0), (-16.0, -1.0), (18.0, -1.0), (-29.0, 1.0), (18.0, 1.0)]
         {
-            let stand = buildings::grandstand(&mut self.dice);
+            let stand = buildings::grandstand(&mut self.rng);
             self.beside(&stand, distance, side * (BARRIER + 4.0), side * FRAC_PI_2);
             self.taken.push((self.track.spot(distance, side * (BARRIER + 7.0), 0.0).xz(), 13.0));
         }
@@ -97,7 +97,7 @@ impl<'a> Scenery<'a> {
                 self.light(distance, if index % 16 == 4 { 1.0 } else { -1.0 });
             }
             if index % 28 == 0 && self.theme.zone(distance / self.track.length()) == Zone::Gorge {
-                let arch = nature::rock_arch(&mut self.dice);
+                let arch = nature::rock_arch(&mut self.rng);
                 self.beside(&arch, distance, 0.0, 0.0);
             }
         }
@@ -127,12 +127,12 @@ impl<'a> Scenery<'a> {
             let (start, end) = (from * self.track.length(), until * self.track.length());
             for &(model, radius, per_100m, spread) in planting(zone) {
                 for _ in 0..((end - start) / 100.0 * per_100m) as usize {
-                    let out = BARRIER + 2.5 + radius + spread * self.dice.unit().powi(2);
-                    let side = self.dice.signed().signum();
-                    let axes = self.track.axes(self.dice.between(start, end), side * out);
+                    let out = BARRIER + 2.5 + radius + spread * self.rng.unit().powi(2);
+                    let side = self.rng.signed().signum();
+                    let axes = self.track.axes(self.rng.between(start, end), side * out);
                     let along = libm::atan2f(axes.z_axis.x, axes.z_axis.z);
                     let is_built = radius > 5.0 && zone != Zone::Gorge;
-                    let turn = if is_built { side * FRAC_PI_2 } else { TAU * self.dice.unit() };
+                    let turn = if is_built { side * FRAC_PI_2 } else { TAU * self.rng.unit() };
                     self.plant(model, axes.translation.xz(), radius, along + turn);
                 }
             }
@@ -162,23 +162,23 @@ impl<'a> Scenery<'a> {
             }
         }
         for index in (0..self.track.points().len()).step_by(90).filter(|_| !self.theme.is_dark) {
-            let away = vec3(90.0 * self.dice.signed(), self.dice.between(55.0, 110.0), 130.0);
+            let away = vec3(90.0 * self.rng.signed(), self.rng.between(55.0, 110.0), 130.0);
             self.float(nature::balloon, self.track.points()[index] + away);
         }
         for cloud in 0..22 {
-            let angle = TAU * (cloud as f32 + self.dice.unit()) / 22.0;
-            let at = compass(angle) * self.dice.between(1100.0, 2000.0);
-            let model = nature::cloud(self.theme.clouds, self.theme.sky[1], &mut self.dice);
-            self.props.add(&model, place(at.with_y(self.dice.between(330.0, 680.0)), angle));
+            let angle = TAU * (cloud as f32 + self.rng.unit()) / 22.0;
+            let at = compass(angle) * self.rng.between(1100.0, 2000.0);
+            let model = nature::cloud(self.theme.clouds, self.theme.sky[1], &mut self.rng);
+            self.props.add(&model, place(at.with_y(self.rng.between(330.0, 680.0)), angle));
         }
     }
 
     fn anywhere(&mut self) -> Vec3 {
-        compass(TAU * self.dice.unit()) * (RADIUS - 40.0) * self.dice.unit().sqrt()
+        compass(TAU * self.rng.unit()) * (RADIUS - 40.0) * self.rng.unit().sqrt()
     }
 
     fn float(&mut self, model: Model, at: Vec3) {
-        self.props.add(&model(&mut self.dice), place(at, TAU * self.dice.unit()));
+        self.props.add(&model(&mut self.rng), place(at, TAU * self.rng.unit()));
     }
 
     /// Puts a model on dry land, if there is room.
@@ -189,7 +189,7 @@ impl<'a> Scenery<'a> {
             return;
         }
         self.taken.push((at, radius));
-        let model = model(&mut self.dice);
+        let model = model(&mut self.rng);
         self.stand(&model, place(vec3(at.x, height, at.y), turn), away < SHADOW_RANGE);
     }
 

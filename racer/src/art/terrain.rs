@@ -2,7 +2,7 @@
 
 use super::mesh::{Mesh, Paint, compass, gloss};
 use super::theme::Theme;
-use crate::maths::{Dice, lerp, noise, ramp};
+use crate::maths::{Rng, lerp, noise, ramp};
 use crate::race::track::{BARRIER, Track};
 use glam::{Vec2, Vec3, Vec3Swizzles, vec2, vec3};
 use std::f32::consts::TAU;
@@ -88,29 +88,29 @@ impl Terrain {
     }
 
     pub fn build(&self, mesh: &mut Mesh) {
-        let mut dice = Dice::new(1);
+        let mut rng = Rng::new(1);
         for (column, row) in (0..CELLS).flat_map(|row| (0..CELLS).map(move |column| (column, row)))
         {
             let cell = [(0, 0), (1, 0), (1, 1), (0, 1)];
             let [a, b, c, d] = cell.map(|(dx, dy)| self.corner(column + dx, row + dy));
             if a.xz().length() < RADIUS + CELL {
-                self.facet(mesh, [a, b, c], &mut dice);
-                self.facet(mesh, [a, c, d], &mut dice);
+                self.facet(mesh, [a, b, c], &mut rng);
+                self.facet(mesh, [a, c, d], &mut rng);
             }
         }
-        self.mountains(mesh, &mut dice);
+        self.mountains(mesh, &mut rng);
     }
 
-    fn mountains(&self, mesh: &mut Mesh, dice: &mut Dice) {
+    fn mountains(&self, mesh: &mut Mesh, rng: &mut Rng) {
         const SPOKES: usize = 84;
         let foot = RADIUS - 3.0 * CELL;
         let bands = [(0, 0), (90, 12), (200, 22), (330, 42), (450, 62), (580, 88), (720, 100)];
         let ring = |(out, percent): (u16, u8)| {
             let point = |spoke: usize| {
-                let angle = TAU * (spoke as f32 + 0.3 * dice.signed()) / SPOKES as f32;
-                let at = compass(angle) * (foot + f32::from(out) * dice.between(0.94, 1.06));
+                let angle = TAU * (spoke as f32 + 0.3 * rng.signed()) / SPOKES as f32;
+                let at = compass(angle) * (foot + f32::from(out) * rng.between(0.94, 1.06));
                 let ridge = 1.0 - (2.0 * noise(at.xz() / 330.0) - 1.0).abs();
-                let crags = 0.2 + 0.7 * ridge * ridge + 0.2 * dice.unit();
+                let crags = 0.2 + 0.7 * ridge * ridge + 0.2 * rng.unit();
                 let height = self.theme.relief[1] * f32::from(percent) / 100.0 * crags;
                 let hidden_foot = self.height(at.xz()) - 4.0;
                 at.with_y(if out == 0 { hidden_foot } else { self.flooded(at.xz(), height) })
@@ -119,20 +119,20 @@ impl Terrain {
         };
         for pair in bands.map(ring).windows(2) {
             for (spoke, next) in (0..SPOKES).map(|spoke| (spoke, (spoke + 1) % SPOKES)) {
-                self.facet(mesh, [pair[0][spoke], pair[0][next], pair[1][next]], dice);
-                self.facet(mesh, [pair[0][spoke], pair[1][next], pair[1][spoke]], dice);
+                self.facet(mesh, [pair[0][spoke], pair[0][next], pair[1][next]], rng);
+                self.facet(mesh, [pair[0][spoke], pair[1][next], pair[1][spoke]], rng);
             }
         }
     }
 
     /// A triangle of land, and the water over it.
-    fn facet(&self, mesh: &mut Mesh, corners: [Vec3; 3], dice: &mut Dice) {
+    fn facet(&self, mesh: &mut Mesh, corners: [Vec3; 3], rng: &mut Rng) {
         if corners.iter().any(|corner| corner.y > WATER_LEVEL) {
-            let paint = self.paint(corners).times(dice.between(0.975, 1.025));
+            let paint = self.paint(corners).times(rng.between(0.975, 1.025));
             mesh.polygon(&corners, Vec3::Y, paint);
         }
         if corners.iter().any(|corner| corner.y < WATER_LEVEL) {
-            let water = gloss(0x1b74b8).times(dice.between(0.94, 1.06));
+            let water = gloss(0x1b74b8).times(rng.between(0.94, 1.06));
             mesh.polygon(&corners.map(|corner| corner.with_y(WATER_LEVEL)), Vec3::Y, water);
         }
     }

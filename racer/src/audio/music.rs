@@ -1,7 +1,7 @@
 //! Sixteen bars in A minor at 150 beats a minute, which loop.
 
 use super::synth::{Filter, Oscillator, RATE, decay, hertz, one_shot, saturate};
-use crate::maths::Dice;
+use crate::maths::Rng;
 use std::collections::HashMap;
 
 /// Seconds in a sixteenth note.
@@ -90,7 +90,7 @@ impl Tape {
 
 impl Note {
     fn play(self) -> Vec<f32> {
-        let (mut dice, mut filter) = (Dice::new(20), Filter::default());
+        let (mut rng, mut filter) = (Rng::new(20), Filter::default());
         let mut voices = [Oscillator::default(); 6];
         let [first, second, ..] = &mut voices;
         match self {
@@ -98,11 +98,11 @@ impl Note {
                 saturate(2.0 * first.sine(48.0 + 170.0 * decay(time, 0.016)) * decay(time, 0.07))
             }),
             Self::Snare => one_shot(0.2, |time| {
-                let rattle = 1.6 * filter.band(dice.signed(), 3200.0, 1.1) * decay(time, 0.06);
+                let rattle = 1.6 * filter.band(rng.signed(), 3200.0, 1.1) * decay(time, 0.06);
                 rattle + 0.7 * first.sine(190.0) * decay(time, 0.035)
             }),
             Self::Hat => one_shot(0.07, |time| {
-                let noise = dice.signed();
+                let noise = rng.signed();
                 (noise - filter.low(noise, 4500.0)) * decay(time, 0.018)
             }),
             Self::Bass(note) => {

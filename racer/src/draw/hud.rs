@@ -7,7 +7,7 @@ use crate::art::mesh::rgb;
 use crate::maths::ramp;
 use crate::race::Race;
 use glam::{Vec2, Vec3, vec2};
-use retake_window::Align::{Centre, Left, Right};
+use retake_canvas::Align::{Centre, Left, Right};
 
 const MARGIN: f32 = 34.0;
 /// In m/s.

@@ -1,8 +1,8 @@
 //! Text and shapes over the picture, laid out in units of a 720th of its height.
 
 use glam::{Vec2, vec2};
+use retake_canvas::{Align, Canvas, Font, Pen, Rgba};
 use retake_sdk::Size;
-use retake_window::{Align, Canvas, Font, Pen, Rgba};
 use tiny_skia::{LineCap, LineJoin, Path, PathBuilder, Stroke};
 
 pub const WHITE: Rgba = [255, 255, 255, 255];

@@ -8,7 +8,7 @@ use super::rgba;
 use super::sprite::Sprite;
 use crate::art::mesh::rgb;
 use crate::art::theme::Theme;
-use crate::maths::{Dice, ramp};
+use crate::maths::{Rng, ramp};
 use crate::race::{Incident, Race};
 use glam::{Vec3, vec3};
 use retake_sdk::Random;
@@ -110,14 +110,14 @@ impl Particles {
     pub fn project(&self, lens: &Lens, theme: &Theme, ago: f32, mut show: impl FnMut(Sprite)) {
         let daylight = theme.ambient[0] + 0.5 * theme.sunlight;
         for burst in self.bursts.iter().filter(|burst| burst.age >= ago) {
-            let (age, mut dice) = (burst.age - ago, Dice::new(burst.seed));
+            let (age, mut rng) = (burst.age - ago, Rng::new(burst.seed));
             let left = 1.0 - age / burst.kind.seconds();
             // The air slows what is light; confetti is blown along with the car.
             let drag = if burst.kind == Kind::Confetti { 0.03 } else { 0.9 };
             let middle =
                 Vec3::from(burst.from) + Vec3::from(burst.velocity) * age / (1.0 + drag * age);
             for _ in 0..burst.kind.count() {
-                let way = vec3(dice.signed(), dice.unit(), dice.signed());
+                let way = vec3(rng.signed(), rng.unit(), rng.signed());
                 let (offset, radius, hardness, colour, opacity) = match burst.kind {
                     Kind::Smoke => {
                         (way * 1.5 * age, 0.35 + 1.3 * age, 1.0, daylight, 0.3 * left * left)
@@ -132,7 +132,7 @@ impl Particles {
                     }
                     Kind::Confetti => {
                         let colour =
-                            rgb(dice.pick(&[0xff4060, 0xffd23c, 0x30c8ff, 0x50f080, 0xffffff]));
+                            rgb(rng.pick(&[0xff4060, 0xffd23c, 0x30c8ff, 0x50f080, 0xffffff]));
                         let spread = way * vec3(9.0, 5.0, 16.0) * age / (age + 0.25);
                         (spread - Vec3::Y * 2.4 * age, 0.075, 6.0, colour, (4.0 * left).min(1.0))
                     }
@@ -147,10 +147,10 @@ impl Particles {
 
 /// Calls `show` for each of the [`MOTES`] that is in front of the camera.
 pub fn project_motes(lens: &Lens, colour: Vec3, seconds: f32, mut show: impl FnMut(Sprite)) {
-    let mut dice = Dice::new(4);
+    let mut rng = Rng::new(4);
     for _ in 0..MOTES {
-        let home = vec3(dice.unit(), dice.unit(), dice.unit());
-        let wind = vec3(1.0 + dice.signed(), 0.5 * dice.signed() - 0.2, dice.signed());
+        let home = vec3(rng.unit(), rng.unit(), rng.unit());
+        let wind = vec3(1.0 + rng.signed(), 0.5 * rng.signed() - 0.2, rng.signed());
         let in_box = (home + (wind * seconds - lens.eye) / MOTE_BOX).fract_gl() - 0.5;
         // They fade out towards the walls of the box, where they wrap.
         let opacity = 0.7 * ramp(0.5, 0.3, in_box.abs().max_element());

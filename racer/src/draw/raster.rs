@@ -7,8 +7,8 @@ use super::samples::{Samples, blend, resolve};
 use super::sprite::Sprite;
 use bytemuck::cast;
 use glam::Vec3;
+use retake_canvas::Rgba;
 use retake_sdk::Size;
-use retake_window::Rgba;
 use wide::{CmpGe, CmpGt, CmpLt, f32x4, u16x8, u32x4};
 
 const BAND_ROWS: usize = 8;

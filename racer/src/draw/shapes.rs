@@ -10,7 +10,7 @@ use crate::art::car::{EXHAUST, HEADLIGHT, HUBS, Models, TAIL_LIGHT, WHEEL_RADIUS
 use crate::art::mesh::{Face, Mesh, Surface, compass, rgb};
 use crate::art::theme::Theme;
 use crate::art::{Chunk, Landscape};
-use crate::maths::{Dice, ramp};
+use crate::maths::{Rng, ramp};
 use crate::race::car::Car;
 use crate::race::track::Track;
 use glam::{Affine3A, Vec3, Vec3A, vec3};
@@ -163,17 +163,11 @@ impl Shapes<'_> {
 
     fn sky(&mut self) {
         let (theme, eye) = (self.landscape.theme, self.lens.eye);
-        let mut dice = Dice::new(5);
+        let mut rng = Rng::new(5);
         for _ in (0..400).filter(|_| theme.is_dark) {
-            let height = dice.between(0.15, 1.0);
-            let towards = compass(TAU * dice.unit()).with_y(height).normalize();
-            self.glow(
-                eye + towards * SKY_DISTANCE,
-                dice.between(9.0, 20.0),
-                2.0,
-                Vec3::ONE,
-                height,
-            );
+            let height = rng.between(0.15, 1.0);
+            let towards = compass(TAU * rng.unit()).with_y(height).normalize();
+            self.glow(eye + towards * SKY_DISTANCE, rng.between(9.0, 20.0), 2.0, Vec3::ONE, height);
         }
         let sun = eye + theme.sun * SKY_DISTANCE;
         self.glow(sun, 0.3 * SKY_DISTANCE, 1.0, theme.sky[0].lerp(rgb(0xfff0c0), 0.7), 0.6);

@@ -3,7 +3,7 @@
 use super::samples::{OPAQUE, Samples, blend};
 use bytemuck::cast;
 use glam::Vec3;
-use retake_window::Rgba;
+use retake_canvas::Rgba;
 use wide::{CmpLt, f32x4, u32x4};
 
 #[derive(Clone, Copy)]

@@ -2,8 +2,8 @@
 
 use super::samples::blend;
 use bytemuck::cast;
+use retake_canvas::Rgba;
 use retake_sdk::Size;
-use retake_window::Rgba;
 use wide::{u16x8, u32x4};
 
 /// The two drawn pixels that one of the picture's lies between, along one axis.

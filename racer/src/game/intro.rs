@@ -4,9 +4,9 @@ use crate::draw::lens::Viewpoint;
 use crate::draw::overlay::{GOLD, Overlay, PANEL, RED, WHITE, faded};
 use crate::race::Race;
 use glam::vec2;
+use retake_canvas::Align;
 use retake_cutscene::{ActiveScene, Actor, Element, Scene, SceneEvent, SoundRequest, World};
 use retake_sdk::{Cue, Frame, Rate, Step};
-use retake_window::Align;
 use serde::{Deserialize, Serialize};
 
 /// The scene keeps its own clock, which is fine enough for any rate of steps or pictures.

@@ -1,8 +1,8 @@
 //! The racer as the SDK sees it: a step, a picture and a snapshot.
 
+pub mod draw_options;
 pub mod ghost;
 mod intro;
-pub mod look;
 mod screen;
 mod tweaks;
 
@@ -51,7 +51,7 @@ pub fn setup(sounds: &[(&str, Arc<[u8]>)]) -> Setup {
     let setup = Setup::new(NAME, VERSION)
         .buttons(["throttle", "brake", "boost", "skip"])
         .axes(["steer"])
-        .options(look::OPTIONS)
+        .options(draw_options::OPTIONS)
         .fixed_step();
     sounds
         .iter()

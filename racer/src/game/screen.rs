@@ -1,17 +1,17 @@
 //! The picture: the world, at the resolution that is asked for, under a HUD at full resolution.
 
 use super::State;
+use super::draw_options::{DrawOptions, scenario};
 use super::ghost::Ghost;
-use super::look::{Look, scenario};
 use crate::draw::overlay::Overlay;
 use crate::draw::{Renderer, Stopwatch, View, hud};
 use crate::race::Race;
+use retake_canvas::{Font, Typeface};
 use retake_scale::Table;
 use retake_sdk::{Channels, Cost, Picture, Shot, Size};
-use retake_window::{Font, Typeface};
 
 pub struct Screen {
-    pub look: Look,
+    pub options: DrawOptions,
     pub table: Option<Table>,
     /// Shown to the player only: it is no part of a take.
     pub ghost: Option<Ghost>,
@@ -27,9 +27,9 @@ pub struct Screen {
 }
 
 impl Screen {
-    pub fn new(look: Look, table: Option<Table>, own_size: Size) -> Self {
+    pub fn new(options: DrawOptions, table: Option<Table>, own_size: Size) -> Self {
         Self {
-            look,
+            options,
             table,
             ghost: None,
             own_size,
@@ -52,9 +52,9 @@ impl Screen {
             return;
         }
         let stopwatch = Stopwatch::start();
-        let look = self.look.for_shot(shot).unwrap_or_else(|fault| {
+        let options = self.options.for_shot(shot).unwrap_or_else(|fault| {
             self.fault = Some(fault);
-            self.look
+            self.options
         });
         let (race, ago) = (&before.towards(&state.race, shot.blend()), (1.0 - shot.blend()) * dt);
         let pose = state.intro.map(|intro| intro.pose(ago));
@@ -62,7 +62,7 @@ impl Screen {
             race,
             viewpoint: pose
                 .as_ref()
-                .map_or_else(|| look.camera.viewpoint(race), |it| it.viewpoint(race)),
+                .map_or_else(|| options.camera.viewpoint(race), |it| it.viewpoint(race)),
             ghost: self
                 .ghost
                 .as_ref()
@@ -75,7 +75,7 @@ impl Screen {
         let (track, metres) =
             (race.choices.track.name(), race.track().in_lap(race.player().distance));
         let baked = || Some(self.table.as_ref()?.track(track, scenario(race))?.percent_at(metres));
-        let percent = look.percent.or_else(baked).map_or(100, |percent| percent.min(100));
+        let percent = options.percent.or_else(baked).map_or(100, |percent| percent.min(100));
 
         let size = shot.size().unwrap_or(self.own_size);
         let (mut cpu_ms, mut gpu_ms) = (stopwatch.milliseconds(), 0.0);
@@ -84,8 +84,8 @@ impl Screen {
             gpu_ms = self.renderer.draw(&view, pixels, size, percent);
             let overlay = &mut Overlay::new(pixels, size, &mut self.font);
             match &pose {
-                Some(pose) if look.hud => pose.draw_title(overlay, race),
-                None if look.hud => hud::draw(overlay, &view),
+                Some(pose) if options.hud => pose.draw_title(overlay, race),
+                None if options.hud => hud::draw(overlay, &view),
                 _ => {}
             }
             pose.as_ref().inspect(|pose| pose.draw_fade(overlay));

@@ -1,15 +1,15 @@
 use super::*;
 use crate::draw::camera::Camera;
 use crate::race::track::TrackId;
-use look::Look;
+use draw_options::DrawOptions;
 use retake_sdk::{Channels, Picture, Session, Size, Take};
 use retake_testkit::{Property, Trial};
 use std::time::Duration;
 
 fn racer(seed: u64) -> Racer {
     let choices = race::Choices { track: TrackId::Canyon, laps: 1, rivals: 5, ai: false };
-    let look = Look { camera: Camera::Director, hud: true, percent: None };
-    Racer::new(Race::new(choices, seed as u32), Screen::new(look, None, Size::new(32, 18)))
+    let options = DrawOptions { camera: Camera::Director, hud: true, percent: None };
+    Racer::new(Race::new(choices, seed as u32), Screen::new(options, None, Size::new(32, 18)))
 }
 
 /// A race whose start is six steps away.
@@ -69,7 +69,7 @@ fn a_ghost_drives_the_lap_that_was_recorded_and_is_seen() {
     lap[60].lap_began -= 0.1;
     racer.start(lap[60]);
     (racer.state.intro, racer.screen.has_window) = (None, true);
-    racer.screen.look = Look { camera: Camera::Bumper, hud: false, percent: None };
+    racer.screen.options = DrawOptions { camera: Camera::Bumper, hud: false, percent: None };
     let [without, with] = [None, Some(ghost)].map(|ghost| {
         racer.screen.ghost = ghost;
         let mut paused = Session::join(session.setup().clone()).unwrap();

@@ -4,7 +4,7 @@ pub mod car;
 mod driver;
 pub mod track;
 
-use crate::maths::Dice;
+use crate::maths::Rng;
 use car::{Car, Controls, Handling};
 use serde::{Deserialize, Serialize};
 use track::{Track, TrackId};
@@ -75,7 +75,7 @@ pub struct Race {
 impl Race {
     /// The grid, with the player at the back. The seed decides the drivers' lines.
     pub fn new(choices: Choices, seed: u32) -> Self {
-        let mut dice = Dice::new(seed);
+        let mut rng = Rng::new(seed);
         let on_grid = |index: usize| {
             let slot = usize::from(choices.rivals).saturating_sub(index);
             let (distance, offset) = grid_slot(slot);
@@ -85,7 +85,7 @@ impl Race {
             choices,
             clock: -3.0 * LIGHT_SECONDS,
             cars: std::array::from_fn(on_grid),
-            whims: std::array::from_fn(|_| dice.unit()),
+            whims: std::array::from_fn(|_| rng.unit()),
             idle_seconds: IDLE_SECONDS,
             laps_done: 0,
             lap_began: 0.0,

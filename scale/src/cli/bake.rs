@@ -8,7 +8,7 @@ use crate::table::DEFAULT_PIECE_METRES;
 use crate::write::Format;
 use crate::{Status, Table};
 use anyhow::{Context, Result};
-use retake_shell::{Output, keep_inputs, note};
+use retake_shell::{Output, check_outputs, note};
 use std::path::{Path, PathBuf};
 
 /// How many pieces a note names before it only counts them.
@@ -66,7 +66,7 @@ Example:
 
 pub fn run(args: &Args) -> Result<()> {
     let format = |path: &PathBuf| {
-        keep_inputs(path, &args.captures.paths)?;
+        check_outputs([path], &args.captures.paths)?;
         args.format.map_or_else(|| format_of(path), Ok)
     };
     let formats = args.output.iter().map(format).collect::<Result<Vec<_>>>()?;

@@ -7,7 +7,7 @@ use crate::report::{Changes, Report, svg};
 use anyhow::{Result, ensure};
 use clap::ColorChoice;
 use retake_format::Size;
-use retake_shell::{is_standard_stream, keep_inputs};
+use retake_shell::{check_outputs, is_standard_stream};
 use std::env;
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
@@ -43,7 +43,7 @@ pub fn run(args: &Args) -> Result<()> {
     if let Some(path) = &args.output {
         let is_svg = path.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("svg"));
         ensure!(is_svg, "the heat map is SVG: give {} the extension .svg", path.display());
-        keep_inputs(path, args.newer.iter().chain([&args.table]))?;
+        check_outputs([path], args.newer.iter().chain([&args.table]))?;
         draft(path, |out| svg::write(&report, out))?.finish()?;
         if is_standard_stream(path) {
             return Ok(());

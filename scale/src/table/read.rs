@@ -5,7 +5,7 @@ use super::{
     Unit, ensure_one_spelling,
 };
 use anyhow::{Context, Result, bail, ensure};
-use retake_shell::sheet::{Column, Header, Row, Sheet};
+use retake_io::sheet::{Column, Header, Row, Sheet};
 use std::collections::{BTreeMap, HashMap};
 use std::io::Cursor;
 use std::path::Path;

@@ -29,6 +29,25 @@ fn a_link_is_watched_and_the_game_outlasts_its_going_private() {
 }
 
 #[test]
+fn a_server_that_asks_for_a_pause_is_left_alone_until_it_is_over() {
+    let (scratch, server) = (with_dial(), Server::start(Answer::TooManyRequests("3600")));
+    let patient = record_live(&scratch, &server.option(TAB), "60 1 5 0 Ada");
+    server.set(Answer::Csv("grip,2"));
+
+    // This one starts later, and has been back twice by the end.
+    let (other_scratch, other) = (with_dial(), Server::start(Answer::TooManyRequests("1")));
+    let rec = record_live(&other_scratch, &other.option(TAB), "60 1 5 0 Ada");
+    for (sheet, values) in [("grip,3", "60 3 5 0 Ada"), ("grip,4", "60 4 5 0 Ada")] {
+        other.set(Answer::Csv(sheet));
+        wait_to_feel(&other_scratch, values);
+    }
+    stop_and_replay(&other_scratch, rec);
+
+    assert!(stop_and_replay(&scratch, patient).contains("HTTP 429"));
+    assert_eq!(felt(&scratch).1, ["60 1 5 0 Ada"]);
+}
+
+#[test]
 fn each_refusal_names_its_cause() {
     let (scratch, server) = (with_a_take(), Server::start(Answer::Csv("rivals,2")));
     scratch.sh(&play(&server, "e/ID/pubhtml?gid=7&single=true")).ok();
@@ -37,6 +56,7 @@ fn each_refusal_names_its_cause() {
         (TAB, Answer::Status(401), "is private (HTTP 401): share it with"),
         (TAB, Answer::Status(403), "is private (HTTP 403)"),
         (TAB, Answer::SignInPage, "as a private one asks to sign in"),
+        (TAB, Answer::Status(429), "asks for a pause in requests (HTTP 429)"),
         (TAB, Answer::Status(500), "500"),
         ("ID/edit#gid=8", Answer::Csv(""), "has no tab with that gid"),
         ("OTHER/edit", Answer::Csv(""), "does not exist (HTTP 404)"),

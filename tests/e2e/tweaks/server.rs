@@ -10,6 +10,8 @@ use std::thread;
 pub enum Answer {
     Csv(&'static str),
     Status(u16),
+    /// HTTP 429, with this `Retry-After`.
+    TooManyRequests(&'static str),
     SignInPage,
     Silence,
     /// The headers and half of the content, and then silence.
@@ -63,6 +65,9 @@ fn serve(mut client: &TcpStream, answer: Answer) -> io::Result<()> {
         }
         ("/content", Answer::Csv(body)) => csv(body),
         ("/content", Answer::Status(status)) => page(status),
+        ("/content", Answer::TooManyRequests(wait)) => {
+            reply(429, &format!("Retry-After: {wait}"), "")
+        }
         ("/content", Answer::SignInPage) => page(200),
         ("/content", Answer::Silence) => String::new(),
         ("/content", Answer::Stall) => csv("grip,9.5").replace(".5", ""),

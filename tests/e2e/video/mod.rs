@@ -2,6 +2,7 @@
 
 mod capture;
 mod faults;
+mod h264;
 mod hooked;
 pub mod media;
 mod mux;

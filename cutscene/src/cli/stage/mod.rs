@@ -1,27 +1,27 @@
 //! `cutscene stage`
 
 mod action;
+mod game;
 mod image;
 mod painter;
-mod performance;
+mod runner;
 mod text_box;
-mod troupe;
 mod watch;
 
+pub use game::SoundFile;
 pub use image::probe_image;
-pub use performance::Performance;
-pub use troupe::SoundFile;
+pub use runner::SceneRunner;
 
-use super::production::{Rules, SceneArgs, find_missing_sounds, folder_of};
+use super::staged_scene::{Rules, SceneArgs, find_missing_sounds, folder_of};
 use crate::Stage;
 use crate::fault::{Faults, Severity, Source};
 use anyhow::{Result, ensure};
+use game::StageGame;
 use retake_sdk::Session;
 use retake_shell::Outcome;
 use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::Duration;
-use troupe::Troupe;
 
 /// Be the game that acts out a scene's take, or preview a scene in a window
 #[derive(clap::Args)]
@@ -53,13 +53,13 @@ pub fn run(args: Args) -> Result<Outcome> {
     let stage = Stage::read(Source::read(&path)?, &mut faults)?;
     find_missing_sounds(&stage, folder, |_| Severity::Warning, &mut faults);
     faults.report()?;
-    let mut troupe = Troupe::new(Rc::new(stage), folder);
-    let mut session = Session::join(troupe.setup()?)?;
+    let mut game = StageGame::new(Rc::new(stage), folder);
+    let mut session = Session::join(game.setup()?)?;
     ensure!(
         !session.is_live(),
         "a stage needs a scene: give --watch SCENE.xml, or put this command after \
          `play scene.take --`"
     );
-    while session.frame(&mut troupe, Duration::ZERO)? {}
+    while session.frame(&mut game, Duration::ZERO)? {}
     Ok(Outcome::Done)
 }

@@ -2,11 +2,11 @@
 
 use super::image::Image;
 use super::text_box::{TextBox, fill};
-use crate::stage::{FileName, Look};
+use crate::stage::{FileName, Style};
 use crate::{Actor, Element, Role, Stage, World};
+use retake_canvas::{Canvas, Font, Rgba, Typeface};
 use retake_format::{Size, content_hash};
 use retake_shell::note;
-use retake_window::{Canvas, Font, Rgba, Typeface};
 use std::collections::HashMap;
 use std::path::Path;
 use std::rc::Rc;
@@ -71,7 +71,7 @@ impl Painter {
 
         self.paint_background(surface, screen, &camera);
         for (element, actor) in shown(Role::Entity) {
-            let view = self.view(screen, &camera, self.look(element).parallax);
+            let view = self.view(screen, &camera, self.style(element).parallax);
             self.paint_member(surface, view, element, &actor);
         }
         if camera.level < 1.0 {
@@ -89,8 +89,8 @@ impl Painter {
         }
     }
 
-    fn look(&self, element: &Element) -> Look {
-        self.stage.members.get(element).map(|member| member.look).unwrap_or_default()
+    fn style(&self, element: &Element) -> Style {
+        self.stage.members.get(element).map(|member| member.style).unwrap_or_default()
     }
 
     /// From the world to the picture, for what the camera affects `parallax` times as much.
@@ -125,7 +125,7 @@ impl Painter {
         }
         if let Some(name) = name {
             let label = format!("background: {name}");
-            let text = TextBox::new(&label, placeholder_look(&label), width, &self.font);
+            let text = TextBox::new(&label, placeholder_style(&label), width, &self.font);
             text.draw(&mut surface.canvas(), &mut self.font, view, 1.0, label.len());
         }
     }
@@ -137,26 +137,26 @@ impl Painter {
         element: &Element,
         actor: &Actor,
     ) {
-        let (mut look, opacity) = (self.look(element), actor.level as f32);
+        let (mut style, opacity) = (self.style(element), actor.level as f32);
         let name = self.stage.file(element);
         let room = self.stage.size.width as f32 - actor.x as f32;
         if let Some(image) = name.and_then(|name| self.images[name].as_ref()) {
             let [own_width, own_height] = sides(image.size());
-            let width = *look.width.get_or_insert(own_width);
+            let width = *style.width.get_or_insert(own_width);
             let scale = width / own_width;
             let place = place(view, actor, width, own_height * scale).pre_scale(scale, scale);
             image.draw(surface.rgba, surface.size, place, opacity);
             // The image is the text's box.
-            look.box_color = [0; 4];
-        } else if actor.text.is_empty() && (name.is_some() || !look.is_text) {
+            style.box_color = [0; 4];
+        } else if actor.text.is_empty() && (name.is_some() || !style.is_text) {
             let label =
                 name.map_or_else(|| element.to_string(), |name| format!("{element}\n{name}"));
-            let text = TextBox::new(&label, placeholder_look(&label), f32::MAX, &self.font);
+            let text = TextBox::new(&label, placeholder_style(&label), f32::MAX, &self.font);
             let place = place(view, actor, text.width, text.height);
             text.draw(&mut surface.canvas(), &mut self.font, place, opacity, label.len());
         }
         if !actor.text.is_empty() {
-            let text = TextBox::new(&actor.text, look, room, &self.font);
+            let text = TextBox::new(&actor.text, style, room, &self.font);
             let place = place(view, actor, text.width, text.height);
             text.draw(
                 &mut surface.canvas(),
@@ -173,11 +173,11 @@ impl Painter {
 pub fn paint_notice(notice: &str, size: Size) -> Vec<u8> {
     let (mut rgba, font) =
         ([70, 16, 22, 255].repeat(size.pixels()), &mut Font::new(Typeface::Regular));
-    let look = Look {
+    let style = Style {
         width: Some(size.width as f32),
         font_size: 16.0,
         box_color: [0; 4],
-        ..Look::default()
+        ..Style::default()
     };
     // The source and its markings line up only in a terminal.
     let is_prose = |line: &&str| {
@@ -189,7 +189,7 @@ pub fn paint_notice(notice: &str, size: Size) -> Vec<u8> {
     };
     let notice = notice.lines().filter(is_prose).collect::<Vec<_>>().join("\n");
     let (text, canvas) =
-        (TextBox::new(&notice, look, 0.0, font), &mut Canvas::new(&mut rgba, size));
+        (TextBox::new(&notice, style, 0.0, font), &mut Canvas::new(&mut rgba, size));
     text.draw(canvas, font, Transform::identity(), 1.0, notice.len());
     rgba
 }
@@ -201,9 +201,9 @@ fn place(view: Transform, actor: &Actor, width: f32, height: f32) -> Transform {
     middle.pre_rotate((actor.turn % 360.0) as f32).pre_scale(zoom, zoom).pre_translate(-x, -y)
 }
 
-fn placeholder_look(label: &str) -> Look {
+fn placeholder_style(label: &str) -> Style {
     let box_color = PLACEHOLDERS[content_hash(label.as_bytes()).0 as usize % PLACEHOLDERS.len()];
-    Look { font_size: 16.0, align: 0.5, color: BLACK, box_color, ..Look::default() }
+    Style { font_size: 16.0, align: 0.5, color: BLACK, box_color, ..Style::default() }
 }
 
 fn sides(size: Size) -> [f32; 2] {

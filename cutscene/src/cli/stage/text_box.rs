@@ -1,7 +1,7 @@
 //! Text in a box, broken into lines.
 
-use crate::stage::Look;
-use retake_window::{Align, Canvas, Font, Pen, Rgba};
+use crate::stage::Style;
+use retake_canvas::{Align, Canvas, Font, Pen, Rgba};
 use tiny_skia::{PathBuilder, Point, Rect, Transform};
 
 /// In ems.
@@ -11,23 +11,23 @@ const BASELINE: f32 = 1.0;
 
 /// Laid out in the stage's pixels, so that lines break alike at every size of picture.
 pub struct TextBox<'a> {
-    look: Look,
+    style: Style,
     lines: Vec<&'a str>,
     pub width: f32,
     pub height: f32,
 }
 
 impl<'a> TextBox<'a> {
-    /// A box as wide as its look says or else as its text, but no wider than `room`.
-    pub fn new(text: &'a str, look: Look, room: f32, font: &Font) -> Self {
-        let (em, padding) = (look.font_size, 2.0 * PADDING * look.font_size);
+    /// A box as wide as its style says or else as its text, but no wider than `room`.
+    pub fn new(text: &'a str, style: Style, room: f32, font: &Font) -> Self {
+        let (em, padding) = (style.font_size, 2.0 * PADDING * style.font_size);
         let measure = |line: &str| font.width(line.trim_end(), em);
-        let room = look.width.unwrap_or(room.max(10.0 * em)) - padding;
+        let room = style.width.unwrap_or(room.max(10.0 * em)) - padding;
         let lines: Vec<_> =
             text.split_inclusive('\n').flat_map(|line| wrap(line, room, &measure)).collect();
         let widest = || lines.iter().map(|line| measure(line)).fold(0.0, f32::max) + padding;
         let height = lines.len() as f32 * LINE_HEIGHT * em + padding;
-        Self { look, width: look.width.unwrap_or_else(widest), height, lines }
+        Self { style, width: style.width.unwrap_or_else(widest), height, lines }
     }
 
     /// Draws it upright where `place` takes its middle, with the first `typed` bytes of its text.
@@ -43,21 +43,21 @@ impl<'a> TextBox<'a> {
         place.map_point(&mut middle);
         let scale = place.sx.hypot(place.ky);
         let (width, height, em) =
-            (self.width * scale, self.height * scale, self.look.font_size * scale);
+            (self.width * scale, self.height * scale, self.style.font_size * scale);
         let (left, top) = (middle.x - width / 2.0, middle.y - height / 2.0);
         let faded = |[red, green, blue, alpha]: Rgba| {
             [red, green, blue, (f32::from(alpha) * opacity).round() as u8]
         };
         if let Some(area) = Rect::from_xywh(left, top, width, height) {
-            fill(canvas, area, faded(self.look.box_color));
+            fill(canvas, area, faded(self.style.box_color));
         }
-        let pen = Pen { size: em, colour: faded(self.look.color), align: Align::Left };
+        let pen = Pen { size: em, colour: faded(self.style.color), align: Align::Left };
         let visible = -em..canvas.size().height as f32 + em;
         for (index, line) in self.lines.iter().enumerate() {
             let y = top + (PADDING + BASELINE + index as f32 * LINE_HEIGHT) * em;
             if visible.contains(&y) {
                 let spare = width - 2.0 * PADDING * em - font.width(line.trim_end(), em);
-                let x = left + PADDING * em + spare * self.look.align;
+                let x = left + PADDING * em + spare * self.style.align;
                 font.draw(canvas, line[..typed.min(line.len())].trim_end(), x, y, pen);
             }
             typed = typed.saturating_sub(line.len());

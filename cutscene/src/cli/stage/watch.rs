@@ -1,8 +1,8 @@
 //! `cutscene stage --watch`: a scene in a window, which starts over when a file is saved.
 
-use super::Performance;
+use super::SceneRunner;
 use super::painter::paint_notice;
-use crate::cli::production::{Production, SceneArgs, clock, find_missing_sounds};
+use crate::cli::staged_scene::{SceneArgs, StagedScene, clock, find_missing_sounds};
 use crate::director::Stamp;
 use crate::fault::Severity;
 use crate::{ActiveStep, Frame, Rate};
@@ -19,10 +19,10 @@ const BETWEEN_LOOKS: Duration = Duration::from_millis(100);
 /// A longer stall, such as loading, is not caught up on.
 const LONGEST_FRAME: Duration = Duration::from_millis(250);
 
-/// One showing of the scene, from its start.
-struct Showing {
+/// One preview of the scene, from its start.
+struct Preview {
     /// Or why there is none.
-    performance: Result<Performance, String>,
+    runner: Result<SceneRunner, String>,
     /// The files that it was made from.
     files: Vec<(PathBuf, Stamp)>,
     size: Size,
@@ -37,8 +37,8 @@ pub fn run(args: &SceneArgs) -> Result<Outcome> {
         ensure!(path.is_file(), "cannot watch {}: it is not a file", path.display());
     }
     let sounds = Sounds::new();
-    let mut showing = Showing::load(args, &sounds);
-    let mut window = Window::open("cutscene", fit(showing.size, LARGEST_WINDOW))?;
+    let mut preview = Preview::load(args, &sounds);
+    let mut window = Window::open("cutscene", fit(preview.size, LARGEST_WINDOW))?;
     let speaker =
         Speaker::open(sounds.clone()).map_err(|error| note(format_args!("no sound: {error:#}")));
     let speaker = speaker.ok();
@@ -48,47 +48,46 @@ pub fn run(args: &SceneArgs) -> Result<Outcome> {
         let looks = last_look.elapsed() >= BETWEEN_LOOKS;
         if looks {
             last_look = Instant::now();
-            window.set_title(&showing.title(args));
+            window.set_title(&preview.title(args));
         }
-        if window.pressed().contains(&Key::R) || looks && showing.is_stale() {
+        if window.pressed().contains(&Key::R) || looks && preview.is_stale() {
             speaker.iter().for_each(Speaker::silence);
-            showing = Showing::load(args, &sounds);
+            preview = Preview::load(args, &sounds);
         }
         if window.pressed().contains(&Key::Space) {
-            showing.finish_waiting_steps();
+            preview.finish_waiting_steps();
         }
         let elapsed = std::mem::replace(&mut last_frame, Instant::now()).elapsed();
-        showing.advance(elapsed.min(LONGEST_FRAME), speaker.as_ref())?;
-        showing.show(&mut window)?;
-        let frame = showing.rate.time_of(Frame(1)).min(BETWEEN_LOOKS);
-        let rest = if showing.is_moving() { frame } else { BETWEEN_LOOKS };
+        preview.advance(elapsed.min(LONGEST_FRAME), speaker.as_ref())?;
+        preview.show(&mut window)?;
+        let frame = preview.rate.time_of(Frame(1)).min(BETWEEN_LOOKS);
+        let rest = if preview.is_moving() { frame } else { BETWEEN_LOOKS };
         thread::sleep(rest.saturating_sub(last_frame.elapsed()));
     }
     Ok(Outcome::Done)
 }
 
-impl Showing {
+impl Preview {
     fn load(args: &SceneArgs, sounds: &Sounds) -> Self {
         let stamped = |path: PathBuf| (path.clone(), Stamp::of(&path));
         let mut files: Vec<_> = args.inputs().cloned().map(stamped).collect();
         let mut size = LARGEST_WINDOW;
-        let performance = Production::read(args).and_then(|mut production| {
-            let Production { stage, folder, faults, .. } = &mut production;
+        let runner = StagedScene::read(args).and_then(|mut staged| {
+            let StagedScene { stage, folder, faults, .. } = &mut staged;
             size = stage.size;
             files.extend(stage.files().map(|(file, _)| stamped(folder.join(&file.name))));
             find_missing_sounds(stage, folder, |_| Severity::Warning, faults);
             faults.report()?;
-            let performance = Performance::new(&production)?;
-            for sound in performance.troupe.sounds() {
+            let runner = SceneRunner::new(&staged)?;
+            for sound in runner.game.sounds() {
                 sounds.insert(fs::read(&sound.path)?);
             }
             note(format_args!("playing {}", args.scene.display()));
-            Ok(performance)
+            Ok(runner)
         });
-        let performance =
-            performance.map_err(|error| format!("{error:#}")).inspect_err(|it| note(it));
+        let runner = runner.map_err(|error| format!("{error:#}")).inspect_err(|it| note(it));
         let (rate, next, time) = (args.rules.fps, Frame(0), Duration::ZERO);
-        Self { performance, files, size, rate, next, time }
+        Self { runner, files, size, rate, next, time }
     }
 
     fn is_stale(&self) -> bool {
@@ -96,28 +95,27 @@ impl Showing {
     }
 
     fn is_moving(&self) -> bool {
-        self.performance.as_ref().is_ok_and(|performance| !performance.playing.is_over())
+        self.runner.as_ref().is_ok_and(|runner| !runner.playing.is_over())
     }
 
     fn waiting_steps(&self) -> impl Iterator<Item = &ActiveStep> {
-        let active =
-            self.performance.iter().flat_map(|performance| performance.playing.active_steps());
+        let active = self.runner.iter().flat_map(|runner| runner.playing.active_steps());
         active.filter(|step| step.end().is_none())
     }
 
     fn finish_waiting_steps(&mut self) {
         let waiting: Vec<_> = self.waiting_steps().cloned().collect();
-        if let Ok(performance) = &mut self.performance {
-            waiting.iter().for_each(|step| performance.playing.finish(step));
+        if let Ok(runner) = &mut self.runner {
+            waiting.iter().for_each(|step| runner.playing.finish(step));
         }
     }
 
     fn title(&self, args: &SceneArgs) -> String {
-        let state = match &self.performance {
+        let state = match &self.runner {
             Err(_) => "has faults".to_owned(),
             Ok(_) if !self.is_moving() => "over (R starts it again)".to_owned(),
             Ok(_) if self.waiting_steps().next().is_some() => "waiting (Space goes on)".to_owned(),
-            Ok(performance) => clock(performance.playing.time()),
+            Ok(runner) => clock(runner.playing.time()),
         };
         format!("{}: {state}", args.scene.display())
     }
@@ -129,8 +127,8 @@ impl Showing {
         }
         while self.rate.time_of(self.next) <= self.time {
             self.next = self.next.next();
-            let Ok(performance) = &mut self.performance else { continue };
-            performance.step(|event| {
+            let Ok(runner) = &mut self.runner else { continue };
+            runner.step(|event| {
                 speaker.iter().for_each(|speaker| speaker.play(event));
                 Ok(())
             })?;
@@ -140,8 +138,8 @@ impl Showing {
 
     fn show(&mut self, window: &mut Window) -> Result<()> {
         let size = fit(window.size(), LARGEST_WINDOW);
-        match &mut self.performance {
-            Ok(performance) => window.show(performance.troupe.paint(1.0, size), size),
+        match &mut self.runner {
+            Ok(runner) => window.show(runner.game.paint(1.0, size), size),
             Err(faults) => window.show(&paint_notice(faults, size), size),
         }
     }

@@ -1,6 +1,6 @@
 //! Sorting a scene's steps into lanes, and a lane's steps into rows.
 
-use crate::cli::production::Production;
+use crate::cli::staged_scene::StagedScene;
 use crate::step::Kind;
 use crate::tween::Interval;
 use crate::{ActiveStep, Element, Role};
@@ -35,13 +35,13 @@ impl<'a> Key<'a> {
     }
 }
 
-pub fn lanes(production: &Production) -> Vec<Lane<'_>> {
-    let (world, end) = (&production.stage.world, production.length());
+pub fn lanes(staged: &StagedScene) -> Vec<Lane<'_>> {
+    let (world, end) = (&staged.stage.world, staged.length());
     let mut lanes: BTreeMap<Key, Lane> = BTreeMap::new();
     let mut since: BTreeMap<&Element, Duration> = BTreeMap::new();
-    let cast = production.stage.members.keys();
+    let cast = staged.stage.members.keys();
     let mut music = cast.clone().find(|&element| world.music() == Some(element));
-    for element in cast.chain(production.steps.iter().filter_map(ActiveStep::target)) {
+    for element in cast.chain(staged.steps.iter().filter_map(ActiveStep::target)) {
         lanes.entry(Key::of(element)).or_insert_with(|| {
             if world.actor(element, 1.0).active && element.role() != Role::Fx {
                 since.insert(element, Duration::ZERO);
@@ -50,7 +50,7 @@ pub fn lanes(production: &Production) -> Vec<Lane<'_>> {
         });
     }
 
-    for step in &production.steps {
+    for step in &staged.steps {
         let (kind, start) = (step.step().kind, step.start());
         let activates = matches!(kind, Kind::Activate | Kind::ActivateAt);
         let mut target = step.target();

@@ -3,7 +3,7 @@
 mod lanes;
 mod svg;
 
-use super::production::{Production, SceneArgs};
+use super::staged_scene::{SceneArgs, StagedScene};
 use crate::ActiveStep;
 use crate::ease::{Curve, Ease};
 use crate::step::{Kind, Step};
@@ -31,9 +31,9 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<Outcome> {
-    let mut production = Production::read(&args.scene)?;
-    production.protect_inputs(&args.scene, &args.output)?;
-    production.settle()?;
+    let mut staged = StagedScene::read(&args.scene)?;
+    staged.protect_inputs(&args.scene, &args.output)?;
+    staged.settle()?;
     let named = |form| args.output.extension().is_some_and(|it| it.eq_ignore_ascii_case(form));
     let write = match (args.json, args.svg) {
         (true, _) => write_json,
@@ -45,7 +45,7 @@ pub fn run(args: &Args) -> Result<Outcome> {
     };
     interrupt::catch();
     let mut output = Output::text(&args.output)?;
-    write(&production, &mut output)?;
+    write(&staged, &mut output)?;
     interrupt::check()?;
     output.finish()?;
     Ok(Outcome::Done)
@@ -68,10 +68,10 @@ struct Row<'a> {
     name: Option<&'a str>,
 }
 
-fn write_json(production: &Production, output: &mut Output) -> io::Result<()> {
+fn write_json(staged: &StagedScene, output: &mut Output) -> io::Result<()> {
     let millis = |time: Duration| (time.as_nanos() as f64 / 1e3).round() / 1e3;
-    let line_of = production.scene.source().line_finder();
-    let mut steps: Vec<_> = production.steps.iter().collect();
+    let line_of = staged.scene.source().line_finder();
+    let mut steps: Vec<_> = staged.steps.iter().collect();
     steps.sort_by_key(|step| step.index());
     write!(output, "[")?;
     for step in steps {
@@ -80,8 +80,8 @@ fn write_json(production: &Production, output: &mut Output) -> io::Result<()> {
             kind: step.kind(),
             start_ms: millis(during.start),
             end_ms: millis(during.end),
-            start_frame: production.rate.frame_at(during.start).0,
-            end_frame: production.rate.frame_at(during.end).0,
+            start_frame: staged.rate.frame_at(during.start).0,
+            end_frame: staged.rate.frame_at(during.end).0,
             line: line_of(step.step().span.start),
             element: step.target().map(|target| target.role().name()),
             id: step.target().map(|target| target.id()).filter(|id| !id.is_empty()),
@@ -93,27 +93,27 @@ fn write_json(production: &Production, output: &mut Output) -> io::Result<()> {
     writeln!(output, "\n]")
 }
 
-fn write_text(production: &Production, output: &mut Output) -> io::Result<()> {
-    let line_of = production.scene.source().line_finder();
+fn write_text(staged: &StagedScene, output: &mut Output) -> io::Result<()> {
+    let line_of = staged.scene.source().line_finder();
     writeln!(output, "  start s     end s   frame   line  step")?;
-    for step in &production.steps {
+    for step in &staged.steps {
         let during = step.interval();
         writeln!(
             output,
             "{:9.3} {:9.3} {:7} {:6}  {}",
             during.start.as_secs_f64(),
             during.end.as_secs_f64(),
-            production.rate.frame_at(during.start),
+            staged.rate.frame_at(during.start),
             line_of(step.step().span.start),
             describe(step),
         )?;
     }
-    writeln!(output, "{}", summary(production))
+    writeln!(output, "{}", summary(staged))
 }
 
-fn summary(production: &Production) -> String {
-    let (extent, rate) = (production.extent(), production.rate);
-    format!("{extent}, to frame {} at {rate} fps", rate.frame_at(production.length()))
+fn summary(staged: &StagedScene) -> String {
+    let (extent, rate) = (staged.extent(), staged.rate);
+    format!("{extent}, to frame {} at {rate} fps", rate.frame_at(staged.length()))
 }
 
 /// Such as `move entity 2 by 380, -40`.

@@ -3,7 +3,7 @@
 use super::lanes::{Lane, lanes};
 use super::{describe, details, summary};
 use crate::ActiveStep;
-use crate::cli::production::{Production, clock};
+use crate::cli::staged_scene::{StagedScene, clock};
 use crate::step::Kind;
 use crate::tween::Interval;
 use retake_shell::{Output, svg_text};
@@ -49,14 +49,14 @@ impl Ruler {
     }
 }
 
-pub fn write(production: &Production, output: &mut Output) -> Result<()> {
-    let lanes = lanes(production);
-    let seconds = production.length().as_secs_f64().max(0.1);
+pub fn write(staged: &StagedScene, output: &mut Output) -> Result<()> {
+    let lanes = lanes(staged);
+    let seconds = staged.length().as_secs_f64().max(0.1);
     let ruler =
         Ruler { seconds, width: (seconds * PIXELS_A_SECOND).clamp(1100.0, 12_000.0).round() };
     let width = NAMES_WIDTH + ruler.width + RIGHT_MARGIN;
     let height = RULER_BOTTOM + lanes.iter().map(lane_height).sum::<f64>() + LANE_PADDING;
-    let title = svg_text(&format!("{}: {}", production.scene.source().name, summary(production)));
+    let title = svg_text(&format!("{}: {}", staged.scene.source().name, summary(staged)));
     writeln!(
         output,
         r##"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}">
@@ -69,7 +69,7 @@ pub fn write(production: &Production, output: &mut Output) -> Result<()> {
         writeln!(output, r##"<path d="M{x:.1} {}V{height}" stroke="#2d3242"/>"##, y + 5.0)?;
         writeln!(output, r#"<text class="tick" x="{x:.1}" y="{y}">{seconds} s</text>"#)?;
     }
-    let line_of = production.scene.source().line_finder();
+    let line_of = staged.scene.source().line_finder();
     let mut top = RULER_BOTTOM;
     for (index, lane) in lanes.iter().enumerate() {
         writeln!(output, r#"<g class="lane" transform="translate(0 {top})">"#)?;

@@ -31,6 +31,10 @@ pub struct GameArgs {
     /// When to give up on the whole run.
     #[arg(skip)]
     pub deadline: Option<Instant>,
+
+    /// Ends the run early. On a command line, that is Ctrl-C.
+    #[arg(skip = retake_shell::interrupt::token())]
+    pub cancel: retake_shell::CancelToken,
 }
 
 impl GameArgs {

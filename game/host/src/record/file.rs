@@ -86,7 +86,7 @@ fn write(
     inbox: &Receiver<Message>,
 ) -> Result<()> {
     let is_file = output.is_file();
-    let mut draft = output.take_draft();
+    let mut draft = output.take_pending();
     let mut take = TakeWriter::new(output, header)?;
     for part in files {
         take.write(Frame(0), &Event::File(part))?;

@@ -13,7 +13,6 @@ use anyhow::{Result, ensure};
 use file::TakeFile;
 use retake_format::internal::Held;
 use retake_format::{Ending, Event, Frame, Header, HookRules, Rate};
-use retake_shell::interrupt;
 use retake_wire::{Door, Settings};
 use std::path::Path;
 use std::time::Duration;
@@ -59,7 +58,7 @@ pub struct Recorded {
     pub last_words: String,
 }
 
-/// Runs a game and writes its take. Ctrl-C, where it is caught, ends the take like any other.
+/// Runs a game and writes its take. Cancelling it ends the take like any other.
 pub fn record(
     output: &Path,
     game: &GameArgs,
@@ -106,7 +105,7 @@ pub fn record(
     let mut checked = false;
     let mut slip_is_news = true;
     loop {
-        for frame in run.due(if interrupt::requested() { Frame(0) } else { feed.end }) {
+        for frame in run.due(if game.cancel.is_cancelled() { Frame(0) } else { feed.end }) {
             let mut events = feed.at(frame)?;
             let changes = tweaks.changes().into_iter().map(Event::Tweak);
             events.extend(changes.filter(|tweak| tweaked.apply(tweak)));
@@ -130,7 +129,7 @@ pub fn record(
     }
     drop(run);
     if ending.frames == Frame(0) {
-        interrupt::check()?;
+        game.cancel.check()?;
         ensure!(feed.end == Frame(0), "the game {} before its first frame", ending.exit);
     }
     file.finish(checks, &ending)?;

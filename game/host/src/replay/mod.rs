@@ -12,7 +12,6 @@ use crate::{GameArgs, Take, Viewer, identity};
 use anyhow::{Result, bail, ensure};
 use retake_format::internal::{Held, Verifier};
 use retake_format::{Event, Frame, HookRules, NamedValue};
-use retake_shell::interrupt;
 use retake_wire::{Door, Hello, Settings};
 use std::collections::VecDeque;
 use std::mem;
@@ -57,7 +56,7 @@ pub fn replay(
     let mut verdict = Verdict::new(take, options, start..to, change);
     let mut recorded = VecDeque::new();
     loop {
-        interrupt::check()?;
+        game.cancel.check()?;
         for frame in run.due(feed.end) {
             let mut events = mem::take(&mut opening);
             events.extend(feed.at(frame)?);
@@ -83,7 +82,7 @@ pub fn replay(
             break;
         }
     }
-    interrupt::check()?;
+    game.cancel.check()?;
     verdict.add(verifier.finish());
     let (ending, last_words) = run.finish();
     verdict.conclude(take, ending, last_words, verifier.has_compared());

@@ -1,8 +1,9 @@
 //! Sheets on the web, and Google Sheets links as people copy them from the browser.
 
+use super::backoff::{Throttled, retry_after};
 use anyhow::{Result, anyhow, ensure};
 use std::io::Read;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 use ureq::{Agent, Error};
 
 const TIME_OUT: Duration = Duration::from_secs(10);
@@ -26,7 +27,9 @@ impl Link {
             _ => return None,
         };
         let download = google_export(&given).unwrap_or_else(|| given.clone());
-        let agent = Agent::config_builder().timeout_global(Some(TIME_OUT)).build().into();
+        // A refusal's headers may say when to come back.
+        let config = Agent::config_builder().http_status_as_error(false);
+        let agent = config.timeout_global(Some(TIME_OUT)).build().into();
         Some(Self { given, download, agent })
     }
 
@@ -36,8 +39,18 @@ impl Link {
 
     /// The start of what it leads to, up to `max_bytes`.
     pub fn fetch(&self, max_bytes: u64) -> Result<Vec<u8>> {
-        let response = self.agent.get(&self.download).call();
-        let body = response.map_err(|error| self.explain(error))?.into_body();
+        let response =
+            self.agent.get(&self.download).call().map_err(|error| self.explain(error))?;
+        let header = response.headers().get("retry-after").and_then(|it| it.to_str().ok());
+        let wait = header.and_then(|header| retry_after(header, SystemTime::now()));
+        match response.status().as_u16() {
+            status if status == 429 || (status == 503 && wait.is_some()) => {
+                return Err(Throttled { name: self.name().to_owned(), status, wait }.into());
+            }
+            status @ 400.. => return Err(self.explain(Error::StatusCode(status))),
+            _ => {}
+        }
+        let body = response.into_body();
         ensure!(
             body.mime_type().is_none_or(|kind| !kind.eq_ignore_ascii_case("text/html")),
             "{} gave a web page and not a sheet, as a private one asks to sign in: {HOW_TO_SHARE}",

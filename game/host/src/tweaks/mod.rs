@@ -3,6 +3,7 @@
 //! Bytes come from a [`source`], become the cells of a [`book`], are picked out as [`rows`] or by
 //! a [`map`], and are typed into [`values`]. A fault in one cell never holds back the others.
 
+mod backoff;
 mod book;
 mod link;
 mod map;

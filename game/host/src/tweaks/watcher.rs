@@ -1,5 +1,6 @@
 //! Reloading a sheet on a thread of its own, so that no disk or network holds a frame up.
 
+use super::backoff::Backoff;
 use super::source::Source;
 use super::{Documents, Sources};
 use anyhow::Result;
@@ -34,16 +35,21 @@ impl Watcher {
         let ((sender, changes), (alive, hang_up)) = (mpsc::channel(), mpsc::channel());
         let is_link = |source: &Source| matches!(source, Source::Link(_));
         let is_remote = is_link(&sources.sheet) || sources.map.as_ref().is_some_and(is_link);
-        let period = if is_remote { LINK_PERIOD } else { FILE_PERIOD };
-        let fetch = move || sources.fetch().map_err(|error| format!("{error:#}"));
+        let mut backoff = Backoff::new(if is_remote { LINK_PERIOD } else { FILE_PERIOD });
+        let mut fetch = move || {
+            let fetched = sources.fetch();
+            let wait = backoff.wait_after(&fetched);
+            (fetched.map_err(|error| format!("{error:#}")), wait)
+        };
 
         let mut state = State::new(declared);
-        let mut used = fetch();
+        let (mut used, mut wait) = fetch();
         sender.send(state.update(&used))?;
         thread::Builder::new().name("tweaks".into()).spawn(move || {
             let mut seen = None;
-            while hang_up.recv_timeout(period) == Err(RecvTimeoutError::Timeout) {
-                let now = fetch();
+            while hang_up.recv_timeout(wait) == Err(RecvTimeoutError::Timeout) {
+                let now;
+                (now, wait) = fetch();
                 // A file that is being saved may be half written, so it must hold still first.
                 if now == used || !(is_remote || seen.as_ref() == Some(&now)) {
                     seen = Some(now);

@@ -1,0 +1,19 @@
+//! What Retake's libraries share: inputs, outputs that appear by rename, sheets, and the means to
+//! cancel a job and hear of its progress.
+//!
+//! Games link this crate, so it leaves signals and the terminal to `retake-shell`.
+//!
+//! This crate is internal to Retake. Its interface may change in any release.
+
+mod cancel;
+mod input;
+mod output;
+mod progress;
+pub mod sheet;
+mod svg;
+
+pub use cancel::{CancelToken, Cancelled};
+pub use input::{copy_take, input_name, is_standard_stream, open_input, open_seekable, read_text};
+pub use output::{Output, PendingFile, check_outputs};
+pub use progress::Progress;
+pub use svg::svg_text;

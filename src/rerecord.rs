@@ -1,10 +1,11 @@
 //! Recording a take's run again, as `verify --update` and `shrink` do.
 
 use anyhow::Result;
-use retake_host::{RecordOptions, Take};
+use retake_host::{Home, RecordOptions};
+use retake_shell::TakeFile;
 
 /// The options under which a take was recorded.
-pub fn options(take: &Take, trust: bool) -> Result<RecordOptions> {
+pub fn options(take: &TakeFile, trust: bool) -> Result<RecordOptions> {
     let header = take.header();
     Ok(RecordOptions {
         rate: header.rate,
@@ -12,7 +13,7 @@ pub fn options(take: &Take, trust: bool) -> Result<RecordOptions> {
         check_every: Some(header.check_every),
         rules: header.hook.unwrap_or_default(),
         frames: Some(take.frames()),
-        home: take.home(trust)?.clone(),
+        home: Home::stored_in(take, trust)?,
         // A player's take has none, and must not gain one.
         command: Some(header.game.command.clone()),
         ..RecordOptions::default()

@@ -83,12 +83,12 @@ pub fn load(args: LoadArgs) -> Result<Outcome> {
     })
 }
 
-/// `write` may wait on a pipe for good, so another thread holds the draft and looks out for Ctrl-C.
+/// `write` may wait on a pipe for good, so another thread holds the pending file and looks out for Ctrl-C.
 fn write_until_interrupted(
     mut out: Output,
     write: impl FnOnce(Output) -> Result<()> + Send + 'static,
 ) -> Result<Outcome> {
-    let Some(draft) = out.take_pending() else { return write(out).map(|()| Outcome::Done) };
+    let Some(pending) = out.take_pending() else { return write(out).map(|()| Outcome::Done) };
     interrupt::catch();
     let writing = thread::spawn(|| write(out));
     while !writing.is_finished() && !interrupt::requested() {
@@ -96,5 +96,5 @@ fn write_until_interrupted(
     }
     interrupt::check()?;
     writing.join().expect("writing does not panic")?;
-    draft.publish().map(|()| Outcome::Done)
+    pending.publish().map(|()| Outcome::Done)
 }

@@ -19,6 +19,7 @@ macro_rules! records {
 mod check;
 mod event;
 mod input;
+mod input_state;
 mod picture;
 mod rules;
 mod sound;
@@ -30,6 +31,8 @@ pub use event::{Event, FilePart, Marker, Snapshot};
 pub use input::{
     Action, Axis, Button, Key, MouseButton, MouseMove, Pad, PadAxis, PadButton, Text, Wheel, Window,
 };
+#[doc(hidden)]
+pub use input_state::InputState;
 pub use picture::{Channels, Layout, Picture};
 pub use rules::{HookRules, Size};
 pub use sound::{ContentHash, Millis, SampleRate, SoundChange, SoundStart, SoundStop, Voice};

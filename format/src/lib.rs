@@ -16,11 +16,8 @@
 //! # Ok::<(), retake_format::TakeError>(())
 //! ```
 
-mod cache;
-mod check;
-mod draft;
+mod desync;
 mod hash;
-mod held;
 #[cfg(feature = "text")]
 pub mod jsonl;
 #[cfg(feature = "text")]
@@ -29,18 +26,9 @@ pub mod script;
 pub mod stream;
 mod take;
 
-pub use check::{Desync, Difference};
+pub use desync::{Desync, Difference};
 pub use hash::{content_hash, file_hash};
 pub use retake_events::*;
 pub use take::{
     Ending, Exit, GameIdentity, Header, Summary, TakeError, TakeReader, TakeWriter, is_take, repack,
 };
-
-/// What the host and the SDK share. It may change in any release.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::cache::{cache, cache_sound, cached_sound};
-    pub use crate::check::{Digester, Verifier};
-    pub use crate::draft::write_whole;
-    pub use crate::held::Held;
-}

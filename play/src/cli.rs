@@ -7,8 +7,7 @@ use crate::outputs::{Destination, Format};
 use crate::sound::{Sources, note_unheard_events, stream_rate};
 use anyhow::Result;
 use retake_format::SampleRate;
-use retake_host::Take;
-use retake_shell::{Outcome, Progress, ProgressBar, check_outputs, interrupt, note};
+use retake_shell::{Outcome, Progress, ProgressBar, TakeFile, check_outputs, interrupt, note};
 use std::path::{Path, PathBuf};
 
 const EXAMPLE: &str = "\
@@ -45,7 +44,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     let frames = args.frames()?;
     let outputs = frames.iter().map(|(path, _)| *path).chain(args.extras.profile.as_deref());
     check_outputs(outputs, args.job.files().chain([args.take.clone()]))?;
-    let take = Take::open(&args.take)?;
+    let take = TakeFile::open(&args.take)?;
     let mut job = args.job.resolve(&take)?;
     job.replay.draws = frames.is_none() && args.job.direct_the_game();
     let format = frames.map(|(_, format)| format);
@@ -82,7 +81,7 @@ impl Args {
     }
 
     /// The sound of the game's own mixer, if the format has a place for it.
-    fn sound(&self, take: &Take, format: Format) -> Option<Sources> {
+    fn sound(&self, take: &TakeFile, format: Format) -> Option<Sources> {
         let mixer = take.mixer_rates().iter().copied().max();
         // A hooked game's mixer has already played its events.
         let is_heard = mixer.is_some() && take.header().hook.is_some();

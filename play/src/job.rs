@@ -8,14 +8,14 @@ use crate::schedule::{Instants, Schedule};
 use crate::sound::Sources;
 use anyhow::{Result, ensure};
 use retake_format::{Event, Frame, Picture, SampleRate};
-use retake_host::{GameArgs, Nobody, ProfileRow, ReplayOptions, Take, Verdict, Viewer, replay};
+use retake_host::{GameArgs, Nobody, ProfileRow, ReplayOptions, Verdict, Viewer, replay};
 use retake_mix::Sounds;
-use retake_shell::note;
+use retake_shell::{TakeFile, note};
 use std::ops::Range;
 
 #[derive(Clone)]
 pub struct Job<'a> {
-    pub take: &'a Take,
+    pub take: &'a TakeFile,
     pub game: GameArgs,
     pub replay: ReplayOptions,
     pub schedule: Schedule,

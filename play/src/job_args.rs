@@ -6,9 +6,9 @@ use crate::schedule::{Schedule, Shutter};
 use anyhow::{Result, ensure};
 use retake_format::{Frame, Moment, NamedValue, Rate, Size};
 use retake_host::tweaks::TweakArgs;
-use retake_host::{CheckArgs, GameArgs, ReplayOptions, Take};
+use retake_host::{CheckArgs, GameArgs, ReplayOptions};
 use retake_mix::Speed;
-use retake_shell::note;
+use retake_shell::{TakeFile, note};
 use std::path::PathBuf;
 
 #[derive(Debug, clap::Args)]
@@ -74,7 +74,7 @@ impl JobArgs {
     }
 
     /// What they mean for a take. The job is silent so far.
-    pub fn resolve<'a>(&self, take: &'a Take) -> Result<Job<'a>> {
+    pub fn resolve<'a>(&self, take: &'a TakeFile) -> Result<Job<'a>> {
         let is_sdk = take.header().hook.is_none();
         let times = self.supersample.unwrap_or(1);
         ensure!(
@@ -104,7 +104,7 @@ impl JobArgs {
         self.speed
     }
 
-    fn schedule(&self, take: &Take, is_sdk: bool) -> Result<Schedule> {
+    fn schedule(&self, take: &TakeFile, is_sdk: bool) -> Result<Schedule> {
         let (rate, frames) = (take.header().rate, take.frames());
         let places = [self.from.as_deref(), self.to.as_deref()];
         let (from, to) = take.markers().range(places, rate, take.name())?;

@@ -11,9 +11,10 @@ pub use crate::race::track::TrackId;
 use crate::race::{Choices, MAX_LAPS, MAX_RIVALS, Race};
 use anyhow::{Context, Result, ensure};
 use clap::value_parser;
+use retake_files::data_folder;
 use retake_scale::Table;
 use retake_sdk::{Random, Session, Size};
-use retake_shell::{Outcome, note, places};
+use retake_shell::{Outcome, note};
 use retake_window::{Sounds, Speaker};
 use std::path::PathBuf;
 
@@ -75,7 +76,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     let options = DrawOptions { camera: args.camera, hud: true, percent: args.percent };
     let mut racer = Racer::new(race, Screen::new(options, read_table(&args, &race)?, args.size));
     let library = || {
-        let folder = args.replays.clone().or_else(|| Some(places::data()?.join("replays")));
+        let folder = args.replays.clone().or_else(|| Some(data_folder()?.join("replays")));
         folder.map(|folder| Library { folder }).context("there is no home folder: give --replays")
     };
 

@@ -5,10 +5,12 @@ use anyhow::{Context, Result, ensure};
 use retake_format::script::Script;
 use retake_format::{Frame, Moment, Rate, Size};
 use retake_host::tweaks::TweakArgs;
-use retake_host::{GameArgs, Home, Input, Nobody, RecordOptions, Recorded, ReplayOptions, Take};
+use retake_host::{GameArgs, Home, Input, Nobody, RecordOptions, Recorded, ReplayOptions};
 use retake_host::{Viewer, has_display, record, replay};
 use retake_play::Capture;
-use retake_shell::{Outcome, check_outputs, input_name, interrupt, is_standard_stream, note};
+use retake_shell::{
+    Outcome, TakeFile, check_outputs, input_name, interrupt, is_standard_stream, note,
+};
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 
@@ -150,7 +152,7 @@ fn new_seed() -> u64 {
 }
 
 fn run_again(args: &Args, recorded: &Recorded) -> Result<Outcome> {
-    let take = Take::open(&args.output)?;
+    let take = TakeFile::open(&args.output)?;
     let verdict = replay(&take, &args.game, &ReplayOptions::default(), &mut Nobody)?;
     if verdict.is_faithful() && recorded.checked {
         note("the second run agrees with the first");

@@ -6,10 +6,11 @@
 mod exit;
 pub mod interrupt;
 mod markers;
-pub mod places;
 mod progress;
+mod take_file;
 
 pub use exit::{Outcome, conclude, note};
 pub use markers::Markers;
 pub use progress::ProgressBar;
 pub use retake_io::*;
+pub use take_file::TakeFile;

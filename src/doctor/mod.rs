@@ -6,8 +6,8 @@ mod watch;
 use anyhow::Result;
 use retake_format::{Exit, Moment};
 use retake_host::{Door, GameArgs, Input, NoticeKind, RecordOptions, Recorded, ReplayOptions};
-use retake_host::{Take, record, replay};
-use retake_shell::{Outcome, interrupt};
+use retake_host::{record, replay};
+use retake_shell::{Outcome, TakeFile, interrupt};
 use std::io::{self, Write};
 use std::path::Path;
 use std::time::Duration;
@@ -108,7 +108,7 @@ fn examine(
 
     let mut second = Watch::default();
     let options = ReplayOptions { draws: true, ..ReplayOptions::default() };
-    let verdict = replay(&Take::open(take)?, game, &options, &mut second)?;
+    let verdict = replay(&TakeFile::open(take)?, game, &options, &mut second)?;
     let desync = verdict.faults().first().map(|&fault| fault.to_owned());
     let Some(difference) = desync.or_else(|| first.difference_from(&second)) else {
         let unchecked = if verdict.checked { "" } else { ", but its takes will be unchecked" };

@@ -1,9 +1,8 @@
 //! A take's input, and the ways to make it less.
 
 use anyhow::Result;
-use retake_format::internal::Held;
-use retake_format::{Event, Frame};
-use retake_host::Take;
+use retake_format::{Event, Frame, InputState};
+use retake_shell::TakeFile;
 use std::fmt;
 use std::ops::Range;
 
@@ -15,7 +14,7 @@ pub struct Inputs {
 }
 
 impl Inputs {
-    pub fn of(take: &Take) -> Result<Self> {
+    pub fn of(take: &TakeFile) -> Result<Self> {
         let inputs = take.events()?.filter(|it| it.as_ref().map_or(true, |it| it.1.is_input()));
         Ok(Self { events: inputs.collect::<Result<_>>()?, frames: take.frames() })
     }
@@ -34,16 +33,16 @@ impl Inputs {
     /// Without some of the events, and without any release that is left with no press. The state
     /// that the take starts from stays.
     pub fn without(&self, dropped: Range<usize>) -> Self {
-        let (mut held, mut was_held) = (Held::default(), Held::default());
+        let (mut input_state, mut original_state) = (InputState::default(), InputState::default());
         let mut events = self.events.clone();
         let mut places = 0..;
         events.retain(|(_, event)| {
             let is_dropped = places.next().is_some_and(|place| dropped.contains(&place));
-            let before = was_held.events().count();
-            was_held.apply(event);
+            let before = original_state.events().count();
+            original_state.apply(event);
             // A key that stuck would change more than one that is missing.
-            let lets_go = was_held.events().count() < before && dropped.len() > 1;
-            (!is_dropped || lets_go || matches!(event, Event::Start(_))) && held.apply(event)
+            let lets_go = original_state.events().count() < before && dropped.len() > 1;
+            (!is_dropped || lets_go || matches!(event, Event::Start(_))) && input_state.apply(event)
         });
         Self { events, frames: self.frames }
     }

@@ -6,8 +6,8 @@ mod trial;
 
 use anyhow::{Context, Result};
 use inputs::Inputs;
-use retake_host::{GameArgs, Take};
-use retake_shell::{Outcome, Output, check_outputs, interrupt, note};
+use retake_host::GameArgs;
+use retake_shell::{Outcome, Output, TakeFile, check_outputs, interrupt, note};
 use std::io::Write;
 use std::path::PathBuf;
 use trial::Trials;
@@ -43,7 +43,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Outcome> {
     check_outputs([&args.output], [&args.take])?;
-    let take = Take::open(&args.take)?;
+    let take = TakeFile::open(&args.take)?;
     interrupt::catch();
     let mut output = Output::binary(&args.output)?;
 

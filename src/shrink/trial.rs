@@ -5,8 +5,8 @@ use super::inputs::Inputs;
 use crate::rerecord;
 use anyhow::{Context, Result, bail};
 use retake_format::{Exit, Frame};
-use retake_host::{GameArgs, Input, RecordOptions, Take, Viewer, record};
-use retake_shell::interrupt;
+use retake_host::{GameArgs, Input, RecordOptions, Viewer, record};
+use retake_shell::{TakeFile, interrupt};
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{fmt, fs};
@@ -61,7 +61,7 @@ impl Viewer for Stopwatch {
 }
 
 impl<'a> Trials<'a> {
-    pub fn new(take: &Take, args: &'a Args) -> Result<Self> {
+    pub fn new(take: &TakeFile, args: &'a Args) -> Result<Self> {
         Ok(Self {
             args,
             options: rerecord::options(take, args.trust)?,

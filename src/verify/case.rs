@@ -5,9 +5,9 @@ use crate::json::Values;
 use crate::rerecord;
 use anyhow::{Result, ensure};
 use retake_format::{Event, Frame, Name, NamedValue};
-use retake_host::{GameArgs, Input, Nobody, ReplayOptions, Take, TimedOut, Verdict, Viewer};
+use retake_host::{GameArgs, Input, Nobody, ReplayOptions, TimedOut, Verdict, Viewer};
 use retake_host::{Hello, record, replay};
-use retake_shell::{PendingFile, interrupt};
+use retake_shell::{PendingFile, TakeFile, interrupt};
 use serde::{Serialize, Serializer};
 use std::collections::HashSet;
 use std::fmt;
@@ -64,7 +64,7 @@ impl Case {
     }
 
     fn verify(&mut self, path: &Path, args: &Args) -> Result<()> {
-        let take = Take::open(path)?;
+        let take = TakeFile::open(path)?;
         self.frames = take.frames();
         let checks = args.checks.clone();
         let options = ReplayOptions { checks, allow_desync: args.update, ..Default::default() };
@@ -73,7 +73,7 @@ impl Case {
         self.take_in(&verdict);
         if args.update && !verdict.is_faithful() && self.status == Status::Pass {
             self.status = Status::Fail;
-            update(&take, path, args, &seen)?;
+            update(take, path, args, &seen)?;
             self.status = Status::Updated;
         }
         Ok(())
@@ -121,7 +121,7 @@ impl Viewer for Seen {
 }
 
 /// Replaces a take with a new recording of its input, unless that would lose any.
-fn update(take: &Take, path: &Path, args: &Args, seen: &Seen) -> Result<()> {
+fn update(take: TakeFile, path: &Path, args: &Args, seen: &Seen) -> Result<()> {
     // A hooked game is known only by its file's name, which a new build may change.
     let is_the_game = take.header().hook.is_some() || take.header().game.name == seen.name;
     ensure!(is_the_game, "not updated, since it is of another game");
@@ -134,10 +134,10 @@ fn update(take: &Take, path: &Path, args: &Args, seen: &Seen) -> Result<()> {
             take.events()?.filter(|it| it.as_ref().map_or(true, |it| is_kept(&it.1))),
         )
     };
-    let draft = PendingFile::beside(path)?;
-    let options = rerecord::options(take, args.checks.trust)?;
+    let pending = PendingFile::beside(path)?;
+    let options = rerecord::options(&take, args.checks.trust)?;
     let input = Input::Events(Box::new(kept()?));
-    let ending = record(draft.path(), &game(args), &options, input, &mut Nobody)?.ending;
+    let ending = record(pending.path(), &game(args), &options, input, &mut Nobody)?.ending;
     interrupt::check()?;
     let last_input = kept()?.last().transpose()?.map(|last| last.0);
     ensure!(
@@ -146,7 +146,9 @@ fn update(take: &Take, path: &Path, args: &Args, seen: &Seen) -> Result<()> {
         ending.exit,
         ending.frames
     );
-    draft.publish()
+    // Windows replaces no file that is open.
+    drop(take);
+    pending.publish()
 }
 
 impl fmt::Display for Case {

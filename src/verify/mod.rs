@@ -87,7 +87,7 @@ fn find_takes(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
             let entry = entry.with_context(|| format!("cannot search {}", path.display()))?;
             let is_take =
                 entry.path().extension().is_some_and(|it| it.eq_ignore_ascii_case("take"));
-            // Drafts are hidden, and so are the twins that macOS makes.
+            // Pending files are hidden, and so are the twins that macOS makes.
             let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
             if is_take && !is_hidden && entry.file_type().is_file() {
                 takes.push(entry.into_path());

@@ -4,9 +4,9 @@ use super::stage::{SceneRunner, SoundFile};
 use super::staged_scene::{SceneArgs, StagedScene, find_missing_sounds};
 use crate::fault::Severity;
 use anyhow::{Result, ensure};
+use retake_files::cache_sound;
 use retake_format::Frame;
-use retake_format::internal::cache_sound;
-use retake_sdk::internal::{Log, Report};
+use retake_replay::Recorder;
 use retake_shell::{Outcome, Output, interrupt, is_standard_stream, note};
 use std::collections::HashSet;
 use std::fs;
@@ -53,7 +53,7 @@ pub fn run(args: &Args) -> Result<Outcome> {
     }
     interrupt::catch();
     let mut output = Output::binary(&args.output)?;
-    let frames = record(&mut runner, Log::new(&mut output, &header)?)?;
+    let frames = record(&mut runner, Recorder::new(&mut output, &header)?)?;
     for sound in runner.game.sounds() {
         if let Err(error) = keep_findable(sound, &args.output) {
             note(format_args!("{error:#}; give mix the stage's folder with --assets"));
@@ -74,15 +74,15 @@ pub fn run(args: &Args) -> Result<Outcome> {
 }
 
 /// The take ends with the frame in which the last step does.
-fn record(runner: &mut SceneRunner, mut log: Log<&mut Output>) -> Result<Frame> {
+fn record(runner: &mut SceneRunner, mut recorder: Recorder<&mut Output>) -> Result<Frame> {
     let mut frames = Frame(0);
     while frames == Frame(0) || !runner.playing.is_over() {
         interrupt::check()?;
-        runner.step(|event| Ok(log.add(Report::Event(event.clone()))?))?;
-        log.add(Report::End)?;
+        runner.step(|event| recorder.add_event(event.clone()))?;
+        recorder.end_frame()?;
         frames = frames.next();
     }
-    log.finish()?;
+    recorder.finish()?;
     Ok(frames)
 }
 

@@ -2,8 +2,7 @@
 
 use super::input::{self, Input};
 use super::{Controls, Script, ScriptError};
-use crate::internal::Held;
-use crate::{Event, Frame, MouseMove, Rate};
+use crate::{Event, Frame, InputState, MouseMove, Rate};
 use std::collections::VecDeque;
 use std::time::Duration;
 
@@ -55,7 +54,7 @@ impl Script {
 #[derive(Default)]
 struct Builder {
     resolved: Resolved,
-    held: Held,
+    input_state: InputState,
     /// The releases that taps still owe, soonest first.
     taps: VecDeque<(Frame, Event)>,
     mouse: (i32, i32),
@@ -69,7 +68,7 @@ impl Builder {
         if let Event::MouseMove(motion) = event {
             self.mouse = (motion.x, motion.y);
         }
-        if self.held.apply(&event) {
+        if self.input_state.apply(&event) {
             self.resolved.events.push((frame, event));
         }
     }

@@ -1,6 +1,5 @@
 //! The take and its text forms, through the public API.
 
-mod checks;
 mod newer;
 mod script;
 mod takes;

@@ -2,7 +2,6 @@
 
 use crate::takes::*;
 use proptest::prelude::*;
-use retake_format::internal::Held;
 use retake_format::script::{self, Controls, Script};
 use retake_format::*;
 
@@ -34,8 +33,8 @@ proptest! {
             (timeline(named_input(), 40), Just(false)),
         ],
     ) {
-        let mut held = Held::default();
-        events.retain(|event| held.apply(&event.1));
+        let mut input_state = InputState::default();
+        events.retain(|event| input_state.apply(&event.1));
         let names = Vec::from_iter(events.iter().filter_map(|event| match &event.1 {
             Event::Button(Button { name, .. }) | Event::Axis(Axis { name, .. }) => Some(name.clone()),
             _ => None,

@@ -23,7 +23,7 @@ mod video;
 pub use options::Options;
 
 use retake_mux::Closing;
-use retake_sdk::internal::{Bookmark, Camera, Replay, guard};
+use retake_runtime::{Renderer, Replay, SavedGame, catch_panic};
 use retake_sdk::{Error, Game, Result, Setup, Take};
 use std::fmt::Display;
 use std::path::Path;
@@ -41,8 +41,8 @@ const NAP: Duration = Duration::from_millis(1);
 /// fails or is [cancelled](Export::cancel). Dropping the export cancels it without that.
 pub struct Export {
     replay: Replay,
-    bookmark: Bookmark,
-    camera: Camera,
+    saved_game: SavedGame,
+    renderer: Renderer,
     stage: Stage,
 }
 
@@ -68,13 +68,13 @@ impl Export {
         path: impl AsRef<Path>,
         options: &Options,
     ) -> Result<Self> {
-        let camera = Camera::new(setup, Some(options.size), options.choices.iter().cloned())?;
-        let (replay, bookmark) = Replay::start(game, setup, take)?;
+        let renderer = Renderer::new(setup, Some(options.size), options.choices.iter().cloned())?;
+        let (replay, saved_game) = Replay::start(game, setup, take)?;
         match Video::new(take, path.as_ref(), options) {
             Ok(video) => {
-                Ok(Self { replay, bookmark, camera, stage: Stage::Shooting(video.into()) })
+                Ok(Self { replay, saved_game, renderer, stage: Stage::Shooting(video.into()) })
             }
-            Err(error) => bookmark.return_to(game).and(Err(error)),
+            Err(error) => saved_game.restore(game).and(Err(error)),
         }
     }
 
@@ -92,7 +92,7 @@ impl Export {
         }
         let began = Instant::now();
         loop {
-            let worked = guard(self.replay.position(), || self.work(game));
+            let worked = catch_panic(self.replay.position(), || self.work(game));
             if matches!(self.stage, Stage::Done | Stage::Failed) {
                 return self.leave(game).and(worked).map(|()| false);
             } else if began.elapsed() >= budget {
@@ -123,8 +123,8 @@ impl Export {
     }
 
     fn leave(&mut self, game: &mut dyn Game) -> Result<()> {
-        let discarded = guard(self.replay.position(), || self.camera.discard(game));
-        self.bookmark.return_to(game).and(discarded)
+        let discarded = catch_panic(self.replay.position(), || self.renderer.discard(game));
+        self.saved_game.restore(game).and(discarded)
     }
 
     /// Does the next small piece. An error or a panic drops the stage, which stops ffmpeg.
@@ -155,10 +155,10 @@ impl Export {
     fn shoot(&mut self, game: &mut dyn Game, video: &mut Video) -> Result<bool> {
         let frame = self.replay.position();
         if !self.replay.step(game, false)? {
-            return self.camera.flush(game, video).map(|()| false);
+            return self.renderer.flush(game, video).map(|()| false);
         }
-        video.hear(frame, self.replay.run())?;
-        self.camera.shoot(game, video, 1.0, false).map(|()| true)
+        video.hear(frame, self.replay.simulation())?;
+        self.renderer.capture(game, video, 1.0, false).map(|()| true)
     }
 }
 

@@ -7,7 +7,7 @@ use retake_io::check_outputs;
 use retake_mix::Sounds;
 use retake_movie::{MovieWriter, Soundtrack, VideoSink};
 use retake_mux::Closing;
-use retake_sdk::internal::{Film, Run, read_sound};
+use retake_runtime::{Manifest, PictureSink, Simulation};
 use retake_sdk::{Result, Take};
 use std::collections::HashSet;
 use std::path::Path;
@@ -47,16 +47,16 @@ impl Video {
     }
 
     /// Takes in the sound of the frame that the run has just stepped.
-    pub fn hear(&mut self, frame: Frame, run: &Run) -> Result<()> {
-        for event in run.events() {
+    pub fn hear(&mut self, frame: Frame, simulation: &Simulation) -> Result<()> {
+        for event in simulation.events() {
             if let Event::SoundStart(start) = event
                 && self.loaded.insert(start.hash)
             {
-                self.sounds.insert(read_sound(run.setup(), &start.name)?);
+                self.sounds.insert(Manifest::of(simulation.setup()).read_sound(&start.name)?);
             }
             self.movie.event(frame, event).map_err(failure)?;
         }
-        if let Some((rate, samples)) = run.samples() {
+        if let Some((rate, samples)) = simulation.samples() {
             self.movie.samples(frame, rate, samples);
         }
         self.movie.end_frame(frame).map_err(failure)
@@ -68,7 +68,7 @@ impl Video {
     }
 }
 
-impl Film for Video {
+impl PictureSink for Video {
     fn picture(&mut self, layout: Layout, fill: &mut dyn FnMut(&mut [u8])) -> Result<()> {
         self.pixels.resize(layout.size.pixels() * 4, 0);
         fill(&mut self.pixels);

@@ -1,8 +1,9 @@
 //! The private home that a game runs in, and the files that it starts with.
 
 use anyhow::{Context, Result, ensure};
-use retake_format::{FilePart, HookRules};
-use retake_shell::places;
+use retake_files::data_folder;
+use retake_format::{Event, FilePart, HookRules};
+use retake_shell::TakeFile;
 use sha2::{Digest, Sha256};
 use std::ffi::OsString;
 use std::fs::{self, File};
@@ -60,6 +61,25 @@ impl Home {
         Ok(home)
     }
 
+    /// The files that a take stores, if this user recorded them or says to `trust` them.
+    pub fn stored_in(take: &TakeFile, trust: bool) -> Result<Self> {
+        let (mut home, mut events) = (Self::default(), take.events()?);
+        while home.parts.len() < take.file_parts()
+            && let Some(event) = events.next()
+        {
+            if let (_, Event::File(part)) = event? {
+                home.add(part).with_context(|| take.name().to_owned())?;
+            }
+        }
+        ensure!(
+            trust || home.is_trusted(),
+            "{} stores files for the game's home, which the game might run, and you did not record \
+             them: see `retake info`, then add --trust",
+            take.name()
+        );
+        Ok(home)
+    }
+
     fn add_entry(&mut self, entry: &Path, root: &Path) -> Result<()> {
         let names: Option<Vec<_>> =
             entry.strip_prefix(root)?.iter().map(|it| it.to_str()).collect();
@@ -78,7 +98,7 @@ impl Home {
         Ok(())
     }
 
-    pub(crate) fn add(&mut self, part: FilePart) -> Result<()> {
+    fn add(&mut self, part: FilePart) -> Result<()> {
         self.bytes += part.path.len() + part.bytes.len();
         ensure!(self.bytes <= MAX_BYTES, "a home may hold at most 256 MiB");
         ensure!(self.parts.len() < MAX_PARTS, "a home may hold at most {MAX_PARTS} files");
@@ -94,7 +114,7 @@ impl Home {
 
     /// Whether this user has recorded with exactly these files. A game may run what it finds in
     /// its home, so a stranger's are not unpacked unasked.
-    pub(crate) fn is_trusted(&self) -> bool {
+    fn is_trusted(&self) -> bool {
         self.parts.is_empty() || self.receipt().is_some_and(|receipt| receipt.exists())
     }
 
@@ -115,7 +135,7 @@ impl Home {
             hash.update(field);
         }
         let name: String = hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect();
-        Some(places::data()?.join("trusted").join(name))
+        Some(data_folder()?.join("trusted").join(name))
     }
 
     /// Makes the home, and gives the environment that leads a game to it.

@@ -11,9 +11,8 @@ mod identity;
 mod launch;
 mod record;
 mod replay;
-mod run;
+mod runner;
 mod sounds;
-mod take;
 pub mod tweaks;
 mod viewer;
 
@@ -22,6 +21,5 @@ pub use launch::{GameArgs, has_display};
 pub use record::{Input, RecordOptions, Recorded, record};
 pub use replay::{CheckArgs, ReplayOptions, Verdict, replay};
 pub use retake_wire::{Door, Hello, Notice, NoticeKind, ProfileRow};
-pub use run::TimedOut;
-pub use take::Take;
+pub use runner::TimedOut;
 pub use viewer::{Nobody, Viewer};

@@ -2,8 +2,9 @@
 
 use crate::home::stays_inside;
 use anyhow::{Context, Result, ensure};
+use retake_files::{cache_sound, cached_sound};
 use retake_format::{ContentHash, Name, SoundStart, content_hash, file_hash};
-use retake_shell::{Output, note, places};
+use retake_shell::{Output, note};
 use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::io::Write;
@@ -28,7 +29,7 @@ impl Sounds {
         let earlier = self.writing.take();
         self.writing = Some(thread::spawn(move || {
             join(earlier)?;
-            Ok(places::cache_sound(&bytes)?)
+            Ok(cache_sound(&bytes)?)
         }));
     }
 
@@ -55,7 +56,7 @@ impl Sounds {
                 note(format_args!("{} differs from the game's, and is kept", path.display()));
                 continue;
             }
-            let cached = places::cached_sound(hash).unwrap_or_default();
+            let cached = cached_sound(hash).unwrap_or_default();
             let bytes = fs::read(&cached).with_context(|| format!("cannot read {name:?} back"))?;
             write(&path, &bytes)?;
             count += 1;

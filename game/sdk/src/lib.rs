@@ -32,47 +32,18 @@
 //! # Ok::<(), retake_sdk::Error>(())
 //! ```
 
-mod cue;
-mod error;
-mod game;
 mod os;
-mod random;
-mod replay;
-mod run;
 mod session;
-mod setup;
-mod shot;
-mod sound_event;
-mod step;
-mod take;
 #[cfg(test)]
 mod tests;
-mod value;
 
-pub use cue::Cue;
-pub use error::{Error, Result};
-pub use game::Game;
-pub use random::Random;
 pub use retake_format::{
     Action, Aspect, Channels, ContentHash, Desync, Difference, Event, Frame, Millis, Name,
     NamedValue, ParseError, Picture, Rate, SampleRate, Size, SoundChange, SoundStart, SoundStop,
     Value, Voice,
 };
+pub use retake_runtime::{
+    Cost, Cue, Error, FromValue, Game, Random, Result, Setup, Shot, SoundEvent, Step, Take,
+    ToValue, Values,
+};
 pub use session::{Playback, Session};
-pub use setup::Setup;
-pub use shot::{Cost, Shot};
-pub use sound_event::SoundEvent;
-pub use step::Step;
-pub use take::{Take, Values};
-pub use value::{FromValue, ToValue};
-
-/// What the SDK's optional parts drive a game with. It may change in any release.
-#[doc(hidden)]
-pub mod internal {
-    pub use crate::replay::{Bookmark, Replay, guard};
-    pub use crate::run::Run;
-    pub use crate::session::Log;
-    pub use crate::setup::{controls, read_sound};
-    pub use crate::shot::{Camera, Film};
-    pub use retake_wire::Report;
-}

@@ -1,8 +1,8 @@
 //! Random input for a game's buttons and axes.
 
 use proptest::prelude::*;
-use retake_format::internal::Held;
-use retake_format::{Axis, Button};
+use retake_format::{Axis, Button, InputState};
+use retake_runtime::Manifest;
 use retake_sdk::{Event, Frame, Name, Setup};
 
 /// About how many frames lie between two presses in the busiest cases.
@@ -53,8 +53,8 @@ impl Case {
             .map(|(frame, event)| (Frame(frame.into()), event))
             .collect();
         inputs.sort_by_key(|&(frame, _)| frame);
-        let mut held = Held::default();
-        inputs.retain(|(_, event)| held.apply(event));
+        let mut input_state = InputState::default();
+        inputs.retain(|(_, event)| input_state.apply(event));
         Self { seed, frames: Frame(frames.into()), inputs }
     }
 }
@@ -63,7 +63,7 @@ impl Case {
 /// axes, often to their ends. They shrink to fewer and earlier presses in fewer frames.
 pub fn cases(setup: &Setup, frames: u32) -> impl Strategy<Value = Case> + use<> {
     let frames = frames.max(1);
-    let (buttons, axes) = retake_sdk::internal::controls(setup);
+    let Manifest { buttons, axes, .. } = Manifest::of(setup);
     let controls = buttons.iter().map(button).chain(axes.iter().map(axis)).collect::<Vec<_>>();
     let presses = if controls.is_empty() {
         Just(Vec::new()).boxed()
@@ -77,10 +77,10 @@ pub fn cases(setup: &Setup, frames: u32) -> impl Strategy<Value = Case> + use<> 
     let whole = (1..=frames.saturating_mul(64)).prop_map(move |count| count.min(frames));
     // Parts shrink in order: the presses, the idle time before them all, and the time after them.
     (presses, whole.clone(), any::<u64>(), whole).prop_map(
-        move |(mut presses, lead, seed, length)| {
+        move |(mut presses, idle, seed, length)| {
             presses
                 .iter_mut()
-                .for_each(|press| press.start = press.start.saturating_sub(frames - lead));
+                .for_each(|press| press.start = press.start.saturating_sub(frames - idle));
             Case::new(seed, length, presses)
         },
     )

@@ -1,9 +1,9 @@
 //! One pass of a game through a case.
 
 use crate::{Case, Property};
-use retake_format::internal::{Held, Verifier};
-use retake_format::{Header, Layout, Snapshot, TakeReader};
-use retake_sdk::internal::{Camera, Film, Log, Report, Run};
+use retake_format::{Header, InputState, Layout, Snapshot, TakeReader};
+use retake_replay::{Recorder, Verifier};
+use retake_runtime::{PictureSink, Renderer, Simulation};
 use retake_sdk::{Event, Frame, Game, Setup, Size};
 use std::error::Error;
 use std::panic::{AssertUnwindSafe, catch_unwind};
@@ -30,18 +30,19 @@ pub struct Pass<'a, F> {
 }
 
 /// Throws pictures away.
-struct Bin;
+struct Discard;
 
 impl<G: Game, F: Fn(u64) -> G> Pass<'_, F> {
     /// Plays in the way that puts a property to the test, into a take with a check in every frame.
     pub fn record(&self, property: Property, take: &mut Vec<u8>) -> Outcome {
-        let mut run = Run::of(self.setup, self.case.seed())?;
-        let mut header = run.header();
+        let mut simulation = Simulation::of(self.setup, self.case.seed())?;
+        let mut header = simulation.header();
         header.check_every = 1;
-        let mut log = Log::new(take, &header)?;
+        let mut recorder = Recorder::new(take, &header)?;
         let mut frame = Frame(0);
-        let played =
-            catch_unwind(AssertUnwindSafe(|| self.play(property, &mut run, &mut log, &mut frame)));
+        let played = catch_unwind(AssertUnwindSafe(|| {
+            self.play(property, &mut simulation, &mut recorder, &mut frame)
+        }));
         let played = played.unwrap_or_else(|panic| {
             let text = panic.downcast_ref::<String>().map(String::as_str);
             let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or_default();
@@ -49,57 +50,61 @@ impl<G: Game, F: Fn(u64) -> G> Pass<'_, F> {
         });
         if played.is_err() {
             // The take must reach into the frame that fails.
-            log.add(Report::End)?;
+            recorder.end_frame()?;
         }
-        log.finish()?;
+        recorder.finish()?;
         played
     }
 
     fn play(
         &self,
         property: Property,
-        run: &mut Run,
-        log: &mut Log<&mut Vec<u8>>,
+        simulation: &mut Simulation,
+        recorder: &mut Recorder<&mut Vec<u8>>,
         frame: &mut Frame,
     ) -> Outcome {
         let (seed, frames) = (self.case.seed(), self.case.frames());
         let mut game = (self.new_game)(seed);
         let mut snapshot = Vec::new();
-        if run.save(&game, &mut snapshot) {
-            log.add(Report::Event(Event::Snapshot(Snapshot { bytes: snapshot.clone() })))?;
+        if simulation.save(&game, &mut snapshot) {
+            recorder.add_event(Event::Snapshot(Snapshot { bytes: snapshot.clone() }));
         }
         let mut inputs = self.case.inputs().iter().peekable();
-        let (mut held, mut has_state) = (Held::default(), false);
-        let mut camera = Camera::new(self.setup, None, [])?;
+        let (mut input_state, mut has_state) = (InputState::default(), false);
+        let mut renderer = Renderer::new(self.setup, None, [])?;
 
-        while *frame < frames && !run.has_quit() {
+        while *frame < frames && !simulation.has_quit() {
             if property == Property::Snapshots
                 && (frames.0 - 1 - frame.0).is_multiple_of(frames.0.div_ceil(RESTORES))
-                && run.save(&game, &mut snapshot)
+                && simulation.save(&game, &mut snapshot)
             {
                 // Another seed, as a game has that watches a take.
                 game = (self.new_game)(!seed);
-                run.jump(&mut game, *frame, &snapshot)?;
-                held.events().try_for_each(|input| run.feed(&mut game, input.clone()))?;
+                simulation.jump(&mut game, *frame, &snapshot)?;
+                input_state
+                    .events()
+                    .try_for_each(|input| simulation.feed(&mut game, input.clone()))?;
             }
             while let Some((_, input)) = inputs.next_if(|(at, _)| at == frame) {
-                held.apply(input);
-                log.add(Report::Event(input.clone()))?;
-                run.feed(&mut game, input.clone())?;
+                input_state.apply(input);
+                recorder.add_event(input.clone());
+                simulation.feed(&mut game, input.clone())?;
             }
-            run.step(&mut game, property == Property::Drawing)?;
-            has_state |= run.events().any(|event| matches!(event, Event::State(_)));
+            simulation.step(&mut game, property == Property::Drawing)?;
+            has_state |= simulation.events().any(|event| matches!(event, Event::State(_)));
             if property == Property::Drawing {
                 let (size, blends) = SHOTS[frame.0 as usize % SHOTS.len()];
-                camera.resize(size);
-                blends.iter().try_for_each(|&at| camera.shoot(&mut game, &mut Bin, at, false))?;
+                renderer.resize(size);
+                blends
+                    .iter()
+                    .try_for_each(|&at| renderer.capture(&mut game, &mut Discard, at, false))?;
             }
             let mut reports = Vec::new();
-            run.report_step(|report| reports.push(report.clone()));
-            reports.into_iter().try_for_each(|report| log.add(report))?;
+            simulation.report_step(|report| reports.push(report.clone()));
+            reports.into_iter().try_for_each(|report| recorder.add(report))?;
             *frame = frame.next();
         }
-        camera.flush(&mut game, &mut Bin)?;
+        renderer.flush(&mut game, &mut Discard)?;
         if !has_state {
             return Err("it names no state to check: call `Step::state`".into());
         }
@@ -107,7 +112,7 @@ impl<G: Game, F: Fn(u64) -> G> Pass<'_, F> {
     }
 }
 
-impl Film for Bin {
+impl PictureSink for Discard {
     fn picture(
         &mut self,
         layout: Layout,

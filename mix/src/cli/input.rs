@@ -1,7 +1,6 @@
 //! What there is to mix: a take's sound events, or a cue sheet.
 
 use super::cue_sheet::{self, Line};
-use super::take::Take;
 use crate::cue::Cue;
 use crate::sinc::FRACTION_BITS;
 use crate::sounds::SoundName;
@@ -9,7 +8,7 @@ use crate::{Mixer, Options, Slice, Sounds};
 use anyhow::{Context, Result};
 use retake_format::{Event, Frame, Moment, Name, Rate, Sample, is_take};
 use retake_shell::sheet::Sheet;
-use retake_shell::{Markers, input_name, note, open_seekable};
+use retake_shell::{Markers, TakeFile, input_name, note, open_seekable};
 use std::collections::HashSet;
 use std::io::{Read, Seek};
 use std::path::Path;
@@ -39,7 +38,7 @@ pub(super) struct Used {
 }
 
 enum Source {
-    Take(Take),
+    Take(Box<TakeFile>),
     /// In order of time.
     Sheet(Vec<Line>),
 }
@@ -59,13 +58,12 @@ impl Input {
             }
         };
         let (rate, source) = if is_take(&start) {
-            let take = Take::scan(file, |frame, event| {
+            let take = TakeFile::scan(path, file, |frame, event| {
                 if let Event::SoundStart(start) = event {
                     list(frame, &Cue::of(frame, start));
                 }
-            });
-            let take = take.context(name.clone())?;
-            (take.rate, Source::Take(take))
+            })?;
+            (take.header().rate, Source::Take(take.into()))
         } else {
             let (rate, mut lines) =
                 (fps.unwrap_or_default(), cue_sheet::read(Sheet::new(&name, file)?)?);
@@ -90,17 +88,21 @@ impl Input {
     pub fn notes(&self) -> Vec<String> {
         let (name, mut notes) = (&self.name, Vec::new());
         let take = if let Source::Take(take) = &self.source { Some(take) } else { None };
-        if let Some(take) = take.filter(|take| !take.is_complete) {
-            notes.push(format!("{name} is incomplete: it was cut short at frame {}", take.frames));
+        if let Some(take) = take.filter(|take| take.ending().is_none()) {
+            notes
+                .push(format!("{name} is incomplete: it was cut short at frame {}", take.frames()));
         }
-        match (self.sounds.is_empty(), take.is_some_and(|take| take.has_own_mixer)) {
+        match (self.sounds.is_empty(), take.is_some_and(|take| !take.mixer_rates().is_empty())) {
             (true, true) => notes.push(format!(
                 "{name} has no sound events, as its game mixes its own: use play --format wav"
             )),
             (true, false) => notes.push(format!("{name} has no sounds")),
-            (false, true) if take.is_some_and(|take| !take.is_hooked) => notes.push(format!(
-                "this lacks what the game of {name} mixes itself, which `retake render` adds"
-            )),
+            // A hooked game's mixer plays its sound events, and adds little to them.
+            (false, true) if take.is_some_and(|take| take.header().hook.is_none()) => {
+                notes.push(format!(
+                    "this lacks what the game of {name} mixes itself, which `retake render` adds"
+                ))
+            }
             (false, _) => {}
         }
         notes
@@ -128,7 +130,7 @@ impl Input {
     /// The frames of `--from` and `--to`.
     pub fn range(&self, places: [Option<&str>; 2]) -> Result<(Frame, Option<Frame>)> {
         let none = Markers::default();
-        let markers = if let Source::Take(take) = &self.source { &take.markers } else { &none };
+        let markers = if let Source::Take(take) = &self.source { take.markers() } else { &none };
         markers.range(places, self.rate, &self.name)
     }
 
@@ -208,13 +210,13 @@ impl Input {
         match &self.source {
             Source::Take(take) => {
                 for entry in take.events()? {
-                    let (frame, event) = entry.with_context(|| self.name.clone())?;
+                    let (frame, event) = entry?;
                     if event.is_sound() && is_in_time(Moment::Frame(frame)) {
                         mixer.event(frame, &event).with_context(|| self.name.clone())?;
                         drain(&mut mixer)?;
                     }
                 }
-                mixer.finish(self.end.unwrap_or(take.frames));
+                mixer.finish(self.end.unwrap_or(take.frames()));
             }
             Source::Sheet(lines) => {
                 for (line, cue) in lines.iter().take_while(|(_, cue)| is_in_time(cue.at)) {

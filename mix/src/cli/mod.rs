@@ -5,7 +5,6 @@ mod input;
 mod loudness;
 mod outputs;
 mod sound_args;
-mod take;
 
 pub use sound_args::SoundArgs;
 

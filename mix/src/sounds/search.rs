@@ -2,8 +2,8 @@
 
 use super::SoundName;
 use anyhow::{Context, Result, bail, ensure};
+use retake_files::cached_sound;
 use retake_format::content_hash;
-use retake_format::internal::cached_sound;
 use std::fs::File;
 use std::io::Read;
 use std::path::{Component, Path, PathBuf};

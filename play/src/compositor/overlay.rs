@@ -1,15 +1,14 @@
 //! The frame number and the held keys, written on each frame.
 
 use retake_canvas::{Align, Canvas, Font, Pen, Typeface};
-use retake_format::internal::Held;
 use retake_format::script::held_name;
-use retake_format::{Event, Frame, Size};
+use retake_format::{Event, Frame, InputState, Size};
 use std::collections::VecDeque;
 
 /// Follows the input, to say what was held in a frame whose picture comes later.
 #[derive(Default)]
 pub struct Captions {
-    held: Held,
+    held: InputState,
     /// Input from after the latest frame that was asked about.
     coming: VecDeque<(Frame, Event)>,
 }

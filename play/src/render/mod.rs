@@ -8,13 +8,13 @@ use crate::job_args::JobArgs;
 use crate::outputs::{Destination, Format};
 use crate::sound::{Sources, stream_rate};
 use anyhow::{Result, ensure};
-use retake_host::Take;
 use retake_mix::cli::SoundArgs;
 use retake_movie::video_error;
 use retake_mux::Preset;
 use retake_mux::cli::VideoArgs;
 use retake_shell::{
-    Outcome, PendingFile, Progress, ProgressBar, check_outputs, interrupt, is_standard_stream, note,
+    Outcome, PendingFile, Progress, ProgressBar, TakeFile, check_outputs, interrupt,
+    is_standard_stream, note,
 };
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -76,7 +76,7 @@ pub fn run(args: Args) -> Result<Outcome> {
         drop(PendingFile::beside(output)?);
         Destination::Video { path: output.clone(), options: options.clone(), is_quiet: false }
     };
-    let take = Take::open(&args.take)?;
+    let take = TakeFile::open(&args.take)?;
     ensure!(
         args.sound.stems.is_none() || take.has_sound_events(),
         "{} has no sound events to make stems of",

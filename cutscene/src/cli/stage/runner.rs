@@ -7,36 +7,37 @@ use crate::cli::staged_scene::StagedScene;
 use crate::{ActiveScene, SceneEvent};
 use anyhow::Result;
 use retake_format::Header;
+use retake_runtime::Simulation;
 use retake_sdk::Event;
-use retake_sdk::internal::Run;
 
 pub struct SceneRunner {
     pub playing: ActiveScene,
     pub game: StageGame,
-    run: Run,
+    simulation: Simulation,
 }
 
 impl SceneRunner {
     pub fn new(staged: &StagedScene) -> Result<Self> {
         let game = StageGame::new(staged.stage.clone(), &staged.folder);
-        let run = Run::of(&game.setup()?.rate(staged.rate), 0)?;
-        Ok(Self { playing: staged.start(), game, run })
+        let simulation = Simulation::of(&game.setup()?.rate(staged.rate), 0)?;
+        Ok(Self { playing: staged.start(), game, simulation })
     }
 
     pub fn header(&self) -> Header {
-        self.run.header()
+        self.simulation.header()
     }
 
     /// Runs a frame, and reports its actions and then all that the game made of them.
-    pub fn step(&mut self, mut report: impl FnMut(&Event) -> Result<()>) -> Result<()> {
+    pub fn step(&mut self, mut report: impl FnMut(&Event)) -> Result<()> {
         for event in self.playing.advance() {
             if let SceneEvent::Started(step) = event {
                 let action = Event::Action(action::encode(&step));
-                report(&action)?;
-                self.run.feed(&mut self.game, action)?;
+                report(&action);
+                self.simulation.feed(&mut self.game, action)?;
             }
         }
-        self.run.step(&mut self.game, false)?;
-        self.run.events().try_for_each(report)
+        self.simulation.step(&mut self.game, false)?;
+        self.simulation.events().for_each(report);
+        Ok(())
     }
 }

@@ -130,7 +130,6 @@ impl Preview {
             let Ok(runner) = &mut self.runner else { continue };
             runner.step(|event| {
                 speaker.iter().for_each(|speaker| speaker.play(event));
-                Ok(())
             })?;
         }
         Ok(())

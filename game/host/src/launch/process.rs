@@ -3,8 +3,8 @@
 use super::{GameArgs, os};
 use crate::Home;
 use anyhow::{Context, Result};
+use retake_files::cache_folder;
 use retake_format::Exit;
-use retake_shell::places;
 use retake_wire::{FOLDER_VARIABLE, Folder, Listener, Settings, Spool};
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
@@ -111,7 +111,7 @@ impl Process {
 /// In a new home, Mesa's and NVIDIA's drivers would compile every shader again, and play would
 /// stutter. These variables lead them to a folder that lasts.
 fn shader_caches() -> Vec<(&'static str, PathBuf)> {
-    let folder = places::cache().map(|cache| cache.join("shaders"));
+    let folder = cache_folder().map(|cache| cache.join("shaders"));
     let folder = folder.filter(|folder| fs::create_dir_all(folder).is_ok());
     let unset = ["MESA_SHADER_CACHE_DIR", "__GL_SHADER_DISK_CACHE_PATH"]
         .into_iter()

@@ -1,20 +1,21 @@
-//! The take on its way to the disk, on a thread of its own.
+//! The take on its way to the disk.
 //!
 //! It grows in short chunks under its final name, so that a kill loses little, and is replaced by
 //! a repacked copy when it is finished. An old take stays until the new one has run for a moment.
 
 use anyhow::{Context, Result, anyhow};
-use retake_format::{Ending, Event, FilePart, Frame, Header, TakeWriter, repack};
+use retake_format::{Ending, Event, FilePart, Frame, Header, repack};
+use retake_replay::{Backlog, FrameWriter, Inbox, WriterThread};
 use retake_shell::{Output, note};
 use std::fs::File;
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
-use std::thread::{self, JoinHandle};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 /// The longest that a frame waits to be written, in real time and in the game's.
 const FLUSH_INTERVAL: Duration = Duration::from_millis(500);
+/// How much play gathers before the thread is woken for it.
+const BATCH: Duration = Duration::from_millis(50);
 /// How many frames a stalled disk may fall behind before the game has to wait for it.
 const BACKLOG_FRAMES: usize = 1 << 14;
 
@@ -36,46 +37,38 @@ enum Message {
 }
 
 /// A take that is being written. Dropping it keeps what was played, as an incomplete take.
-pub struct TakeFile {
-    messages: Option<SyncSender<Message>>,
-    thread: Option<JoinHandle<Result<()>>>,
+pub struct Recording {
+    writer: WriterThread<Message, anyhow::Error>,
+    unsent: Vec<Message>,
 }
 
-impl TakeFile {
-    pub fn start(destination: Destination, header: &Header, files: Vec<FilePart>) -> Self {
-        let (messages, inbox) = mpsc::sync_channel(BACKLOG_FRAMES);
-        let header = header.clone();
-        let thread = thread::spawn(move || write(destination, &header, files, &inbox));
-        Self { messages: Some(messages), thread: Some(thread) }
+impl Recording {
+    pub fn start(destination: Destination, header: Header, files: Vec<FilePart>) -> Result<Self> {
+        let wake_at = header.rate.frame_at(BATCH).0 as usize;
+        let backlog = Backlog { reserved: 0, wake_at, limit: BACKLOG_FRAMES };
+        let writer =
+            WriterThread::spawn(backlog, move |inbox| write(destination, &header, files, inbox));
+        Ok(Self { writer: writer.context("cannot start writing the take")?, unsent: Vec::new() })
     }
 
     pub fn write(&mut self, frame: Frame, events: Vec<Event>) -> Result<()> {
-        self.send(Message::Frame(frame, events))
-    }
-
-    /// Adds to the last frame's events, and ends the take.
-    pub fn finish(mut self, events: Vec<Event>, ending: &Ending) -> Result<()> {
-        self.send(Message::Finish(events, ending.clone()))?;
-        self.join()
-    }
-
-    fn send(&mut self, message: Message) -> Result<()> {
-        match self.messages.as_ref().map(|messages| messages.send(message)) {
-            Some(Ok(())) => Ok(()),
-            _ => self.join().and(Err(anyhow!("the take is closed"))),
+        self.send(Message::Frame(frame, events));
+        if self.writer.is_done() {
+            return self.writer.wait().and(Err(anyhow!("the take is closed")));
         }
+        Ok(())
     }
 
-    fn join(&mut self) -> Result<()> {
-        self.messages = None;
-        self.thread.take().map_or(Ok(()), |it| it.join().expect("writing a take does not panic"))
+    /// Adds the last checks to the last frame, and ends the take.
+    pub fn finish(mut self, checks: Vec<Event>, ending: &Ending) -> Result<()> {
+        self.send(Message::Finish(checks, ending.clone()));
+        self.writer.finish();
+        self.writer.wait()
     }
-}
 
-impl Drop for TakeFile {
-    fn drop(&mut self) {
-        // Whatever made the recording fail is the error to report.
-        self.join().ok();
+    fn send(&mut self, message: Message) {
+        self.unsent.push(message);
+        self.writer.send(&mut self.unsent);
     }
 }
 
@@ -83,40 +76,31 @@ fn write(
     Destination { path, mut output }: Destination,
     header: &Header,
     files: Vec<FilePart>,
-    inbox: &Receiver<Message>,
+    mut inbox: Inbox<Message>,
 ) -> Result<()> {
     let is_file = output.is_file();
-    let mut draft = output.take_pending();
-    let mut take = TakeWriter::new(output, header)?;
-    for part in files {
-        take.write(Frame(0), &Event::File(part))?;
-    }
+    let mut pending = output.take_pending();
+    let mut publish = || pending.take().map_or(Ok(()), |file| file.publish());
+    let mut take = FrameWriter::new(output, header)?;
+    take.write(Frame(0), files.into_iter().map(Event::File))?;
 
-    let flush_frames = header.rate.frame_at(FLUSH_INTERVAL).0;
-    // The latest frame may yet get the last checks, so it does not count as whole.
-    let (mut latest, mut flushed, mut flushed_at) = (Frame(0), Frame(0), Instant::now());
-    let ending = loop {
-        match inbox.recv_timeout(FLUSH_INTERVAL / 2) {
-            Ok(Message::Frame(frame, events)) => {
-                latest = frame;
-                events.iter().try_for_each(|event| take.write(frame, event))?;
+    let mut end = None;
+    while let Some(batch) = inbox.next_batch() {
+        let mut has_flushed = false;
+        for message in batch.drain(..) {
+            match message {
+                Message::Frame(frame, events) => take.write(frame, events)?,
+                Message::Finish(checks, ending) => end = Some((checks, ending)),
             }
-            Ok(Message::Finish(events, ending)) => {
-                events.iter().try_for_each(|event| take.write(latest, event))?;
-                break ending;
-            }
-            Err(RecvTimeoutError::Timeout) => {}
-            Err(RecvTimeoutError::Disconnected) => return Ok(take.flush_before(latest)?),
+            has_flushed |= take.flush_if_due(FLUSH_INTERVAL)?;
         }
-        let waiting = latest.0 - flushed.0;
-        if waiting >= flush_frames || (waiting > 0 && flushed_at.elapsed() >= FLUSH_INTERVAL) {
-            take.flush_before(latest)?;
-            draft.take().map_or(Ok(()), |draft| draft.publish())?;
-            (flushed, flushed_at) = (latest, Instant::now());
+        if has_flushed || take.flush_if_due(FLUSH_INTERVAL)? {
+            publish()?;
         }
-    };
-    take.finish(&ending)?.finish()?;
-    draft.map_or(Ok(()), |draft| draft.publish())?;
+    }
+    let Some((checks, ending)) = end else { return Ok(take.flush()?) };
+    take.finish(checks, &ending)?.finish()?;
+    publish()?;
     if let Some(Err(error)) = is_file.then(|| shorten(&path)) {
         note(format_args!("{} is whole, but longer than need be: {error:#}", path.display()));
     }

@@ -28,7 +28,7 @@ pub enum Input<'a> {
 }
 
 /// Events, handed out a frame at a time.
-pub(crate) struct Feed<'a> {
+pub(crate) struct EventQueue<'a> {
     events: Peekable<Events<'a>>,
     /// Where the game is stopped.
     pub end: Frame,
@@ -40,13 +40,13 @@ impl<'a> Input<'a> {
         Self::Events(Box::new(iter::empty()))
     }
 
-    pub(super) fn feed(
+    pub(super) fn queue(
         self,
         game: &GameArgs,
         hello: &Hello,
         rate: Rate,
         frames: Option<Frame>,
-    ) -> Result<Feed<'a>> {
+    ) -> Result<EventQueue<'a>> {
         let (events, end): (Events, _) = match self {
             Self::Live => (Box::new(iter::empty()), frames),
             Self::Events(events) => (events, frames),
@@ -72,11 +72,11 @@ impl<'a> Input<'a> {
                 (Box::new(resolved.events.into_iter().map(Ok)), end)
             }
         };
-        Ok(Feed::new(events, end.unwrap_or(Frame::MAX)))
+        Ok(EventQueue::new(events, end.unwrap_or(Frame::MAX)))
     }
 }
 
-impl<'a> Feed<'a> {
+impl<'a> EventQueue<'a> {
     pub fn new(events: Events<'a>, end: Frame) -> Self {
         Self { events: events.peekable(), end: end.min(Frame::MAX) }
     }

@@ -3,22 +3,20 @@
 mod file;
 mod input;
 
-pub(crate) use input::Feed;
+pub(crate) use input::EventQueue;
 pub use input::Input;
 
-use crate::run::Run;
+use crate::runner::Runner;
 use crate::tweaks::TweakArgs;
 use crate::{GameArgs, Home, Viewer, has_display, identity};
 use anyhow::{Result, ensure};
-use file::TakeFile;
-use retake_format::internal::Held;
-use retake_format::{Ending, Event, Frame, Header, HookRules, Rate};
+use file::Recording;
+use retake_format::{Ending, Event, Frame, Header, HookRules, InputState, Rate};
+use retake_replay::SNAPSHOT_INTERVAL;
 use retake_wire::{Door, Settings};
 use std::path::Path;
 use std::time::Duration;
 
-/// The most that a seek has to replay, in a game that can save.
-const SNAPSHOT_INTERVAL: Duration = Duration::from_secs(10);
 /// How far live play may fall behind before the player is told.
 const NOTICEABLE_SLIP: Duration = Duration::from_secs(1);
 
@@ -81,57 +79,61 @@ pub fn record(
     let destination = file::Destination::new(output)?;
     let mut header = Header::new(rate, seed);
     header.check_every = options.check_every.unwrap_or(rate.frames_in_a_second());
-    let mut run = Run::start(game, &settings, &options.home, header.check_every, viewer)?;
+    let mut runner = Runner::start(game, &settings, &options.home, header.check_every, viewer)?;
     // SDL would carry on with no window, and nobody could play or quit.
     ensure!(
-        !settings.live || run.hello.door == Door::Sdk || has_display(),
+        !settings.live || runner.hello.door == Door::Sdk || has_display(),
         "there is no display to play on: set DISPLAY, or give --script or --headless"
     );
-    header.hook = (run.hello.door == Door::Hook).then_some(rules);
-    header.game = identity::of(&run.hello, game);
+    header.hook = (runner.hello.door == Door::Hook).then_some(rules);
+    header.game = identity::of(&runner.hello, game);
     header.game.command = options.command.clone().unwrap_or(header.game.command);
 
-    let mut feed = input.feed(game, &run.hello, rate, options.frames)?;
-    let tweaks = options.tweaks.watch(&run.hello.tweaks)?;
-    let mut tweaked = Held::default();
+    let mut queue = input.queue(game, &runner.hello, rate, options.frames)?;
+    let tweaks = options.tweaks.watch(&runner.hello.tweaks)?;
+    let mut tweaked = InputState::default();
     if let Some(Err(error)) = options.own_home.then(|| options.home.trust()) {
         game.note(format_args!("replays will need --trust, since no receipt was kept: {error}"));
     }
-    let mut file = TakeFile::start(destination, &header, options.home.parts().to_vec());
     // A seek then starts a check's window afresh.
     let snapshot_every =
         rate.frame_at(SNAPSHOT_INTERVAL).0.next_multiple_of(header.check_every.max(1).into());
 
+    let mut recording = Recording::start(destination, header, options.home.parts().to_vec())?;
     let mut checked = false;
     let mut slip_is_news = true;
     loop {
-        for frame in run.due(if game.cancel.is_cancelled() { Frame(0) } else { feed.end }) {
-            let mut events = feed.at(frame)?;
+        for frame in runner.due(if game.cancel.is_cancelled() { Frame(0) } else { queue.end }) {
+            let mut events = queue.at(frame)?;
             let changes = tweaks.changes().into_iter().map(Event::Tweak);
             events.extend(changes.filter(|tweak| tweaked.apply(tweak)));
-            let save = run.hello.snapshots && frame.0 > 0 && frame.0.is_multiple_of(snapshot_every);
-            run.order(events, save);
+            let save =
+                runner.hello.snapshots && frame.0 > 0 && frame.0.is_multiple_of(snapshot_every);
+            runner.order(events, save);
         }
-        let Some((frame, events)) = run.next_frame()? else { break };
+        let Some(frame) = runner.next_frame()? else { break };
+        let events: Vec<_> = runner.log.drain().collect();
         checked |= events.iter().any(|event| matches!(event, Event::Check(_)));
-        file.write(frame, events)?;
-        if run.slipped > NOTICEABLE_SLIP && std::mem::take(&mut slip_is_news) {
+        recording.write(frame, events)?;
+        if runner.log.slipped() > NOTICEABLE_SLIP && std::mem::take(&mut slip_is_news) {
             game.note("the game cannot keep up even undrawn, so play is in slow motion; a replay is at full speed");
         }
     }
 
-    let mut checks = Vec::new();
-    run.last_checks(&mut checks);
+    // What came after the last frame belongs to none.
+    runner.log.drain();
+    runner.log.end_take();
+    let checks: Vec<_> = runner.log.drain().collect();
     checked |= !checks.is_empty();
-    let (ending, last_words) = run.finish();
-    if let Err(error) = run.sounds.finish() {
+    let (ending, last_words) = runner.finish();
+    if let Err(error) = runner.sounds.finish() {
         game.note(format_args!("{error:#}"));
     }
-    drop(run);
+    drop(runner);
     if ending.frames == Frame(0) {
         game.cancel.check()?;
-        ensure!(feed.end == Frame(0), "the game {} before its first frame", ending.exit);
+        ensure!(queue.end == Frame(0), "the game {} before its first frame", ending.exit);
     }
-    file.finish(checks, &ending)?;
+    recording.finish(checks, &ending)?;
     Ok(Recorded { ending, checked, last_words })
 }

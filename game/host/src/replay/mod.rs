@@ -6,12 +6,13 @@ mod verdict;
 pub use options::{CheckArgs, ReplayOptions};
 pub use verdict::Verdict;
 
-use crate::record::Feed;
-use crate::run::Run;
-use crate::{GameArgs, Take, Viewer, identity};
+use crate::record::EventQueue;
+use crate::runner::Runner;
+use crate::{GameArgs, Home, Viewer, identity};
 use anyhow::{Result, bail, ensure};
-use retake_format::internal::{Held, Verifier};
-use retake_format::{Event, Frame, HookRules, NamedValue};
+use retake_format::{Event, Frame, HookRules, InputState, NamedValue};
+use retake_replay::Verifier;
+use retake_shell::TakeFile;
 use retake_wire::{Door, Hello, Settings};
 use std::collections::VecDeque;
 use std::mem;
@@ -22,7 +23,7 @@ const MAX_OVERRUN: Duration = Duration::from_secs(10);
 
 /// Replays a take, headless and as fast as the viewer allows.
 pub fn replay(
-    take: &Take,
+    take: &TakeFile,
     game: &GameArgs,
     options: &ReplayOptions,
     viewer: &mut dyn Viewer,
@@ -34,68 +35,65 @@ pub fn replay(
         take.name()
     );
     let settings = settings(take, options)?;
-    let home = take.home(options.checks.trust)?;
-    let mut run = Run::start(game, &settings, home, header.check_every, viewer)?;
-    suits(take, options, &run.hello)?;
-    let tweaks = options.tweaks.load(&run.hello.tweaks)?;
-    let change = identity::change(&header.game, &identity::of(&run.hello, game));
+    let home = Home::stored_in(take, options.checks.trust)?;
+    let mut runner = Runner::start(game, &settings, &home, header.check_every, viewer)?;
+    suits(take, options, &runner.hello)?;
+    let tweaks = options.tweaks.load(&runner.hello.tweaks)?;
+    let change = identity::change(&header.game, &identity::of(&runner.hello, game));
 
     let to = options.to.map_or(take.frames(), |to| to.min(take.frames()));
-    run.unseen_from = to;
-    let mut feed = Feed::new(Box::new(take.events()?), next_check(take, to));
+    runner.unseen_from = to;
+    let mut queue = EventQueue::new(Box::new(take.events()?), next_check(take, to));
     // A snapshot holds what the recorded build made of the recorded numbers.
-    let may_seek = run.hello.snapshots && change.is_none() && tweaks.is_empty();
+    let may_seek = runner.hello.snapshots && change.is_none() && tweaks.is_empty();
     let snapshot = take.snapshot_before(options.from).filter(|_| may_seek);
     let start = snapshot.unwrap_or_default();
-    let mut opening = seek(start, &mut feed, &mut run)?;
+    let mut opening = seek(start, &mut queue, &mut runner)?;
     if start > Frame(0) {
-        run.skipped = Some(Feed::new(Box::new(take.events()?), start));
+        runner.skipped = Some(EventQueue::new(Box::new(take.events()?), start));
     }
 
-    let mut verifier = Verifier::new(header, start).only(&options.checks.aspects());
+    let mut verifier = Verifier::new(header, start)
+        .only(&options.checks.aspects())
+        .until(take.frames(), take.ending().is_some());
     let mut verdict = Verdict::new(take, options, start..to, change);
     let mut recorded = VecDeque::new();
     loop {
         game.cancel.check()?;
-        for frame in run.due(feed.end) {
+        for frame in runner.due(queue.end) {
             let mut events = mem::take(&mut opening);
-            events.extend(feed.at(frame)?);
+            events.extend(queue.at(frame)?);
             events.retain(|event| !is_tweak_among(event, &tweaks));
             let mut input: Vec<_> = events.extract_if(.., |event| event.is_input()).collect();
             if frame == start {
                 input.extend(tweaks.iter().cloned().map(Event::Tweak));
             }
-            run.order(input, false);
+            runner.order(input, false);
             recorded.push_back(events);
         }
-        let Some((frame, mut now)) = run.next_frame()? else { break };
+        let Some(frame) = runner.next_frame()? else { break };
         let recorded = recorded.pop_front().unwrap_or_default();
-        // A take that lost only its ending still has its last checks.
-        let has_checks = || recorded.iter().any(|event| matches!(event, Event::Check(_)));
-        if frame.next() == take.frames() && (take.ending().is_some() || has_checks()) {
-            run.last_checks(&mut now);
-        }
         // A frame that the game did not finish says nothing, unless the take ends with it too.
-        let desync = (!run.is_gone() || frame.next() == take.frames())
-            .then(|| verifier.compare(frame, &recorded, &now));
+        let desync = (!runner.is_gone() || frame.next() == take.frames())
+            .then(|| verifier.check(frame, &recorded, &mut runner.log));
         if verdict.add(desync.flatten()) && frame.next() < take.frames() {
             break;
         }
     }
     game.cancel.check()?;
     verdict.add(verifier.finish());
-    let (ending, last_words) = run.finish();
+    let (ending, last_words) = runner.finish();
     verdict.conclude(take, ending, last_words, verifier.has_compared());
     if let Some(folder) = &options.extract_sounds {
-        let count = run.sounds.extract(folder)?;
+        let count = runner.sounds.extract(folder)?;
         game.note(format_args!("extracted {count} sounds to {}", folder.display()));
     }
     // The viewer has had them, so a cache that cannot be written does no harm.
-    run.sounds.finish().ok();
+    runner.sounds.finish().ok();
     Ok(verdict)
 }
 
-fn settings(take: &Take, options: &ReplayOptions) -> Result<Settings> {
+fn settings(take: &TakeFile, options: &ReplayOptions) -> Result<Settings> {
     let header = take.header();
     let rules = header.hook.unwrap_or_default();
     ensure!(
@@ -119,7 +117,7 @@ fn settings(take: &Take, options: &ReplayOptions) -> Result<Settings> {
 }
 
 /// Fails unless this game can do what is asked.
-fn suits(take: &Take, options: &ReplayOptions, hello: &Hello) -> Result<()> {
+fn suits(take: &TakeFile, options: &ReplayOptions, hello: &Hello) -> Result<()> {
     let (take_name, recorded, name) = (take.name(), &take.header().game.name, &hello.name);
     match (take.header().hook, hello.door) {
         (Some(_), Door::Sdk) => {
@@ -140,7 +138,7 @@ fn suits(take: &Take, options: &ReplayOptions, hello: &Hello) -> Result<()> {
 }
 
 /// Where the check that covers the frames before `to` ends.
-fn next_check(take: &Take, to: Frame) -> Frame {
+fn next_check(take: &TakeFile, to: Frame) -> Frame {
     let header = take.header();
     let check = to.0.checked_next_multiple_of(header.check_every.into());
     let near = |check: &u64| check - to.0 <= header.rate.frame_at(MAX_OVERRUN).0;
@@ -149,16 +147,16 @@ fn next_check(take: &Take, to: Frame) -> Frame {
 
 /// Sends the game to the snapshot at `start`. Gives the input that is held by then, and the events
 /// of that frame.
-fn seek(start: Frame, feed: &mut Feed, run: &mut Run) -> Result<Vec<Event>> {
+fn seek(start: Frame, queue: &mut EventQueue, runner: &mut Runner) -> Result<Vec<Event>> {
     let Some(last) = start.0.checked_sub(1) else { return Ok(Vec::new()) };
-    let mut held = Held::default();
-    while let Some((_, event)) = feed.next_by(Frame(last))? {
-        held.apply(&event);
+    let mut input_state = InputState::default();
+    while let Some((_, event)) = queue.next_by(Frame(last))? {
+        input_state.apply(&event);
     }
-    let mut events: Vec<_> = held.events().cloned().collect();
-    for event in feed.at(start)? {
+    let mut events: Vec<_> = input_state.events().cloned().collect();
+    for event in queue.at(start)? {
         match event {
-            Event::Snapshot(snapshot) => run.restore(start, snapshot),
+            Event::Snapshot(snapshot) => runner.restore(start, snapshot),
             other => events.push(other),
         }
     }

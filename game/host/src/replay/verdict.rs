@@ -1,9 +1,8 @@
 //! What a replay has shown.
 
 use super::ReplayOptions;
-use crate::Take;
 use retake_format::{Aspect, Desync, Difference, Ending, Exit, Frame};
-use retake_shell::{Outcome, note};
+use retake_shell::{Outcome, TakeFile, note};
 use std::ops::Range;
 
 /// How a replay compares with its take.
@@ -29,7 +28,7 @@ pub struct Verdict {
 
 impl Verdict {
     pub(super) fn new(
-        take: &Take,
+        take: &TakeFile,
         options: &ReplayOptions,
         frames: Range<Frame>,
         change_of_build: Option<String>,
@@ -61,7 +60,13 @@ impl Verdict {
         self.desync.is_some() && !self.lenient
     }
 
-    pub(super) fn conclude(&mut self, take: &Take, now: Ending, last_words: String, checked: bool) {
+    pub(super) fn conclude(
+        &mut self,
+        take: &TakeFile,
+        now: Ending,
+        last_words: String,
+        checked: bool,
+    ) {
         let last = Frame(now.frames.0.saturating_sub(1));
         let to_the_end = self.frames.end == take.frames();
         let recorded = take.ending().filter(|_| to_the_end && now.frames == take.frames());

@@ -1,9 +1,8 @@
 //! A game under `rec` or `play`, which order its steps and its pictures.
 
 use super::Live;
-use crate::run::Run;
-use crate::shot::Film;
 use crate::{Error, Event, Game, Result};
+use retake_runtime::{Manifest, PictureSink, Simulation};
 use retake_wire::{Door, Folder, Hello, Layout, Link, Pacer, ProfileRow, Report, Settings};
 use std::time::Instant;
 use std::{env, mem, thread};
@@ -46,43 +45,50 @@ impl Hosted {
     pub fn frame(&mut self, game: &mut dyn Game, live: &mut Live) -> Result<bool> {
         let connection = match &mut self.connection {
             Some(connection) => connection,
-            none => none.insert(Connection::open(&self.folder, &self.settings, game, &live.run)?),
+            none => {
+                none.insert(Connection::open(&self.folder, &self.settings, game, &live.simulation)?)
+            }
         };
         while connection.host.link.next_step(&mut connection.orders).map_err(Error::Tool)? {
             let shown = connection.pace();
             connection.step(game, live)?;
             connection.draw(game, live, shown)?;
-            if live.run.quit {
+            if live.simulation.has_quit() {
                 break;
             } else if shown || connection.pacer.is_none() {
                 return Ok(true);
             }
         }
-        live.camera.flush(game, &mut connection.host)?;
+        live.renderer.flush(game, &mut connection.host)?;
         connection.host.link.flush().map_err(Error::Tool)?;
         Ok(false)
     }
 }
 
 impl Connection {
-    fn open(folder: &Folder, settings: &Settings, game: &dyn Game, run: &Run) -> Result<Self> {
-        let setup = &run.setup;
-        let snapshot = run.snapshot_buffer(game);
+    fn open(
+        folder: &Folder,
+        settings: &Settings,
+        game: &dyn Game,
+        simulation: &Simulation,
+    ) -> Result<Self> {
+        let manifest = Manifest::of(simulation.setup());
+        let snapshot = simulation.snapshot_buffer(game);
         let hello = Hello {
             protocol: retake_wire::PROTOCOL,
             door: Door::Sdk,
-            name: setup.name.clone(),
-            version: setup.version.clone(),
+            name: manifest.name.clone(),
+            version: manifest.version.clone(),
             executable: env::current_exe().unwrap_or_default().to_string_lossy().into(),
-            buttons: setup.buttons.clone(),
-            axes: setup.axes.clone(),
-            tweaks: setup.tweaks.clone(),
-            options: setup.options.clone(),
+            buttons: manifest.buttons.to_vec(),
+            axes: manifest.axes.to_vec(),
+            tweaks: manifest.tweaks.to_vec(),
+            options: manifest.options.to_vec(),
             snapshots: snapshot.is_some(),
         };
         let mut link = Link::connect(folder, hello).map_err(Error::Tool)?;
         if settings.recording {
-            for (hash, file) in setup.sounds_in_memory() {
+            for (hash, file) in manifest.sounds_in_memory() {
                 link.report(&Report::SoundFile(hash, file.to_vec()));
                 link.flush().map_err(Error::Tool)?;
             }
@@ -108,43 +114,44 @@ impl Connection {
     }
 
     fn step(&mut self, game: &mut dyn Game, live: &mut Live) -> Result<()> {
-        let Live { run, devices, .. } = live;
+        let Live { simulation, devices, .. } = live;
         let (link, orders) = (&mut self.host.link, &mut self.orders);
         if let Some((frame, snapshot)) = orders.restore.take() {
-            run.jump(game, frame, &snapshot.bytes)?;
+            simulation.jump(game, frame, &snapshot.bytes)?;
         }
         let wants_snapshot = mem::take(&mut self.owes_first_snapshot) || orders.save;
         let is_about_to_be_replaced = matches!(orders.inputs.first(), Some(Event::Start(_)));
         if wants_snapshot && !is_about_to_be_replaced {
-            run.report_snapshot(game, &mut self.snapshot, Event::Snapshot, |it| link.report(it));
+            simulation
+                .report_snapshot(game, &mut self.snapshot, Event::Snapshot, |it| link.report(it));
         }
-        orders.inputs.drain(..).try_for_each(|event| run.feed(game, event))?;
+        orders.inputs.drain(..).try_for_each(|event| simulation.feed(game, event))?;
         let has_player = self.pacer.is_some();
         if has_player {
-            devices.feed(run, |input| link.report(input));
+            devices.feed(simulation, |input| link.report(input));
         } else {
             devices.discard();
         }
         link.report(&Report::Begin);
         link.commit().map_err(Error::Tool)?;
 
-        run.step(game, has_player)?;
-        run.report_step(|report| link.report(report));
+        simulation.step(game, has_player)?;
+        simulation.report_step(|report| link.report(report));
         Ok(())
     }
 
     fn draw(&mut self, game: &mut dyn Game, live: &mut Live, shown: bool) -> Result<()> {
         let Some((&last, earlier)) = self.orders.draws.split_last() else {
-            return if shown { live.camera.show(game, 1.0) } else { Ok(()) };
+            return if shown { live.renderer.show(game, 1.0) } else { Ok(()) };
         };
         for &blend in earlier {
-            live.camera.shoot(game, &mut self.host, blend, false)?;
+            live.renderer.capture(game, &mut self.host, blend, false)?;
         }
-        live.camera.shoot(game, &mut self.host, last, shown)
+        live.renderer.capture(game, &mut self.host, last, shown)
     }
 }
 
-impl Film for Host {
+impl PictureSink for Host {
     fn picture(&mut self, layout: Layout, fill: &mut dyn FnMut(&mut [u8])) -> Result<()> {
         self.link.send_picture(layout, fill).map_err(Error::Tool)
     }

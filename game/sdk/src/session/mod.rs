@@ -1,30 +1,24 @@
 //! The game's handle on Retake, and the choice of what a frame does.
 
 mod clock;
-mod devices;
 mod hosted;
-mod log;
 mod playback;
-mod recorder;
-mod writer;
+mod recording;
+mod take_file;
 
-pub use log::Log;
 pub use playback::Playback;
 
-use crate::run::Run;
-use crate::shot::Camera;
 use crate::{Action, Error, Game, Rate, Result, Setup, Take, os};
 use clock::Clock;
-use devices::Devices;
 use hosted::Hosted;
-use recorder::Recorder;
+use recording::Recording;
+use retake_runtime::{Devices, Manifest, Renderer, Simulation};
 use retake_wire::Folder;
 use std::hash::{BuildHasher, RandomState};
 use std::mem;
 use std::path::Path;
-use std::sync::Arc;
 use std::time::Duration;
-use writer::Writer;
+use take_file::Writer;
 
 /// A game's handle on Retake. Dropping it ends a recording, and waits until that is saved.
 #[derive(Debug)]
@@ -42,8 +36,8 @@ pub struct Session {
 /// The game as it is played, as opposed to a take that it shows.
 #[derive(Debug)]
 struct Live {
-    run: Run,
-    camera: Camera,
+    simulation: Simulation,
+    renderer: Renderer,
     devices: Devices,
 }
 
@@ -52,7 +46,7 @@ enum Mode {
     /// With a clock, if the steps are fixed.
     Alone(Option<Clock>),
     Hosted(Box<Hosted>),
-    Recording(Recorder),
+    Recording(Recording),
     Watching(Box<Playback>),
     Over,
 }
@@ -70,25 +64,21 @@ impl Session {
     }
 
     pub(crate) fn join_in(folder: Option<Folder>, setup: Setup) -> Result<Self> {
-        setup.validate()?;
         let hosted = folder.map(Hosted::new).transpose()?;
         let settings = hosted.as_ref().map(|hosted| &hosted.settings);
-        let options = settings.iter().flat_map(|settings| &settings.options);
-        let options = options.map(|option| (option.name.clone(), option.value.to_string()));
-        let camera = Camera::new(&setup, settings.and_then(|settings| settings.size), options)?;
+        let Manifest { rate, seed, .. } = Manifest::of(&setup);
         let (rate, seed, is_live) = match settings {
             Some(settings) => (settings.rate, settings.seed, settings.live),
-            None => {
-                (setup.rate, setup.seed.unwrap_or_else(|| RandomState::new().hash_one(0)), true)
-            }
+            None => (rate, seed.unwrap_or_else(|| RandomState::new().hash_one(0)), true),
         };
+        let simulation = Simulation::new(setup, rate, seed)?;
+        let setup = simulation.setup();
+        let options = settings.iter().flat_map(|settings| &settings.options);
+        let options = options.map(|option| (option.name.clone(), option.value.to_string()));
+        let renderer = Renderer::new(setup, settings.and_then(|settings| settings.size), options)?;
         Ok(Self {
-            mode: hosted.map_or_else(|| Mode::alone(&setup), |it| Mode::Hosted(Box::new(it))),
-            live: Live {
-                devices: Devices::new(&setup),
-                run: Run::new(Arc::new(setup), rate, seed),
-                camera,
-            },
+            mode: hosted.map_or_else(|| Mode::alone(setup), |it| Mode::Hosted(Box::new(it))),
+            live: Live { devices: Devices::new(setup), simulation, renderer },
             is_live,
             seed,
             saving: Vec::with_capacity(4),
@@ -98,7 +88,7 @@ impl Session {
 
     /// What the game was declared with.
     pub fn setup(&self) -> &Setup {
-        &self.live.run.setup
+        self.live.simulation.setup()
     }
 
     /// What to make the game's first state from, if that is random.
@@ -108,7 +98,7 @@ impl Session {
 
     /// The steps a second, whenever they are fixed.
     pub fn rate(&self) -> Rate {
-        self.live.run.rate
+        self.live.simulation.rate()
     }
 
     /// Whether someone is playing. If not, the game should open no window and no speaker.
@@ -124,17 +114,16 @@ impl Session {
 
     /// Says whether the player holds a button down. A replay ignores this.
     pub fn set_button(&mut self, name: &str, down: bool) {
-        match self.setup().button_bit(name) {
-            Ok(bit) => self.live.devices.set_button(bit, down),
-            Err(error) => self.fault = self.fault.take().or(Some(error)),
+        if let Err(error) = self.live.devices.set_button(self.live.simulation.setup(), name, down) {
+            self.fault.get_or_insert(error);
         }
     }
 
     /// Says where the player holds an axis, from -1 to 1. A replay ignores this.
     pub fn set_axis(&mut self, name: &str, position: f32) {
-        match self.setup().axis_index(name) {
-            Ok(index) => self.live.devices.set_axis(index, position),
-            Err(error) => self.fault = self.fault.take().or(Some(error)),
+        if let Err(error) = self.live.devices.set_axis(self.live.simulation.setup(), name, position)
+        {
+            self.fault.get_or_insert(error);
         }
     }
 
@@ -165,7 +154,9 @@ impl Session {
             self.mode = Mode::Over;
         }
         let goes_on = outcome?;
-        self.saving.extract_if(.., |writer| writer.is_done()).try_for_each(Writer::wait)?;
+        self.saving
+            .extract_if(.., |writer| writer.is_done())
+            .try_for_each(|mut writer| writer.wait())?;
         Ok(goes_on)
     }
 
@@ -179,26 +170,26 @@ impl Session {
                     return Ok(true);
                 }
                 self.stop_watching(game)?;
-                return self.live.camera.show(game, 1.0).map(|()| true);
+                return self.live.renderer.show(game, 1.0).map(|()| true);
             }
             Mode::Alone(None) => live.step(game, Some(elapsed)).map(|()| 1.0)?,
             Mode::Alone(Some(clock)) => {
                 clock.advance(elapsed, 1.0);
-                while !live.run.quit && clock.take_step() {
+                while !live.simulation.has_quit() && clock.take_step() {
                     live.step(game, None)?;
                 }
                 clock.blend()
             }
-            Mode::Recording(recorder) => {
-                let blend = recorder.frame(game, live, elapsed)?;
-                if recorder.is_over() {
+            Mode::Recording(recording) => {
+                let blend = recording.frame(game, live, elapsed)?;
+                if recording.is_over() {
                     self.stop_recording();
                 }
                 blend
             }
         };
-        self.live.camera.show(game, blend)?;
-        Ok(!self.live.run.quit)
+        self.live.renderer.show(game, blend)?;
+        Ok(!self.live.simulation.has_quit())
     }
 }
 
@@ -217,9 +208,9 @@ impl Session {
                 return Err(Error::Misuse("stop watching a replay before recording one".into()));
             }
             Mode::Alone(_) | Mode::Recording(_) => {
-                let recorder = Recorder::start(game, &mut self.live.run, path.as_ref())?;
+                let recording = Recording::start(game, &mut self.live.simulation, path.as_ref())?;
                 self.stop_recording();
-                self.mode = Mode::Recording(recorder);
+                self.mode = Mode::Recording(recording);
             }
         }
         Ok(())
@@ -234,9 +225,9 @@ impl Session {
     /// an error of a later frame, or of [`Session::wait_until_saved`].
     pub fn stop_recording(&mut self) {
         if self.is_recording()
-            && let Mode::Recording(recorder) = self.leave_mode()
+            && let Mode::Recording(recording) = self.leave_mode()
         {
-            self.saving.push(recorder.finish());
+            self.saving.push(recording.finish());
         }
     }
 
@@ -246,7 +237,7 @@ impl Session {
     ///
     /// If one could not be written. What was written of it can still be watched.
     pub fn wait_until_saved(&mut self) -> Result<()> {
-        self.saving.drain(..).try_for_each(Writer::wait)
+        self.saving.drain(..).try_for_each(|mut writer| writer.wait())
     }
 
     /// Makes the frames from now on show a take, in place of live play. It rests on its last
@@ -262,7 +253,7 @@ impl Session {
         self.stop_watching(game)?;
         let playback = Playback::start(game, &self.live, take)?;
         self.stop_recording();
-        self.live.run.hush(game);
+        self.live.simulation.stop_sounds(game);
         self.mode = Mode::Watching(Box::new(playback));
         Ok(self.playback().expect("the mode was just set"))
     }
@@ -286,13 +277,13 @@ impl Session {
         {
             playback.end(game)?;
             self.live.devices.discard();
-            self.live.run.resume_sounds(game);
+            self.live.simulation.resume_sounds(game);
         }
         Ok(())
     }
 
     fn leave_mode(&mut self) -> Mode {
-        mem::replace(&mut self.mode, Mode::alone(&self.live.run.setup))
+        mem::replace(&mut self.mode, Mode::alone(self.live.simulation.setup()))
     }
 }
 
@@ -307,14 +298,15 @@ impl Drop for Session {
 
 impl Mode {
     fn alone(setup: &Setup) -> Self {
-        Self::Alone(setup.fixed_step.then(|| Clock::new(setup.rate)))
+        let Manifest { fixed_step, rate, .. } = Manifest::of(setup);
+        Self::Alone(fixed_step.then(|| Clock::new(rate)))
     }
 }
 
 impl Live {
     /// A step that nothing records.
     fn step(&mut self, game: &mut dyn Game, variable: Option<Duration>) -> Result<()> {
-        self.devices.feed(&mut self.run, |_| {});
-        self.run.step_by(game, variable, true)
+        self.devices.feed(&mut self.simulation, |_| {});
+        self.simulation.step_by(game, variable, true)
     }
 }

@@ -2,8 +2,8 @@
 
 use super::Live;
 use super::clock::Clock;
-use crate::replay::{Bookmark, Replay, guard};
 use crate::{Frame, Game, Result, Take};
+use retake_runtime::{Replay, SavedGame, catch_panic};
 use std::time::{Duration, Instant};
 
 /// How long one frame may spend on a seek or on fast play, so that the game stays responsive.
@@ -17,7 +17,7 @@ const FASTEST: f32 = 100.0;
 pub struct Playback {
     replay: Replay,
     /// The game as it was before.
-    bookmark: Bookmark,
+    saved_game: SavedGame,
     clock: Clock,
     speed: f32,
     paused: bool,
@@ -81,10 +81,10 @@ impl Playback {
     }
 
     pub(super) fn start(game: &mut dyn Game, live: &Live, take: &Take) -> Result<Self> {
-        let (replay, bookmark) = Replay::start(game, &live.run.setup, take)?;
+        let (replay, saved_game) = Replay::start(game, live.simulation.setup(), take)?;
         Ok(Self {
             replay,
-            bookmark,
+            saved_game,
             clock: Clock::new(take.rate()),
             speed: 1.0,
             paused: false,
@@ -118,13 +118,13 @@ impl Playback {
             self.play(game, elapsed, deadline)?;
         }
         let blend = if self.is_over() { 1.0 } else { self.clock.blend() };
-        guard(self.position(), || live.camera.show(game, blend))?;
+        catch_panic(self.position(), || live.renderer.show(game, blend))?;
         Ok(true)
     }
 
     pub(super) fn end(mut self, game: &mut dyn Game) -> Result<()> {
         self.set_audible(game, false);
-        self.bookmark.return_to(game)
+        self.saved_game.restore(game)
     }
 
     fn seek_towards(
@@ -156,8 +156,8 @@ impl Playback {
 
     fn set_audible(&mut self, game: &mut dyn Game, audible: bool) {
         match (self.audible, audible) {
-            (false, true) => self.replay.run().resume_sounds(game),
-            (true, false) => self.replay.run().hush(game),
+            (false, true) => self.replay.simulation().resume_sounds(game),
+            (true, false) => self.replay.simulation().stop_sounds(game),
             _ => {}
         }
         self.audible = audible;

@@ -9,6 +9,8 @@ mod walker;
 mod watching;
 
 use crate::{Event, Frame, Rate, Session, Take};
+use retake_format::{Summary, TakeReader};
+use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use tempfile::TempDir;
@@ -70,5 +72,9 @@ fn rate() -> Rate {
 }
 
 fn events_of(path: &Path) -> Vec<(Frame, Event)> {
-    Take::open(path).unwrap().events().unwrap().map(Result::unwrap).collect()
+    TakeReader::new(File::open(path).unwrap()).unwrap().map(Result::unwrap).collect()
+}
+
+fn summary_of(take: &Take) -> Summary {
+    Summary::read(File::open(take.path()).unwrap()).unwrap()
 }

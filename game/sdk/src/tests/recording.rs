@@ -1,6 +1,6 @@
 //! Recording and listing inside the game.
 
-use super::{Fixture, TICK, events_of, walker};
+use super::{Fixture, TICK, events_of, summary_of, walker};
 use crate::*;
 use std::time::{Duration, Instant};
 use std::{fs, thread};
@@ -18,7 +18,7 @@ fn a_take_is_listed_with_its_statistics_and_names_nothing_of_its_player() {
     let listed: Vec<_> = takes.iter().map(|it| (it.frames(), it.statistic("jumps"))).collect();
     assert_eq!(listed, [(Frame(7), Some(&4.into())), (Frame(20), Some(&3.into()))]);
     assert_eq!((takes[0].game(), takes[0].version()), ("walker", "1"));
-    assert!(takes[0].is_complete() && takes[0].summary.header.game.command.is_empty());
+    assert!(takes[0].is_complete() && summary_of(&takes[0]).header.game.command.is_empty());
     assert_eq!(fs::read_dir(game.path("replays")).unwrap().count(), 5);
     assert!(Take::list(game.path("nowhere")).unwrap().is_empty());
 }

@@ -1,6 +1,6 @@
 //! Takes that the game did not make.
 
-use super::{Fixture, TICK, events_of};
+use super::{Fixture, TICK, events_of, summary_of};
 use crate::*;
 use retake_format::{Ending, Exit, Header, Snapshot, TakeWriter};
 use std::fs::{self, File};
@@ -16,8 +16,8 @@ fn forge(game: &mut Fixture, change: impl FnOnce(&mut Forgery)) -> Take {
     let take = game.record("real.take", 20);
     let mut forgery = Forgery {
         events: events_of(take.path()),
-        header: take.summary.header,
-        ending: take.summary.ending.unwrap(),
+        header: summary_of(&take).header,
+        ending: summary_of(&take).ending.unwrap(),
     };
     change(&mut forgery);
     let file = File::create(game.path("forged.take")).unwrap();

@@ -1,0 +1,272 @@
+//! The loop that recording and replay share: frames are ordered ahead, and come back as events.
+
+mod lookahead;
+
+use crate::connection::Connection;
+use crate::record::EventQueue;
+use crate::sounds::Sounds;
+use crate::{GameArgs, Home, Viewer};
+use anyhow::{Result, bail, ensure};
+use lookahead::Lookahead;
+use retake_format::{Ending, Event, Exit, Frame, Name, Snapshot};
+use retake_replay::FrameLog;
+use retake_wire::{Hello, Order, Report, Settings};
+use std::collections::{HashSet, VecDeque};
+use std::mem;
+use std::time::Instant;
+
+/// The error of a run that passed its deadline.
+#[derive(Debug, thiserror::Error)]
+#[error("the time-out came at frame {0}")]
+pub struct TimedOut(Frame);
+
+/// A frame that has been ordered.
+struct Ordered {
+    events: Vec<Event>,
+    draws: usize,
+}
+
+/// A game that is being run.
+pub struct Runner<'a> {
+    pub hello: Hello,
+    pub sounds: Sounds,
+    /// What a take would have for the last frame, checks included, until that is drained.
+    pub log: FrameLog,
+    /// The viewer is not shown this frame, or any later one.
+    pub unseen_from: Frame,
+    /// After a seek, the take from its start. What was skipped is shown when the first frame
+    /// begins, since by then the game has handed over its sounds.
+    pub skipped: Option<EventQueue<'static>>,
+    game: &'a GameArgs,
+    viewer: &'a mut dyn Viewer,
+    connection: Connection,
+    /// The next frame to be ordered, and the next to begin.
+    to_order: Frame,
+    to_begin: Frame,
+    ordered: VecDeque<Ordered>,
+    /// What the game reported between frames, which belongs to the next.
+    early_events: Vec<Event>,
+    in_frame: bool,
+    stopped: bool,
+    gone: bool,
+    /// Whether it went, or hung, with a step or a picture unfinished.
+    left_in_frame: bool,
+    owed_pictures: usize,
+    notices: HashSet<Name>,
+    lookahead: Lookahead,
+}
+
+impl<'a> Runner<'a> {
+    pub fn start(
+        game: &'a GameArgs,
+        settings: &Settings,
+        home: &Home,
+        check_every: u32,
+        viewer: &'a mut dyn Viewer,
+    ) -> Result<Self> {
+        let (connection, hello) = Connection::open(game, settings, home)?;
+        viewer.hello(&hello)?;
+        Ok(Self {
+            hello,
+            sounds: Sounds::default(),
+            log: FrameLog::new(check_every),
+            unseen_from: Frame(u64::MAX),
+            skipped: None,
+            game,
+            viewer,
+            connection,
+            to_order: Frame(0),
+            to_begin: Frame(0),
+            ordered: VecDeque::new(),
+            early_events: Vec::new(),
+            in_frame: false,
+            stopped: false,
+            gone: false,
+            left_in_frame: false,
+            owed_pictures: 0,
+            notices: HashSet::new(),
+            lookahead: Lookahead::new(),
+        })
+    }
+
+    /// Before any frame is ordered, jumps to a snapshot.
+    pub fn restore(&mut self, frame: Frame, snapshot: Snapshot) {
+        self.connection.order(&Order::Restore(frame, snapshot));
+        (self.to_order, self.to_begin) = (frame, frame);
+    }
+
+    /// Tells the viewer of an event, if it is of a kind that viewers see.
+    fn show(&mut self, frame: Frame, event: &Event) -> Result<()> {
+        let is_seen = event.is_input()
+            || event.is_sound()
+            || matches!(event, Event::Marker(_) | Event::Value(_));
+        if is_seen && frame < self.unseen_from { self.viewer.event(frame, event) } else { Ok(()) }
+    }
+
+    /// The frames to order now, up to `end`, where the game is told to stop.
+    pub fn due(&mut self, end: Frame) -> impl Iterator<Item = Frame> + use<> {
+        let is_over = self.to_order >= end || self.viewer.has_had_enough();
+        if is_over && !mem::replace(&mut self.stopped, true) {
+            self.connection.order(&Order::Stop);
+        }
+        let room = if self.stopped { 0 } else { self.lookahead.room(self.ordered.len()) };
+        (self.to_order.0..end.0).take(room).map(Frame)
+    }
+
+    /// Orders the next frame. The game gets the input among `events`; the rest is only logged.
+    pub fn order(&mut self, events: Vec<Event>, save: bool) {
+        let mut blends = Vec::new();
+        if self.to_order < self.unseen_from {
+            self.viewer.plan(self.to_order, &mut blends);
+        }
+        let inputs = events.iter().filter(|event| event.is_input()).cloned().map(Order::Input);
+        let draws = blends.iter().copied().map(Order::Draw);
+        for order in save.then_some(Order::Save).into_iter().chain(inputs).chain(draws) {
+            self.connection.order(&order);
+        }
+        self.connection.order(&Order::Step);
+        self.ordered.push_back(Ordered { events, draws: blends.len() });
+        self.to_order = self.to_order.next();
+    }
+
+    /// Waits for the next frame to be in the log. The last may be one that the game did not finish.
+    pub fn next_frame(&mut self) -> Result<Option<Frame>> {
+        self.connection.flush();
+        while !self.gone {
+            if self.stopped && self.ordered.is_empty() && !self.is_busy() {
+                self.connection.expect_exit();
+            }
+            match self.connection.receive()? {
+                Some(Report::End) if self.in_frame => {
+                    self.log.end_frame(self.frame());
+                    break;
+                }
+                Some(report) => self.take_in(report)?,
+                None => (self.gone, self.left_in_frame) = (true, self.is_busy()),
+            }
+        }
+        if self.gone {
+            // The last picture stands for those that the game did not live to draw.
+            (0..mem::take(&mut self.owed_pictures)).try_for_each(|_| self.viewer.picture(None))?;
+        }
+        if !mem::take(&mut self.in_frame) {
+            return Ok(None);
+        }
+        if self.frame() < self.unseen_from {
+            self.viewer.end_frame(self.frame())?;
+        }
+        Ok(Some(self.frame()))
+    }
+
+    /// After the last frame: how the run ended, and a quiet game's last words.
+    pub fn finish(&mut self) -> (Ending, String) {
+        let mut ending = self.log.ending(self.to_begin);
+        if !self.gone {
+            return (ending, String::new());
+        }
+        let (exit, last_words) = self.connection.close();
+        let obeyed = self.stopped && self.ordered.is_empty() && !self.left_in_frame;
+        if !(obeyed && matches!(exit, Exit::Code(0) | Exit::Hung)) {
+            ending.exit = exit;
+        }
+        (ending, last_words)
+    }
+
+    /// Whether the game has left. A frame that is given after that is one that it did not finish.
+    pub fn is_gone(&self) -> bool {
+        self.gone
+    }
+
+    fn is_busy(&self) -> bool {
+        self.in_frame || self.owed_pictures > 0
+    }
+
+    /// The frame that began last.
+    fn frame(&self) -> Frame {
+        Frame(self.to_begin.0.saturating_sub(1))
+    }
+
+    fn take_in(&mut self, report: Report) -> Result<()> {
+        let frame = self.frame();
+        match report {
+            Report::Begin if !self.in_frame => self.begin()?,
+            Report::Event(event) => self.event(event)?,
+            Report::Drawn(_) | Report::Statistic(_) | Report::Slipped(_) => self.log.add(report),
+            Report::Samples(rate, samples) => {
+                self.log.add_samples(rate, &samples);
+                if frame < self.unseen_from {
+                    self.viewer.samples(frame, rate, &samples)?;
+                }
+            }
+            Report::Picture(layout) => {
+                self.collect_picture()?;
+                self.connection.with_picture(layout, |it| self.viewer.picture(Some(it)))?;
+            }
+            Report::SamePicture => {
+                self.collect_picture()?;
+                self.viewer.picture(None)?;
+            }
+            Report::SoundFile(_, bytes) => {
+                self.viewer.sound_file(&bytes);
+                self.sounds.keep(bytes);
+            }
+            Report::Profile(row) => self.viewer.profile(frame, &row)?,
+            Report::Notice(notice) => {
+                if self.notices.insert(notice.text.clone()) {
+                    self.game.note(&notice.text);
+                    self.viewer.notice(&notice);
+                }
+            }
+            Report::Hello(_) | Report::Begin | Report::End => {
+                bail!("at frame {frame} the game broke Retake's protocol with {report:?}")
+            }
+        }
+        Ok(())
+    }
+
+    fn begin(&mut self) -> Result<()> {
+        let frame = self.to_begin;
+        let Some(Ordered { events, draws }) = self.ordered.pop_front() else {
+            bail!("the game began frame {frame} unasked");
+        };
+        if self.game.deadline.is_some_and(|deadline| Instant::now() > deadline) {
+            bail!(TimedOut(frame));
+        }
+        self.lookahead.count_frame();
+        self.to_begin = frame.next();
+        self.in_frame = true;
+        self.owed_pictures += draws;
+        if let Some(mut skipped) = self.skipped.take() {
+            while let Some((earlier, event)) = skipped.next_by(Frame(frame.0 - 1))? {
+                self.show(earlier, &event)?;
+            }
+        }
+        self.viewer.begin_frame(frame);
+
+        // The game saved before any input, and took the ordered input before the player's.
+        let mut reported = mem::take(&mut self.early_events);
+        let snapshots = reported.extract_if(.., |event| matches!(event, Event::Snapshot(_)));
+        let mut all: Vec<_> = snapshots.chain(events).collect();
+        all.append(&mut reported);
+        all.into_iter().try_for_each(|event| self.event(event))
+    }
+
+    fn event(&mut self, event: Event) -> Result<()> {
+        if !self.in_frame {
+            self.early_events.push(event);
+            return Ok(());
+        }
+        self.show(self.frame(), &event)?;
+        if let Event::SoundStart(start) = &event {
+            self.sounds.note_start(start);
+        }
+        self.log.add_event(event);
+        Ok(())
+    }
+
+    fn collect_picture(&mut self) -> Result<()> {
+        ensure!(self.owed_pictures > 0, "at frame {} the game drew unasked", self.frame());
+        self.owed_pictures -= 1;
+        Ok(())
+    }
+}

@@ -1,7 +1,6 @@
 //! What can happen in a take, and when: the words that the file, the protocol and the SDK share.
 //!
-//! This crate needs only `std`, because the hook is built from it with a bare `rustc`. Programs
-//! reach these types through `retake-format` or `retake-sdk`.
+//! Programs reach these types through `retake-format` or `retake-sdk`.
 //!
 //! A struct here is a record of the take, field for field, so it never changes. Something new
 //! to say becomes a new kind of [`Event`].

@@ -37,7 +37,7 @@ records! {
 impl Default for HookRules {
     fn default() -> Self {
         Self {
-            behaviour: 1,
+            behaviour: 2,
             free_presents: 4,
             creep_after_reads: 200,
             creep_micros: 1000,

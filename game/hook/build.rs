@@ -1,37 +1,31 @@
-//! Builds the library with a bare `rustc`: Cargo cannot make one package wait for another's
-//! `cdylib`, and a nested Cargo would not survive `cargo package`.
+//! Builds the library with a Cargo of its own, since Cargo cannot make one package wait for
+//! another's `cdylib`. That needs the whole workspace, as `cargo install --git` has it.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 use std::{env, fs};
 
+const SOURCES: [&str; 5] = ["core", "library", "../wire", "../../events", "../../Cargo.lock"];
+
 fn main() {
     let out = PathBuf::from(variable("OUT_DIR"));
+    let library = out.join("libretake_hook.so");
     if variable("CARGO_CFG_TARGET_OS") != "linux" || variable("CARGO_CFG_TARGET_ARCH") != "x86_64" {
-        fs::write(out.join("libretake_hook.so"), []).expect("OUT_DIR is writable");
-        return;
+        return fs::write(library, []).expect("OUT_DIR is writable");
     }
-    compile("retake_events", "rlib", &variable("DEP_RETAKE_EVENTS_ROOT"), &[], &out);
-    compile("retake_wire", "rlib", &variable("DEP_RETAKE_WIRE_ROOT"), &["retake_events"], &out);
-    compile("retake_hook", "cdylib", "library/lib.rs", &["retake_events", "retake_wire"], &out);
-}
+    SOURCES.iter().for_each(|source| println!("cargo::rerun-if-changed={source}"));
 
-fn compile(name: &str, kind: &str, root: &str, dependencies: &[&str], out: &Path) {
-    let sources = Path::new(root).parent().expect("a crate's root lies in a folder");
-    println!("cargo::rerun-if-changed={}", sources.display());
-
-    let mut rustc = Command::new(variable("RUSTC"));
-    rustc.args([root, "--crate-name", name, "--crate-type", kind, "--edition=2024"]);
-    rustc.args(["--target", &variable("TARGET"), "--cap-lints=allow"]);
-    rustc.args(["-Copt-level=2", "-Cpanic=abort", "-Cstrip=debuginfo"]);
-    rustc.arg("--out-dir").arg(out).arg("-L").arg(out);
-    for dependency in dependencies {
-        rustc.args(["--extern", dependency]);
-    }
-    if let Ok(linker) = env::var("RUSTC_LINKER") {
-        rustc.arg(format!("-Clinker={linker}"));
-    }
-    assert!(rustc.status().expect("rustc runs").success(), "{name} does not compile");
+    // Beside `debug` and `release`, so that checks, tests and releases share one build.
+    let folder = out.ancestors().nth(4).expect("OUT_DIR is PROFILE/build/PACKAGE/out").join("hook");
+    let target = variable("TARGET");
+    let mut cargo = Command::new(variable("CARGO"));
+    cargo.args(["build", "--locked", "--package=retake-hook-library", "--profile=hook"]);
+    cargo.args(["--target", &target]).arg("--target-dir").arg(&folder);
+    // Under clippy, this would have the library only checked.
+    cargo.env_remove("RUSTC_WORKSPACE_WRAPPER");
+    assert!(cargo.status().expect("Cargo runs").success(), "the hook does not compile");
+    let built = folder.join(target).join("hook/libretake_hook_library.so");
+    fs::copy(built, library).expect("OUT_DIR is writable");
 }
 
 fn variable(name: &str) -> String {

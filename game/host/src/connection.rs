@@ -131,7 +131,7 @@ impl Read for Reports {
         if count > 0 || bytes.is_empty() {
             return Ok(count);
         }
-        let rest = self.spool.iter_mut().flat_map(|spool| spool.rest(self.received));
+        let rest = self.spool.iter().flat_map(|spool| spool.rest(self.received));
         self.rest.insert(rest.collect()).read(bytes)
     }
 }

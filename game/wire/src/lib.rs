@@ -12,14 +12,16 @@
 //! 4. It steps, and reports what came of it, then [`Report::End`].
 //! 5. It answers each [`Order::Draw`] with a picture, in order, now or a few frames later.
 //!
-//! This crate is internal to Retake, and needs only `std`, because the hook is built from it with
-//! a bare `rustc`. Its interface may change in any release; the bytes on the wire may not.
+//! This crate is internal to Retake. Its interface may change in any release; the bytes on the wire
+//! may not.
 
 mod codec;
 mod folder;
 mod link;
+#[cfg(windows)]
+mod loopback;
+mod mapping;
 mod messages;
-mod os;
 mod pacer;
 mod pictures;
 mod spool;
@@ -27,12 +29,15 @@ mod spool;
 pub use codec::{Codec, MAX_MESSAGE_BYTES, read_message, write_message};
 pub use folder::{FOLDER_VARIABLE, Folder};
 pub use link::{Link, Step};
+#[cfg(windows)]
+pub use loopback::{Listener, Stream};
 pub use messages::{Door, Hello, Notice, NoticeKind, Order, ProfileRow, Report, Settings};
-pub use os::{Listener, Stream};
 pub use pacer::{Pace, Pacer};
 pub use pictures::{PICTURE_SLOTS, PictureSlots};
 pub use retake_events::{Channels, Layout};
 pub use spool::Spool;
+#[cfg(unix)]
+pub use std::os::unix::net::{UnixListener as Listener, UnixStream as Stream};
 
 /// The version of the protocol. A host serves every version up to its own.
 pub const PROTOCOL: u16 = 1;

@@ -155,4 +155,6 @@ pub enum NoticeKind {
     Network,
     /// A way of drawing that cannot be read back.
     Graphics,
+    /// What may be to blame if the replay differs from its take. Otherwise it is not shown.
+    LikelyCause,
 }

@@ -1,7 +1,7 @@
 //! The shared memory by which pictures cross: a ring of files that both sides map.
 
-use crate::os::Mapping;
-use crate::{Folder, Layout};
+use crate::{Folder, Layout, mapping};
+use memmap2::MmapMut;
 use std::io;
 
 /// How many pictures may be on their way: one being drawn while the host works on another.
@@ -11,7 +11,7 @@ pub const PICTURE_SLOTS: usize = 2;
 #[derive(Debug)]
 pub struct PictureSlots {
     folder: Folder,
-    slots: [Option<Mapping>; PICTURE_SLOTS],
+    slots: [Option<MmapMut>; PICTURE_SLOTS],
     next: usize,
 }
 
@@ -31,9 +31,9 @@ impl PictureSlots {
         let slot = &mut self.slots[self.next];
         let mapping = match slot.take() {
             Some(mapping) if mapping.len() >= length => mapping,
-            _ => Mapping::shared(&self.folder.picture(self.next), length)?,
+            _ => mapping::shared(&self.folder.picture(self.next), length)?,
         };
         self.next = (self.next + 1) % PICTURE_SLOTS;
-        Ok(&mut slot.insert(mapping).bytes()[..length])
+        Ok(&mut slot.insert(mapping)[..length])
     }
 }

@@ -3,8 +3,8 @@
 //! In live play the caches are cold, and one write to the socket costs as much as all else in a
 //! frame. With a spool a game can write once in several frames, and still lose nothing.
 
-use crate::Folder;
-use crate::os::Mapping;
+use crate::{Folder, mapping};
+use memmap2::MmapMut;
 use std::sync::atomic::{Ordering, fence};
 
 /// The byte at a place in the stream of reports lies at that place modulo this.
@@ -12,7 +12,7 @@ const RING_BYTES: usize = 64 << 10;
 
 /// One side's view of the spool: a ring, and then the place in the stream where its reports end.
 #[derive(Debug)]
-pub struct Spool(Mapping);
+pub struct Spool(MmapMut);
 
 impl Spool {
     /// How long its file is.
@@ -21,7 +21,7 @@ impl Spool {
     /// The folder's spool, if the host made one and it can be reached.
     pub fn open(folder: &Folder) -> Option<Self> {
         let path = Some(folder.spool()).filter(|path| path.is_file())?;
-        Mapping::shared(&path, Self::BYTES).ok().map(Self)
+        mapping::shared(&path, Self::BYTES).ok().map(Self)
     }
 
     /// Keeps the reports that follow the `sent` bytes, or returns `false` if they do not fit.
@@ -31,7 +31,7 @@ impl Spool {
         }
         let from = self.end().max(sent);
         let new = &unsent[(from - sent) as usize..];
-        let (ring, end) = self.0.bytes().split_at_mut(RING_BYTES);
+        let (ring, end) = self.0.split_at_mut(RING_BYTES);
         let start = from as usize % RING_BYTES;
         let (before_the_seam, after) = new.split_at(new.len().min(RING_BYTES - start));
         ring[start..][..before_the_seam.len()].copy_from_slice(before_the_seam);
@@ -43,13 +43,13 @@ impl Spool {
     }
 
     /// Once the socket has ended after `received` bytes, the ones that follow them.
-    pub fn rest(&mut self, received: u64) -> impl Iterator<Item = u8> {
-        let (places, ring) = (received..self.end(), self.0.bytes());
+    pub fn rest(&self, received: u64) -> impl Iterator<Item = u8> {
+        let (places, ring) = (received..self.end(), &self.0);
         places.take(RING_BYTES).map(|place| ring[place as usize % RING_BYTES])
     }
 
-    fn end(&mut self) -> u64 {
-        self.0.bytes().last_chunk().copied().map_or(0, u64::from_le_bytes)
+    fn end(&self) -> u64 {
+        self.0.last_chunk().copied().map_or(0, u64::from_le_bytes)
     }
 }
 
@@ -64,7 +64,7 @@ mod tests {
         fs::create_dir_all(&folder.0).unwrap();
         assert!(Spool::open(&folder).is_none());
         fs::write(folder.spool(), []).unwrap();
-        let [mut game, mut host] = [(); 2].map(|()| Spool::open(&folder).unwrap());
+        let [mut game, host] = [(); 2].map(|()| Spool::open(&folder).unwrap());
 
         let sent = RING_BYTES as u64 * 3 - 3;
         assert!(game.keep(sent, &[1, 2]) && game.keep(sent, &[1, 2, 3, 4, 5]));

@@ -10,11 +10,12 @@ pub use unix::*;
 mod unix {
     use retake_format::Exit;
     use std::ffi::OsStr;
+    use std::fs::{self, File};
     use std::os::unix::fs::symlink;
     use std::os::unix::process::{CommandExt, ExitStatusExt};
     use std::path::{Path, PathBuf};
     use std::process::{Child, Command, ExitStatus};
-    use std::{env, fs};
+    use std::{env, io};
     use tempfile::TempPath;
 
     /// Leaves room for the scratch folder's own name within a socket's 104 bytes.
@@ -27,6 +28,22 @@ mod unix {
             bytes.len() <= MAX_TEMPORARY_PATH_BYTES && !bytes.iter().any(|b| b" :,$".contains(b))
         };
         std::path::absolute(env::temp_dir()).ok().filter(usable).unwrap_or_else(|| "/tmp".into())
+    }
+
+    /// Puts a library where the loader may map it: at `path`, or in memory if that is on a `noexec`
+    /// file system. Gives the name to load it by, and a file that must stay open until then.
+    pub fn place_library(path: PathBuf, library: &[u8]) -> io::Result<(PathBuf, Option<File>)> {
+        fs::write(&path, library)?;
+        #[cfg(target_os = "linux")]
+        if rustix::fs::statvfs(&path)?.f_flag.contains(rustix::fs::StatVfsMountFlags::NOEXEC) {
+            use std::os::fd::AsRawFd;
+            let flags = rustix::fs::MemfdFlags::CLOEXEC;
+            let mut file = File::from(rustix::fs::memfd_create("hook.so", flags)?);
+            io::Write::write_all(&mut file, library)?;
+            let name = format!("/proc/{}/fd/{}", std::process::id(), file.as_raw_fd());
+            return Ok((name.into(), Some(file)));
+        }
+        Ok((path, None))
     }
 
     /// Makes a link to a new file of zeros that never touches a disk, where the system has those.
@@ -80,9 +97,15 @@ mod unix {
 mod other {
     use retake_format::Exit;
     use std::ffi::OsStr;
+    use std::fs::File;
+    use std::path::PathBuf;
     use std::process::{Child, Command, ExitStatus};
 
     pub use std::env::temp_dir as temporary_folder;
+
+    pub fn place_library(path: PathBuf, _: &[u8]) -> std::io::Result<(PathBuf, Option<File>)> {
+        Ok((path, None))
+    }
 
     pub fn link_to_memory(_: &std::path::Path, _: usize) -> Option<tempfile::TempPath> {
         None

@@ -23,6 +23,7 @@ pub struct Process {
     child: Child,
     scratch: TempDir,
     spool: Option<TempPath>,
+    _hook_in_memory: Option<File>,
 }
 
 impl Process {
@@ -36,8 +37,9 @@ impl Process {
         let scratch = tempfile::Builder::new().prefix("retake-").tempdir_in(&parent);
         let scratch = scratch.with_context(cannot)?;
         let folder = Folder(scratch.path().to_owned());
-        let hook = folder.0.join("hook.so");
-        fs::write(&hook, retake_hook::LIBRARY).with_context(cannot)?;
+        let (hook, hook_in_memory) =
+            os::place_library(folder.0.join("hook.so"), retake_hook::LIBRARY)
+                .with_context(cannot)?;
         folder.write_settings(settings).with_context(cannot)?;
         let temporary = folder.0.join("tmp");
         fs::create_dir(&temporary).with_context(cannot)?;
@@ -66,7 +68,10 @@ impl Process {
         }
         os::isolate(&mut command, name);
         let child = command.spawn().with_context(|| format!("cannot run {}", name.display()))?;
-        Ok((Self { child, scratch, spool: spool.flatten() }, listener))
+        Ok((
+            Self { child, scratch, spool: spool.flatten(), _hook_in_memory: hook_in_memory },
+            listener,
+        ))
     }
 
     pub fn folder(&self) -> Folder {

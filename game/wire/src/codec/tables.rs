@@ -88,7 +88,7 @@ enums! {
         15 SoundStart(start), 16 SoundChange(change), 17 SoundStop(stop), 18 Marker(marker),
         19 Value(value), 20 State(value)
     }
-    NoticeKind { 0 Other, 1 Threads, 2 Network, 3 Graphics }
+    NoticeKind { 0 Other, 1 Threads, 2 Network, 3 Graphics, 4 LikelyCause }
     Order {
         0 Restore(frame, snapshot), 1 Save, 2 Input(event), 3 Draw(blend), 4 Step, 5 Stop, 6 Release
     }

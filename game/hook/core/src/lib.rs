@@ -1,0 +1,98 @@
+//! What the hook decides: when time passes, which thread runs, what input the game has, what is
+//! drawn and heard, and what is checked. It knows no library and no operating system. Back ends
+//! call it when the game calls them, and it calls them through the traits of [`backend`].
+//!
+//! The hook has no thread of its own. When the game's main thread waits, the scheduler moves the
+//! virtual clock, and the session ends one frame and begins the next as the clock passes them.
+//!
+//! No lock here is held while the game's code runs, because that code calls back in.
+//!
+//! This crate is internal to Retake. Its interface may change in any release.
+
+#![forbid(unsafe_code)]
+
+pub mod audio;
+pub mod backend;
+mod checks;
+mod clock;
+mod entropy;
+pub mod input;
+mod lock;
+mod outbox;
+mod pictures;
+mod rules;
+mod scheduler;
+mod session;
+pub mod thread;
+mod timers;
+mod waits;
+mod workers;
+
+pub use checks::DrawHash;
+pub use clock::Clock;
+pub use entropy::Entropy;
+pub use lock::Lock;
+pub use outbox::Outbox;
+pub use pictures::{Pictures, Target, Vsync};
+pub use rules::Rules;
+pub use scheduler::Waiter;
+pub use timers::Timers;
+pub use waits::{Key, Waits};
+pub use workers::Workers;
+
+use retake_wire::Settings;
+
+/// All that the hook keeps for one game.
+pub struct Core {
+    /// What the host asked for.
+    pub settings: Settings,
+    /// What the take's version of the hook's behaviour stands for.
+    pub rules: Rules,
+    /// The virtual clock.
+    pub clock: Clock,
+    /// Callbacks that run as the clock reaches them.
+    pub timers: Timers,
+    /// The threads that wait in virtual time.
+    pub waits: Waits,
+    /// The game's other threads.
+    pub workers: Workers,
+    /// Randomness from the take's seed.
+    pub entropy: Entropy,
+    /// The keyboard, mouse and pads as the game sees them.
+    pub input: Lock<input::Input>,
+    /// Which pictures are drawn, and the last one.
+    pub pictures: Pictures,
+    /// The check of what the game draws.
+    pub drawn: DrawHash,
+    /// The game's sound devices.
+    pub audio: audio::Graph,
+    /// What there is to tell the host.
+    pub outbox: Outbox,
+    /// The back ends that the game has turned out to use.
+    pub backends: backend::Registry,
+    os: Box<dyn backend::Os>,
+    session: session::Session,
+}
+
+impl Core {
+    /// A game at the start of its process, or `None` if the settings name an unknown behaviour.
+    pub fn new(settings: Settings, os: impl backend::Os + 'static) -> Option<Self> {
+        Some(Self {
+            rules: Rules::of(settings.rules.behaviour)?,
+            clock: Clock::new(&settings.rules),
+            timers: Timers::default(),
+            waits: Waits::default(),
+            workers: Workers::default(),
+            entropy: Entropy::new(settings.seed),
+            input: Lock::default(),
+            pictures: Pictures::new(&settings),
+            drawn: DrawHash::default(),
+            audio: audio::Graph::default(),
+            outbox: Outbox::default(),
+            backends: backend::Registry::default(),
+            os: Box::new(os),
+            session: session::Session::default(),
+            settings,
+        })
+    }
+}

@@ -1,0 +1,151 @@
+//! The game's pictures: which are drawn, how long presenting one takes, and keeping the last.
+
+use crate::Lock;
+use crate::backend::Host;
+use retake_events::{Frame, Layout};
+use retake_wire::{Report, Settings};
+use std::time::{Duration, Instant};
+use std::{io, mem};
+
+/// A sleep that only spares the processor, and sets no pace.
+const BREATHER: Duration = Duration::from_millis(1);
+/// A window that is no larger is a placeholder, and must not decide the size of the video.
+const PLACEHOLDER_PIXELS: usize = 1;
+
+/// What a drawing call draws on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Target {
+    /// The next picture.
+    Window,
+    /// Something that may show in any later picture.
+    Texture,
+}
+
+/// Whether a present waits for the display.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Vsync {
+    /// It does.
+    On,
+    /// It does not.
+    Off,
+    /// The game left it to the driver, and needs it unless it has a limiter of its own.
+    Unset,
+}
+
+impl From<bool> for Vsync {
+    fn from(on: bool) -> Self {
+        if on { Self::On } else { Self::Off }
+    }
+}
+
+/// The policy for pictures, and the last one.
+pub struct Pictures {
+    sent: bool,
+    live: bool,
+    frame_length: Duration,
+    free_presents: u32,
+    pace: Lock<Pace>,
+    last: Lock<Last>,
+}
+
+#[derive(Default)]
+struct Pace {
+    /// Until when live play has time to draw in this frame, in which a game may present often.
+    time_runs_out: Option<Instant>,
+    /// Whether it has had time since the game last began a picture.
+    owed: bool,
+    /// Whether the picture that the game has begun is being drawn.
+    wanted: Option<bool>,
+    /// How long the game has slept since it last presented.
+    slept: Duration,
+    /// Presents since it last slept for more than a [`BREATHER`], or waited for the display.
+    free_presents: u32,
+    /// The end of the frame in which this picture was begun.
+    refresh: Option<Duration>,
+}
+
+#[derive(Default)]
+struct Last {
+    pixels: Vec<u8>,
+    unsent: Option<Layout>,
+}
+
+impl Pictures {
+    pub(crate) fn new(settings: &Settings) -> Self {
+        Self {
+            sent: settings.first_draw.is_some(),
+            live: settings.live,
+            frame_length: settings.rate.time_of(Frame(1)),
+            free_presents: settings.rules.free_presents,
+            pace: Lock::new(Pace { owed: true, ..Pace::default() }),
+            last: Lock::default(),
+        }
+    }
+
+    /// Notes that the game's loop waits so long by itself.
+    pub fn note_sleep(&self, length: Duration) {
+        let mut pace = self.pace.lock();
+        pace.slept = pace.slept.saturating_add(length);
+    }
+
+    /// Keeps the picture that `fill` writes, until the frame ends.
+    pub fn keep(&self, layout: Layout, fill: impl FnOnce(&mut [u8])) {
+        let is_real = layout.size.pixels() > PLACEHOLDER_PIXELS;
+        let Some(length) = layout.bytes().filter(|_| is_real) else { return };
+        let mut last = self.last.lock();
+        last.pixels.resize(length, 0);
+        fill(&mut last.pixels);
+        last.unsent = Some(layout);
+    }
+
+    /// Whether the host asks for pictures.
+    pub(crate) fn are_sent(&self) -> bool {
+        self.sent
+    }
+
+    pub(crate) fn is_wanted(&self, target: Target) -> bool {
+        if self.sent || !self.live {
+            return self.sent;
+        }
+        let Pace { time_runs_out, owed, wanted, .. } = &mut *self.pace.lock();
+        let has_time = || mem::take(owed) || time_runs_out.is_some_and(|end| Instant::now() < end);
+        *wanted.get_or_insert_with(has_time) || target == Target::Texture
+    }
+
+    pub(crate) fn set_in_time(&self, in_time: bool) {
+        let mut pace = self.pace.lock();
+        pace.time_runs_out = in_time.then(|| Instant::now() + self.frame_length);
+        pace.owed |= in_time;
+    }
+
+    /// Notes that a picture is begun in the frame that ends at this time.
+    pub(crate) fn begin(&self, frame_end: Option<Duration>) {
+        self.pace.lock().refresh = frame_end;
+    }
+
+    /// Ends a picture, and says whether the game now waits for the frame's end. As with a buffered
+    /// display, vsync only holds back a game that is ahead of it.
+    pub(crate) fn end(&self, vsync: Vsync, frame_end: Option<Duration>) -> bool {
+        let mut pace = self.pace.lock();
+        let slept = mem::take(&mut pace.slept) > BREATHER;
+        let same_frame = pace.refresh.is_none_or(|refresh| Some(refresh) == frame_end);
+        pace.wanted = None;
+        pace.free_presents = if slept { 0 } else { pace.free_presents + 1 };
+        let synced = vsync == Vsync::On || (vsync == Vsync::Unset && !slept);
+        let waits = (synced && same_frame) || pace.free_presents > self.free_presents;
+        if waits {
+            pace.free_presents = 0;
+        }
+        waits
+    }
+
+    /// Answers one of the host's draws.
+    pub(crate) fn send(&self, host: &mut dyn Host) -> io::Result<()> {
+        let mut last = self.last.lock();
+        match last.unsent.take() {
+            Some(layout) => host.send_picture(layout, &last.pixels)?,
+            None => host.report(&Report::SamePicture),
+        }
+        Ok(())
+    }
+}

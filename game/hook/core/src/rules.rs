@@ -1,0 +1,26 @@
+//! All that differs between the versions of the hook's behaviour. A take names its version, and
+//! replays under that version's rules for ever.
+
+/// What one version of the hook's behaviour does.
+#[derive(Clone, Copy, Debug)]
+pub struct Rules {
+    /// A game sees the same SDL2 whether that is the original or sdl2-compat: the hook stands in
+    /// for SDL2 on both, and itself does what the two do differently. Otherwise it stands in for the
+    /// SDL3 below sdl2-compat, and a take replays only on the kind that it was made on.
+    pub one_sdl2: bool,
+}
+
+const VERSIONS: [Rules; 2] = [Rules { one_sdl2: false }, Rules { one_sdl2: true }];
+
+impl Rules {
+    /// The rules of a version, if it is known.
+    pub fn of(behaviour: u16) -> Option<Self> {
+        VERSIONS.get(usize::from(behaviour.max(1)) - 1).copied()
+    }
+}
+
+#[test]
+fn new_takes_name_the_last_version() {
+    let newest = retake_events::HookRules::default().behaviour;
+    assert!(Rules::of(newest).is_some() && Rules::of(newest + 1).is_none());
+}

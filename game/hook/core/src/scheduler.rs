@@ -1,0 +1,197 @@
+//! Waiting in virtual time. A worker parks; the main thread moves the clock from one thing that is
+//! due to the next, and lets the workers settle after each.
+
+use crate::waits::Wait;
+use crate::{Core, Key, Target, Vsync, thread};
+use retake_wire::NoticeKind;
+use std::cell::Cell;
+use std::sync::Arc;
+use std::sync::atomic::Ordering::SeqCst;
+use std::time::{Duration, Instant};
+
+/// How long, in real time, the main thread may be stuck out of our sight before a worker that it
+/// may be waiting for is let go.
+const PATIENCE: Duration = Duration::from_secs(3);
+/// How often, in real time, to look again when nothing in virtual time can end a wait.
+const NAP: Duration = Duration::from_micros(500);
+
+thread_local! {
+    static LOOKS_SINCE_SLEEP: Cell<u32> = const { Cell::new(0) };
+    static MOVING_CLOCK: Cell<bool> = const { Cell::new(false) };
+}
+
+impl Core {
+    /// Notes that the game read a clock, or looked for something else to have changed. If it does
+    /// little else, it is in a busy-wait, which would never end unless the clock crept.
+    pub fn idle(&self) {
+        let rules = &self.settings.rules;
+        let looks = LOOKS_SINCE_SLEEP.get().saturating_add(1);
+        LOOKS_SINCE_SLEEP.set(looks);
+        if looks > rules.creep_after_reads {
+            self.pass_until(
+                self.clock.after(Duration::from_micros(rules.creep_micros.max(1).into())),
+            );
+        }
+    }
+
+    /// The clock, as the game reads it.
+    pub fn read_clock(&self) -> &crate::Clock {
+        self.idle();
+        &self.clock
+    }
+
+    /// Sleeps, as the game asked to.
+    pub fn sleep(&self, length: Duration) {
+        if length.is_zero() {
+            return self.idle();
+        }
+        if thread::is_main() {
+            self.pictures.note_sleep(length);
+        }
+        self.pass_until(self.clock.after(length));
+    }
+
+    /// Whether a drawing call is to be carried out. A picture is drawn whole or not at all.
+    pub fn wants_drawing(&self, target: Target) -> bool {
+        self.drawn.has_read_back() || self.pictures.is_wanted(target)
+    }
+
+    /// Ends the game's picture. If it was drawn, `read` may [keep](crate::Pictures::keep) it and
+    /// `show` shows it. This then waits as the display would.
+    pub fn present(&self, vsync: Vsync, read: impl FnOnce(), show: impl FnOnce()) {
+        if self.wants_drawing(Target::Window) {
+            thread::as_system(|| {
+                if self.pictures.are_sent() {
+                    read();
+                }
+                show();
+            });
+        }
+        let frame_end = self.frame_end();
+        let waits = self.pictures.end(vsync, frame_end);
+        if let Some(refresh) = frame_end.filter(|_| waits) {
+            self.pass_until(refresh);
+        }
+        self.pictures.begin(self.frame_end());
+    }
+
+    /// On the main thread or the loop's, waits until every other thread has blocked or ended.
+    pub fn settle(&self) {
+        self.workers.settle(&self.outbox);
+    }
+
+    /// Whether a wait with no deadline must be virtual, because the calling thread moves the clock
+    /// and whoever it waits for may need time to pass.
+    pub fn must_move_clock(&self) -> bool {
+        thread::is_main() && (self.frame_end().is_some() || self.workers.any())
+    }
+
+    /// Takes a place in the queue. A thread does so before it lets go of any mutex.
+    pub fn waiter(&self, key: Option<Key>, deadline: Option<Duration>) -> Waiter<'_> {
+        let worker = (!thread::is_main()).then(std::thread::current);
+        Waiter { core: self, wait: self.waits.enter(key, deadline, worker) }
+    }
+
+    fn pass_until(&self, deadline: Duration) {
+        LOOKS_SINCE_SLEEP.set(0);
+        self.waiter(None, Some(deadline)).wait(|| false);
+    }
+
+    /// Moves the clock to the next thing that is due, and does it.
+    fn advance(&self) {
+        let frame_end = self.frame_end();
+        let next = [self.waits.next_deadline(), self.timers.next(), frame_end];
+        let next = next.into_iter().flatten().min();
+        // Until it joins the host this may be a launcher, whose sleeps must be real.
+        if frame_end.is_none() {
+            std::thread::sleep(next.map_or(NAP, |next| next.saturating_sub(self.clock.now())));
+        }
+        self.clock.advance_to(next.unwrap_or_default());
+        if frame_end.is_some_and(|end| end <= self.clock.now()) {
+            self.next_frame();
+        }
+        self.timers.run_due(&self.clock);
+        self.settle();
+        while self.waits.wake_due_worker(self.clock.now()) {
+            self.settle();
+        }
+    }
+}
+
+/// A thread's place in the queue.
+pub struct Waiter<'a> {
+    core: &'a Core,
+    wait: Arc<Wait>,
+}
+
+impl Waiter<'_> {
+    /// Returns `true` when the key is signalled or `done` holds, and `false` at the deadline.
+    pub fn wait(self, mut done: impl FnMut() -> bool) -> bool {
+        thread::as_system(|| match self.wait.worker {
+            Some(_) => done() || self.park(),
+            None if MOVING_CLOCK.get() => self.wait_in_callback(done),
+            None => {
+                self.core.waits.main_turns.fetch_add(1, SeqCst);
+                MOVING_CLOCK.set(true);
+                let signalled = self.move_clock(done);
+                MOVING_CLOCK.set(false);
+                self.core.waits.main_turns.fetch_add(1, SeqCst);
+                signalled
+            }
+        })
+    }
+
+    fn is_due(&self) -> bool {
+        self.wait.is_due(self.core.clock.now())
+    }
+
+    fn park(&self) -> bool {
+        let Self { core, wait } = self;
+        while wait.signalled.get().is_none() && !self.is_due() {
+            let (turns, start) = (core.waits.main_turns.load(SeqCst), Instant::now());
+            std::thread::park_timeout(PATIENCE);
+            let unseen = turns % 2 == 0 && turns == core.waits.main_turns.load(SeqCst);
+            if unseen && start.elapsed() >= PATIENCE && core.os.main_is_blocked() {
+                core.outbox.notice(
+                    NoticeKind::Threads,
+                    "the game's main thread waits for a sleeping thread in a way that Retake cannot \
+                     follow, so a replay may differ; if it does, record with --capture",
+                );
+                core.clock.advance_to(wait.deadline.unwrap_or_default());
+                break;
+            }
+        }
+        wait.signalled.get() == Some(&true)
+    }
+
+    fn move_clock(&self, mut done: impl FnMut() -> bool) -> bool {
+        self.core.settle();
+        loop {
+            if self.wait.signalled.get().is_some() || done() {
+                return true;
+            }
+            if self.is_due() {
+                return false;
+            }
+            self.core.advance();
+        }
+    }
+
+    /// A sound or timer callback cannot move the clock that is calling it.
+    fn wait_in_callback(&self, mut done: impl FnMut() -> bool) -> bool {
+        loop {
+            self.core.settle();
+            let signalled = self.wait.signalled.get().is_some() || done();
+            if signalled || self.wait.deadline.is_some() {
+                return signalled;
+            }
+            std::thread::sleep(NAP);
+        }
+    }
+}
+
+impl Drop for Waiter<'_> {
+    fn drop(&mut self) {
+        self.core.waits.leave(&self.wait);
+    }
+}

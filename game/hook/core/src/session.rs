@@ -1,0 +1,139 @@
+//! The conversation with the host, a frame at a time.
+
+use crate::backend::Host;
+use crate::{Core, Lock, thread};
+use retake_events::{Event, Frame, Window};
+use retake_wire::{Pacer, Report, Step};
+use std::io;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+#[derive(Default)]
+pub struct Session {
+    /// Empty before the game joins, and while the main thread is between two frames.
+    current: Lock<Option<Current>>,
+    joined: AtomicBool,
+    frame_end: Lock<Option<Duration>>,
+}
+
+struct Current {
+    host: Box<dyn Host>,
+    orders: Step,
+    frame: Frame,
+    /// When frame 0 began on the virtual clock.
+    origin: Duration,
+    /// And on the real one.
+    started: Instant,
+    pacer: Pacer,
+}
+
+impl Core {
+    /// Makes this process the game, if it is not yet, and begins frame 0. Launchers and scripts
+    /// load the hook too, so a back end calls this on something that only a game does.
+    pub fn join(&self) {
+        if self.session.joined.swap(true, Relaxed) {
+            return;
+        }
+        thread::as_system(|| {
+            let mut current = Current {
+                host: self.os.connect(),
+                orders: Step::default(),
+                frame: Frame(0),
+                origin: self.clock.now(),
+                started: Instant::now(),
+                pacer: Pacer::new(self.settings.rate),
+            };
+            self.begin_frame(&mut current).unwrap_or_else(|_| self.os.exit());
+            *self.session.current.lock() = Some(current);
+        });
+    }
+
+    /// When this frame ends, if the game has joined.
+    pub fn frame_end(&self) -> Option<Duration> {
+        *self.session.frame_end.lock()
+    }
+
+    /// Sends what has been reported now, for when the frame may never end.
+    pub fn flush(&self) {
+        if let Some(Current { host, .. }) = &mut *self.session.current.lock() {
+            self.outbox.take().iter().for_each(|report| host.report(report));
+            host.flush().unwrap_or_else(|_| self.os.exit());
+        }
+    }
+
+    /// The game is quitting. Its mixer may be gone by now, so its last frame is silent.
+    pub fn quit(&self) {
+        let Some(mut current) = self.session.current.lock().take() else { return };
+        *self.session.frame_end.lock() = None;
+        // If the host has gone, there is nobody to tell.
+        thread::as_system(|| self.end_frame(&mut current).and_then(|()| current.host.flush())).ok();
+    }
+
+    /// Ends this frame and begins the next.
+    pub(crate) fn next_frame(&self) {
+        let Some(mut current) = self.session.current.lock().take() else { return };
+        self.mix(current.frame);
+        self.end_frame(&mut current).unwrap_or_else(|_| self.os.exit());
+        current.frame = current.frame.next();
+        self.begin_frame(&mut current).unwrap_or_else(|_| self.os.exit());
+        *self.session.current.lock() = Some(current);
+    }
+
+    fn begin_frame(&self, current: &mut Current) -> io::Result<()> {
+        let Current { host, orders, .. } = current;
+        if !host.next_step(orders)? {
+            host.flush()?;
+            self.os.exit();
+        }
+        if self.settings.live {
+            let pace = current.pacer.pace(current.started.elapsed());
+            std::thread::sleep(pace.wait);
+            self.pictures.set_in_time(pace.draw);
+            if !pace.slipped.is_zero() {
+                host.report(&Report::Slipped(pace.slipped.as_micros() as u64));
+            }
+            for event in self.backends.window.get().map(|it| it.poll_player()).unwrap_or_default() {
+                host.report(&Report::Event(event.clone()));
+                orders.inputs.push(event);
+            }
+        }
+        host.report(&Report::Begin);
+        host.commit()?;
+        let end = current.origin + self.settings.rate.time_of(current.frame.next());
+        *self.session.frame_end.lock() = Some(end);
+        self.deliver(&orders.inputs);
+        Ok(())
+    }
+
+    fn deliver(&self, inputs: &[Event]) {
+        let Some(window) = self.backends.window.get() else { return };
+        for event in inputs {
+            match event {
+                Event::Window(Window::Resize(size)) => window.resize(*size),
+                _ => self.input.lock().receive(event),
+            }
+        }
+    }
+
+    /// Reports a frame's sound.
+    fn mix(&self, frame: Frame) {
+        let Some(rate) = self.audio.rate() else { return };
+
+        self.backends.mixer.get().inspect(|mixer| mixer.before_mixing());
+        let samples = self.audio.mix(self.settings.rate, frame, rate);
+        self.backends.mixer.get().inspect(|mixer| mixer.after_mixing());
+        self.settle();
+        if let Some(speaker) = self.backends.speaker.get().filter(|_| self.settings.live) {
+            speaker.play(rate, &samples);
+        }
+        self.outbox.report(Report::Samples(rate, samples));
+    }
+
+    fn end_frame(&self, Current { host, orders, .. }: &mut Current) -> io::Result<()> {
+        let drawn = self.drawn.end_frame().map(Report::Drawn);
+        for report in self.outbox.take().into_iter().chain(drawn).chain([Report::End]) {
+            host.report(&report);
+        }
+        orders.draws.iter().try_for_each(|_| self.pictures.send(host.as_mut()))
+    }
+}

@@ -1,0 +1,71 @@
+//! The clock, timers and threads.
+
+use crate::fake::{Game, settings};
+use retake_hook_core::backend::ThreadProbe;
+use retake_hook_core::{Key, Lock};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
+use std::time::Duration;
+
+const MS: Duration = Duration::from_millis(1);
+
+#[test]
+fn a_busy_wait_ends_because_the_clock_creeps() {
+    let game = Game::start(settings(), &[]);
+    let reads = (1..).find(|_| game.core.read_clock().now() >= 3 * MS);
+    assert_eq!((reads, game.millis()), (Some(3 * 201), 3));
+}
+
+#[test]
+fn a_timer_runs_on_time_until_it_gives_no_interval() {
+    let game = Game::start(settings(), &[]);
+    let (core, times) = (game.core, Arc::new(Lock::new(Vec::new())));
+    let log = times.clone();
+    core.timers.add(&core.clock, 7 * MS, move |_, interval| {
+        log.lock().push(core.clock.now().as_millis());
+        if interval < 28 * MS { 2 * interval } else { Duration::ZERO }
+    });
+    core.sleep(1000 * MS);
+    assert_eq!(*times.lock(), [7, 21, 49]);
+}
+
+#[test]
+fn a_wait_ends_at_its_signal_or_else_at_its_deadline() {
+    let game = Game::start(settings(), &[]);
+    let core = game.core;
+    core.timers.add(&core.clock, 30 * MS, move |_, _| {
+        core.waits.wake(Key(1), 1);
+        Duration::ZERO
+    });
+    let wait = |key| (core.waiter(Some(Key(key)), Some(100 * MS)).wait(|| false), game.millis());
+    assert_eq!([wait(1), wait(1)], [(true, 30), (false, 100)]);
+}
+
+/// A thread that is busy until it says that it has ended.
+struct Busy(Arc<AtomicBool>);
+
+impl ThreadProbe for Busy {
+    fn is_blocked(&self) -> Option<bool> {
+        (!self.0.load(SeqCst)).then_some(false)
+    }
+
+    fn cpu_time(&self) -> Duration {
+        Duration::ZERO
+    }
+}
+
+#[test]
+fn the_clock_stands_still_while_a_worker_works() {
+    let game = Game::start(settings(), &[]);
+    let (core, ended) = (game.core, Arc::new(AtomicBool::new(false)));
+    core.workers.expect();
+    let worker = std::thread::spawn(move || {
+        core.workers.enlist(Some(Box::new(Busy(ended.clone()))));
+        std::thread::sleep(50 * MS);
+        let finished_at = core.clock.now();
+        ended.store(true, SeqCst);
+        finished_at
+    });
+    core.sleep(100 * MS);
+    assert_eq!((worker.join().unwrap(), game.millis()), (Duration::ZERO, 100));
+}

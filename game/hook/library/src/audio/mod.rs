@@ -1,0 +1,15 @@
+//! The libraries that a game makes its sound with.
+
+mod openal;
+pub mod sdl;
+mod sdl_mixer;
+
+use crate::os::core;
+use retake_events::SampleRate;
+use retake_hook_core::audio::DeviceId;
+
+/// Opens a device, which only a game does. `source` fills silence with its next samples.
+fn open(id: DeviceId, rate: SampleRate, source: impl Fn(&mut [f32]) + Send + Sync + 'static) {
+    core().audio.open(id, rate, source);
+    core().join();
+}

@@ -1,0 +1,23 @@
+//! SDL's sound devices.
+
+mod devices2;
+mod devices3;
+mod ids;
+pub mod speaker;
+
+use crate::os::{StandIn, core};
+use crate::sdl::Version;
+
+/// The stand-ins for a version of SDL.
+pub fn stand_ins(version: Version) -> Vec<&'static [StandIn]> {
+    match version {
+        Version::Sdl2 => vec![devices2::STAND_INS],
+        Version::Sdl3 => vec![devices3::STAND_INS],
+    }
+}
+
+/// SDL is about to close everything.
+pub fn forget() {
+    core().audio.close_all(ids::LIBRARY);
+    speaker::forget();
+}

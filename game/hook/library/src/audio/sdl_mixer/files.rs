@@ -1,0 +1,88 @@
+//! The sounds that events name. A game may load them from memory or an archive, so the host gets
+//! their bytes.
+
+use super::api::{self, Chunk};
+use crate::os::{Opaque, core};
+use retake_events::{ContentHash, Name};
+use retake_hook_core::Lock;
+use retake_hook_core::audio::Format;
+use retake_wire::{MAX_MESSAGE_BYTES, Report};
+use std::collections::BTreeMap;
+use std::io::Cursor;
+use std::time::Duration;
+use xxhash_rust::xxh64::xxh64;
+
+/// How the files that `mix` can decode begin, and what they are called.
+const DECODABLE: [(&[u8], &str); 5] =
+    [(b"OggS", "ogg"), (b"fLaC", "flac"), (b"RIFF", "wav"), (b"ID3", "mp3"), (b"\xff", "mp3")];
+
+/// By the hash of their samples.
+static EFFECTS: Lock<BTreeMap<u64, File>> = Lock::new(BTreeMap::new());
+/// By their `Mix_Music`.
+static MUSIC: Lock<BTreeMap<Opaque, File>> = Lock::new(BTreeMap::new());
+
+#[derive(Clone)]
+pub struct File {
+    pub name: Name,
+    pub hash: ContentHash,
+    pub length: Option<Duration>,
+}
+
+fn publish(name: String, bytes: Vec<u8>, length: Option<Duration>) -> File {
+    let hash = ContentHash(xxh64(&bytes, 0));
+    if core().settings.recording && bytes.len() < MAX_MESSAGE_BYTES / 2 {
+        core().outbox.report(Report::SoundFile(hash, bytes));
+    }
+    File { name: name.into(), hash, length }
+}
+
+/// A chunk as a WAV file.
+pub fn effect(chunk: &Chunk) -> Option<File> {
+    let (mut rate, mut encoding, mut channels) = (0u32, 0u16, 0u32);
+    api::Mix_QuerySpec((&mut rate).into(), (&mut encoding).into(), (&mut channels).into());
+    let format =
+        Some(Format { encoding, channels: channels as usize }).filter(|it| it.is_valid())?;
+    let bytes = chunk.samples();
+    let mut effects = EFFECTS.lock();
+    let number = effects.len() + 1;
+    let file = effects.entry(xxh64(bytes, rate.into())).or_insert_with(|| {
+        let instants = bytes.len() / format.bytes();
+        let mut samples = vec![0.0; instants * 2];
+        format.decode(bytes, &mut samples);
+        let length = Duration::from_secs(instants as u64) / rate;
+        publish(
+            format!("effect-{number}.wav"),
+            wav(rate, &samples).unwrap_or_default(),
+            Some(length),
+        )
+    });
+    Some(file.clone())
+}
+
+/// Stereo, in 16 bits.
+fn wav(sample_rate: u32, samples: &[f32]) -> hound::Result<Vec<u8>> {
+    let sample_format = hound::SampleFormat::Int;
+    let spec = hound::WavSpec { channels: 2, sample_rate, bits_per_sample: 16, sample_format };
+    let mut file = Cursor::new(Vec::new());
+    let mut writer = hound::WavWriter::new(&mut file, spec)?;
+    let mut data = writer.get_i16_writer(samples.len() as u32);
+    samples.iter().for_each(|sample| data.write_sample((sample * 32768.0) as i16));
+    data.flush()?;
+    writer.finalize()?;
+    Ok(file.into_inner())
+}
+
+/// Remembers what a `Mix_Music` was loaded from, unless that is something to be synthesised, such as
+/// MIDI or a tracker's module.
+pub fn load_music(music: Opaque, name: Option<&str>, bytes: Vec<u8>) {
+    let mut known = MUSIC.lock();
+    known.remove(&music);
+    if let Some((_, extension)) = DECODABLE.iter().find(|(magic, _)| bytes.starts_with(magic)) {
+        let name = name.map_or_else(|| format!("music.{extension}"), str::to_owned);
+        known.insert(music, publish(name, bytes, None));
+    }
+}
+
+pub fn music(music: Opaque) -> Option<File> {
+    MUSIC.lock().get(&music).cloned()
+}

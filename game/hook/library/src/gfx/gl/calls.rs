@@ -1,0 +1,204 @@
+//! The stand-ins for OpenGL: the calls that say where things are, and the calls that draw.
+
+use super::api::{READ_FRAMEBUFFER, driver};
+use super::discard::{self, prepare_to_draw};
+use super::{textures, uploads, vertices};
+use crate::gfx::Hashed;
+use crate::os::{Address, Opaque, Text, active, core, items, may_be_game};
+use retake_hook_core::Target;
+
+/// What to give a game that looks a function up, where the driver would give `real`.
+pub fn stand_in_for(name: Text, real: Option<Address>) -> Option<Address> {
+    let ours = STAND_INS.iter().find(|(known, _)| known.as_bytes() == name.bytes());
+    let ours = ours.filter(|_| active().is_some()).and_then(|it| Address::new(it.1.cast_mut()));
+    real.map(|real| ours.unwrap_or(real))
+}
+
+fn draw(hash: impl FnOnce(), real: impl FnOnce()) {
+    if !may_be_game() {
+        return real();
+    }
+    hash();
+    if prepare_to_draw() {
+        real();
+    }
+}
+
+/// For a call that cannot be left out, as others depend on it.
+fn draw_or_discard(real: impl FnOnce()) {
+    if may_be_game() {
+        textures::hash_bound();
+        prepare_to_draw();
+    }
+    real();
+}
+
+macro_rules! hashed {
+    (
+        $real:ident;
+        places { $($($name:ident)|+ ($($argument:ident: $type:ty),*);)* }
+        $($others:tt)*
+    ) => {
+        stand_ins! {
+            #[unsafe(no_mangle)] $real = driver;
+            $(fn $($name)|+ ($($argument: $type),*) {
+                if may_be_game() {
+                    $($argument.hash();)*
+                }
+                $real();
+            })*
+            $($others)*
+        }
+    };
+}
+
+hashed! {
+    real;
+
+    places {
+        glVertex2i(x: i32, y: i32);
+        glVertex2f(x: f32, y: f32);
+        glVertex2d(x: f64, y: f64);
+        glVertex3i(x: i32, y: i32, z: i32);
+        glVertex3f | glTranslatef | glScalef | glColor3f(x: f32, y: f32, z: f32);
+        glVertex3d | glTranslated(x: f64, y: f64, z: f64);
+        glVertex2fv(point: Option<&[f32; 2]>);
+        glVertex3fv(point: Option<&[f32; 3]>);
+        glRotatef | glColor4f | glClearColor | glRectf(a: f32, b: f32, c: f32, d: f32);
+        glRotated(angle: f64, x: f64, y: f64, z: f64);
+        glTexCoord2f(s: f32, t: f32);
+        glColor4ub(red: u8, green: u8, blue: u8, alpha: u8);
+        glLoadMatrixf | glMultMatrixf(matrix: Option<&[f32; 16]>);
+        glLoadMatrixd | glMultMatrixd(matrix: Option<&[f64; 16]>);
+    }
+
+    // A uniform's location is the driver's choice.
+    fn glUniformMatrix4fv(location: i32, count: i32, transpose: u8, matrices: *const [f32; 16]) {
+        if may_be_game() {
+            // SAFETY: the caller has that many.
+            core().drawn.list(unsafe { items(matrices, count) });
+        }
+        real();
+    }
+
+    fn glClear(buffers: u32) {
+        draw(|| (), real);
+    }
+
+    fn glDrawArrays(mode: u32, first: u32, count: i32) {
+        // SAFETY: these are the call's own arguments.
+        draw(|| unsafe { vertices::hash_range(first, count) }, real);
+    }
+
+    fn glDrawArraysInstanced(mode: u32, first: u32, count: i32, instances: i32) {
+        // SAFETY: these are the call's own arguments.
+        draw(|| unsafe { vertices::hash_range(first, count) }, real);
+    }
+
+    fn glDrawElements(mode: u32, count: i32, kind: u32, indices: usize) {
+        // SAFETY: these are the call's own arguments.
+        draw(|| unsafe { vertices::hash_indexed(count, kind, indices, 0) }, real);
+    }
+
+    fn glDrawElementsInstanced(mode: u32, count: i32, kind: u32, indices: usize, instances: i32) {
+        // SAFETY: these are the call's own arguments.
+        draw(|| unsafe { vertices::hash_indexed(count, kind, indices, 0) }, real);
+    }
+
+    fn glDrawElementsBaseVertex(mode: u32, count: i32, kind: u32, indices: usize, base: u32) {
+        // SAFETY: these are the call's own arguments.
+        draw(|| unsafe { vertices::hash_indexed(count, kind, indices, base) }, real);
+    }
+
+    fn glDrawRangeElements(mode: u32, start: u32, end: u32, count: i32, kind: u32, indices: usize) {
+        // SAFETY: these are the call's own arguments.
+        draw(|| unsafe { vertices::hash_indexed(count, kind, indices, 0) }, real);
+    }
+
+    fn glBegin | glCallList(what: u32) {
+        draw_or_discard(real);
+    }
+
+    fn glCallLists(count: i32, kind: u32, lists: Opaque) {
+        draw_or_discard(real);
+    }
+
+    fn glDrawPixels(width: i32, height: i32, format: u32, kind: u32, pixels: Opaque) {
+        draw_or_discard(real);
+    }
+
+    fn glMultiDrawArrays(mode: u32, firsts: Opaque, counts: Opaque, draws: i32) {
+        draw_or_discard(real);
+    }
+
+    fn glMultiDrawElements(mode: u32, counts: Opaque, kind: u32, indices: Opaque, draws: i32) {
+        draw_or_discard(real);
+    }
+
+    fn glClearBufferfv(buffer: u32, index: i32, value: Opaque) {
+        draw_or_discard(real);
+    }
+
+    fn glBindTexture(target: u32, name: u32) {
+        if may_be_game() {
+            textures::bind(name);
+        }
+        real();
+    }
+
+    fn glTexImage2D(
+        target: u32, level: i32, storage: i32, width: i32, height: i32, border: i32, format: u32,
+        kind: u32, pixels: *const u8
+    ) {
+        if may_be_game() {
+            // SAFETY: these are the call's own arguments.
+            unsafe { uploads::hash(width, height, format, kind, pixels) };
+        }
+        real();
+    }
+
+    fn glTexSubImage2D(
+        target: u32, level: i32, x: i32, y: i32, width: i32, height: i32, format: u32, kind: u32,
+        pixels: *const u8
+    ) {
+        if may_be_game() {
+            // SAFETY: these are the call's own arguments.
+            unsafe { uploads::hash(width, height, format, kind, pixels) };
+        }
+        real();
+    }
+
+    fn glDeleteTextures(count: i32, names: *const u32) {
+        if may_be_game() {
+            // SAFETY: the caller has that many.
+            textures::delete(unsafe { items(names, count) });
+        }
+        real();
+    }
+
+    fn glNewList(list: u32, mode: u32) {
+        discard::set_listing(true);
+        real();
+    }
+
+    fn glEndList() {
+        discard::set_listing(false);
+        real();
+    }
+
+    fn glBindFramebuffer | glBindFramebufferEXT(binding: u32, framebuffer: u32) {
+        if binding != READ_FRAMEBUFFER {
+            discard::set_target(if framebuffer == 0 { Target::Window } else { Target::Texture });
+        }
+        real();
+    }
+
+    fn glReadPixels(x: i32, y: i32, width: i32, height: i32, format: u32, kind: u32, out: Opaque) {
+        active().inspect(|core| core.drawn.note_read_back());
+        real();
+    }
+
+    fn glXGetProcAddress | glXGetProcAddressARB | eglGetProcAddress(name: Text) -> Option<Address> {
+        if may_be_game() { stand_in_for(name, real()) } else { real() }
+    }
+}

@@ -1,0 +1,51 @@
+//! Discarding the drawing that nobody will see.
+
+use super::api::{glDisable, glEnable};
+use crate::os::core;
+use retake_hook_core::Target;
+use std::cell::Cell;
+
+thread_local! {
+    static CONTEXT: Cell<Context> = const { Cell::new(Context::NEW) };
+}
+
+/// What the hook follows of the current context.
+#[derive(Clone, Copy)]
+struct Context {
+    target: Target,
+    discarding: bool,
+    /// Whether calls go into a display list, to be drawn later.
+    listing: bool,
+}
+
+impl Context {
+    const NEW: Self = Self { target: Target::Window, discarding: false, listing: false };
+}
+
+pub fn forget() {
+    CONTEXT.set(Context::NEW);
+}
+
+pub fn set_listing(listing: bool) {
+    CONTEXT.set(Context { listing, ..CONTEXT.get() });
+}
+
+pub fn set_target(target: Target) {
+    CONTEXT.set(Context { target, ..CONTEXT.get() });
+}
+
+/// Says whether the coming drawing call is wanted. If it is not, the driver discards whatever
+/// reaches it, for the calls that cannot just be left out.
+pub fn prepare_to_draw() -> bool {
+    const RASTERIZER_DISCARD: u32 = 0x8c89;
+    let context = CONTEXT.get();
+    if context.listing {
+        return true;
+    }
+    let discarding = !core().wants_drawing(context.target);
+    if discarding != context.discarding {
+        CONTEXT.set(Context { discarding, ..context });
+        if discarding { glEnable(RASTERIZER_DISCARD) } else { glDisable(RASTERIZER_DISCARD) }
+    }
+    !discarding
+}

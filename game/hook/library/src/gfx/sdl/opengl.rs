@@ -1,0 +1,67 @@
+//! OpenGL's contexts and presents, through SDL.
+
+use crate::gfx::gl;
+use crate::os::{Address, Out, Text, core};
+use crate::sdl::{GlContext, Status, Window, api, is_sdl3};
+use crate::window::sdl::windows::refit_canvas;
+use retake_hook_core::thread::as_system;
+use retake_hook_core::{Lock, Vsync};
+use std::ffi::c_int;
+
+static VSYNC: Lock<Vsync> = Lock::new(Vsync::Unset);
+
+pub fn forget() {
+    *VSYNC.lock() = Vsync::Unset;
+}
+
+patches! {
+    real;
+
+    fn SDL_GL_LoadLibrary(path: Text) -> Status {
+        as_system(real)
+    }
+
+    fn SDL_GL_CreateContext(window: Window) -> GlContext {
+        as_system(|| {
+            let context = real();
+            // The hook keeps the pace; a wait for the real display would only make it late.
+            api::SDL_GL_SetSwapInterval(0);
+            refit_canvas(window);
+            gl::begin_context();
+            context
+        })
+    }
+
+    fn SDL_GL_MakeCurrent(window: Window, context: GlContext) -> Status {
+        as_system(|| {
+            let status = real();
+            refit_canvas(window);
+            status
+        })
+    }
+
+    fn SDL_GL_GetProcAddress(name: Text) -> Option<Address> {
+        gl::stand_in_for(name, as_system(real))
+    }
+
+    fn SDL_GL_SetSwapInterval(interval: c_int) -> Status {
+        *VSYNC.lock() = (interval != 0).into();
+        Status::ok()
+    }
+
+    // SDL2 has no argument, and returns the interval.
+    fn SDL_GL_GetSwapInterval(interval: Out<c_int>) -> c_int {
+        let synced = c_int::from(*VSYNC.lock() != Vsync::Off);
+        if !is_sdl3() {
+            return synced;
+        }
+        interval.set(synced);
+        Status::ok().0
+    }
+
+    fn SDL_GL_SwapWindow(window: Window) -> Status {
+        let vsync = *VSYNC.lock();
+        core().present(vsync, || gl::read(api::window_size(window)), || _ = real());
+        Status::ok()
+    }
+}

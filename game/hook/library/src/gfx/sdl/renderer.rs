@@ -1,0 +1,148 @@
+//! A window's renderer: which driver it gets, and presenting with it.
+
+use super::surfaces::Pixels;
+use crate::gfx::gl;
+use crate::os::modules::{self, Owner};
+use crate::os::{Out, core};
+use crate::sdl::{OVERRIDE, Renderer, Status, Window, api};
+use crate::window::sdl::windows;
+use retake_hook_core::thread::as_system;
+use retake_hook_core::{Lock, Target, Vsync};
+use std::ffi::{CStr, c_int};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+/// What a game can do with a renderer on OpenGL, but not with the one in software.
+const BEYOND_SOFTWARE: [&CStr; 2] = [c"SDL_ComposeCustomBlendMode", c"SDL_GL_BindTexture"];
+
+static CURRENT: Lock<Option<OnWindow>> = Lock::new(None);
+
+/// A window's renderer, as against one that draws on a surface of the game's.
+#[derive(Clone, Copy)]
+struct OnWindow {
+    renderer: Renderer,
+    window: Window,
+    software: bool,
+    /// Whether the game has code to read pixels back, as some do to make sprites or masks.
+    may_be_read: bool,
+    vsync: Vsync,
+}
+
+pub fn forget() {
+    forget_if(|_| true);
+}
+
+pub fn forget_window(window: Window) {
+    forget_if(|it| it.window == window);
+}
+
+fn forget_if(test: impl FnOnce(&mut OnWindow) -> bool) {
+    if let Some(OnWindow { window, .. }) = CURRENT.lock().take_if(test) {
+        windows::set_renderer(window, Renderer::NULL);
+    }
+}
+
+fn on_window(renderer: Renderer) -> Option<OnWindow> {
+    CURRENT.lock().filter(|it| it.renderer == renderer)
+}
+
+pub fn vsync_of(renderer: Renderer) -> Option<bool> {
+    on_window(renderer).map(|it| it.vsync == Vsync::On)
+}
+
+/// Whether to carry out a drawing call of this renderer's.
+pub fn is_wanted(renderer: Renderer) -> bool {
+    let Some(OnWindow { may_be_read, .. }) = on_window(renderer) else { return true };
+    if api::SDL_GetRenderTarget(renderer).is_null() {
+        core().wants_drawing(Target::Window)
+    } else {
+        may_be_read || core().wants_drawing(Target::Texture)
+    }
+}
+
+/// Has the game read pixels back.
+pub fn read_back<T>(renderer: Renderer, real: impl FnOnce() -> T) -> T {
+    if on_window(renderer).is_some() {
+        core().drawn.note_read_back();
+    }
+    as_system(real)
+}
+
+fn game_mentions(function: &CStr) -> bool {
+    modules::any(|module| module.owner() == Owner::Game && module.mentions(function))
+}
+
+/// Makes a window's renderer with `make`, which takes a driver's name. Only drivers whose pictures
+/// can be read are tried, and with no display the cheapest goes first.
+pub fn create(window: Window, synced: bool, make: impl Fn(&CStr) -> Renderer) -> Renderer {
+    static HINTED: AtomicBool = AtomicBool::new(false);
+    let hint = c"SDL_RENDER_VSYNC".into();
+    HINTED.fetch_or(api::SDL_GetHintBoolean(hint, false.into()).is_set(), Relaxed);
+    api::SDL_SetHintWithPriority(hint, c"0".into(), OVERRIDE);
+
+    let beyond = BEYOND_SOFTWARE.into_iter().any(game_mentions);
+    let mut drivers = [c"opengl", c"opengles2", c"software"];
+    if !core().settings.live && windows::flags(window) & windows::OPENGL == 0 && !beyond {
+        drivers.rotate_right(1);
+    }
+    let chosen = std::env::var("SDL_RENDER_DRIVER").unwrap_or_default();
+    drivers.sort_by_key(|driver| driver.to_bytes() != chosen.as_bytes());
+
+    let made =
+        as_system(|| drivers.into_iter().map(|name| (make(name), name)).find(|it| !it.0.is_null()));
+    let Some((renderer, driver)) = made else { return Renderer::NULL };
+    let (software, vsync) = (driver == c"software", (synced || HINTED.load(Relaxed)).into());
+    let may_be_read = game_mentions(c"SDL_RenderReadPixels");
+    *CURRENT.lock() = Some(OnWindow { renderer, window, software, may_be_read, vsync });
+    windows::set_renderer(window, renderer);
+    if !software {
+        as_system(|| windows::refit_canvas(window));
+    }
+    renderer
+}
+
+fn flush(renderer: Renderer) {
+    if api::SDL_RenderFlush::exists() {
+        api::SDL_RenderFlush(renderer);
+    }
+}
+
+/// SDL's own way to read a renderer crops to the viewport, so this reads what it drew on.
+fn read(OnWindow { renderer, window, software, .. }: OnWindow) {
+    flush(renderer);
+    if !software {
+        gl::read(api::window_size(window));
+    } else if let Some(pixels) = Pixels::of(api::SDL_GetWindowSurface(window)) {
+        // SAFETY: SDL has just given the surface.
+        unsafe { pixels.keep() };
+    }
+}
+
+patches! {
+    real;
+
+    fn SDL_DestroyRenderer(renderer: Renderer) {
+        forget_if(|it| it.renderer == renderer);
+        as_system(real);
+    }
+
+    fn SDL_RenderPresent(renderer: Renderer) -> Status {
+        let Some(current) = on_window(renderer) else { return real() };
+        if !core().wants_drawing(Target::Window) {
+            as_system(|| flush(renderer));
+        }
+        core().present(current.vsync, || read(current), || _ = real());
+        Status::ok()
+    }
+
+    fn SDL_RenderSetVSync | SDL_SetRenderVSync(renderer: Renderer, interval: c_int) -> Status {
+        if let Some(current) = CURRENT.lock().as_mut().filter(|it| it.renderer == renderer) {
+            current.vsync = (interval != 0).into();
+        }
+        Status::ok()
+    }
+
+    fn SDL_GetRenderVSync(renderer: Renderer, interval: Out<c_int>) -> Status {
+        interval.set((vsync_of(renderer) == Some(true)).into());
+        Status::ok()
+    }
+}

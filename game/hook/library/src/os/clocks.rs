@@ -1,0 +1,91 @@
+//! libc's clocks and sleeps.
+
+use super::c_types::{duration, timespec};
+use super::{Opaque, Out, active, core, start};
+use libc::{CLOCK_REALTIME, CLOCK_REALTIME_COARSE, CLOCK_TAI, clockid_t, time_t, timeval};
+use std::ffi::{c_int, c_uint};
+use std::time::Duration;
+
+const WALL_CLOCKS: [clockid_t; 3] = [CLOCK_REALTIME, CLOCK_REALTIME_COARSE, CLOCK_TAI];
+
+interpose! {
+    real;
+
+    fn clock_gettime(id: clockid_t, time: Out<libc::timespec>) -> c_int {
+        let clock = core().read_clock();
+        time.set(timespec(if WALL_CLOCKS.contains(&id) { clock.wall() } else { clock.monotonic() }));
+        0
+    }
+
+    fn gettimeofday(time: Out<timeval>, zone: Out<[c_int; 2]>) -> c_int {
+        let now = core().read_clock().wall();
+        time.set(timeval { tv_sec: now.as_secs() as i64, tv_usec: now.subsec_micros().into() });
+        zone.set([0, 0]);
+        0
+    }
+
+    fn timespec_get(time: Out<libc::timespec>, base: c_int) -> c_int {
+        time.set(timespec(core().read_clock().wall()));
+        base
+    }
+
+    fn [ours] time(time: Out<time_t>) -> time_t {
+        // A library may seed itself with this before the hook's constructor has run.
+        let early = active().is_none();
+        start();
+        let Some(core) = active().filter(|_| ours || early) else { return real() };
+        let seconds = core.read_clock().wall().as_secs() as time_t;
+        time.set(seconds);
+        seconds
+    }
+
+    fn clock() -> libc::clock_t {
+        core().read_clock().now().as_micros() as libc::clock_t
+    }
+
+    fn nanosleep(length: &libc::timespec, left: Out<libc::timespec>) -> c_int {
+        core().sleep(duration(length));
+        0
+    }
+
+    fn clock_nanosleep(
+        id: clockid_t, flags: c_int, time: &libc::timespec, left: Out<libc::timespec>
+    ) -> c_int {
+        let (clock, time) = (&core().clock, duration(time));
+        let is_length = flags & libc::TIMER_ABSTIME == 0;
+        core().sleep(if is_length { time } else { clock.when_showing(time).saturating_sub(clock.now()) });
+        0
+    }
+
+    fn usleep(micros: libc::useconds_t) -> c_int {
+        core().sleep(Duration::from_micros(micros.into()));
+        0
+    }
+
+    fn sleep(seconds: c_uint) -> c_uint {
+        core().sleep(Duration::from_secs(seconds.into()));
+        0
+    }
+
+    fn select(
+        files: c_int, read: Opaque, write: Opaque, failed: Opaque, limit: Out<timeval>
+    ) -> c_int {
+        // SAFETY: the caller fills the limit in.
+        let Some(limit) = unsafe { limit.get() }.filter(|_| files == 0) else { return real() };
+        core().sleep(Duration::from_micros((limit.tv_sec * 1_000_000 + limit.tv_usec).max(0) as u64));
+        0
+    }
+
+    fn poll(files: Opaque, count: libc::nfds_t, millis: c_int) -> c_int {
+        if count > 0 || millis < 0 {
+            return real();
+        }
+        core().sleep(Duration::from_millis(millis as u64));
+        0
+    }
+
+    fn sched_yield() -> c_int {
+        core().idle();
+        real()
+    }
+}

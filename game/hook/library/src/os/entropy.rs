@@ -1,0 +1,116 @@
+//! Every way that a game has to ask the system for randomness.
+
+use super::{Opaque, active, core, modules};
+use std::ffi::{c_int, c_long, c_uint};
+use std::fs::File;
+use std::io::{Seek, Write};
+use std::os::fd::{FromRawFd, IntoRawFd};
+use std::sync::OnceLock;
+
+/// How much a game can read from the random device each time it opens it.
+const DEVICE_BYTES: usize = 256 << 10;
+/// Linux numbers no process this high, so no signal can reach a stranger by it.
+const PROCESS_IDS: c_int = 1 << 22;
+
+/// # Safety
+/// `length` bytes at `start` are writable.
+pub unsafe fn fill(start: *mut u8, length: usize) -> isize {
+    for (at, byte) in (0..length).zip(core().entropy.bytes()) {
+        // SAFETY: this stays within `length`.
+        unsafe { start.add(at).write(byte) };
+    }
+    length as isize
+}
+
+/// If the path is a random device, opens a file of seeded bytes in its place.
+pub fn open_device(path: &[u8]) -> Option<c_int> {
+    if !matches!(path, b"/dev/urandom" | b"/dev/random") {
+        return None;
+    }
+    // SAFETY: the name is a C string, and the descriptor is new and nobody else's.
+    let mut file = unsafe {
+        let descriptor = libc::memfd_create(c"random".as_ptr(), 0);
+        (descriptor >= 0).then(|| File::from_raw_fd(descriptor))?
+    };
+    let bytes: Vec<_> = core().entropy.bytes().take(DEVICE_BYTES).collect();
+    file.write_all(&bytes).and_then(|()| file.rewind()).ok()?;
+    Some(file.into_raw_fd())
+}
+
+/// Games seed from their process's number. Shells and launchers need their true one.
+fn virtual_process_id() -> Option<c_int> {
+    static STARTED_WITH_SDL: OnceLock<bool> = OnceLock::new();
+    let has_sdl = *STARTED_WITH_SDL.get_or_init(|| modules::any(|it| it.is_named(&["libSDL"])));
+    has_sdl.then(|| PROCESS_IDS + (core().settings.seed % PROCESS_IDS as u64) as c_int)
+}
+
+/// libc has one generator, and a driver must not draw from the game's.
+fn for_driver(ours: bool) -> Option<u64> {
+    active().filter(|_| !ours).map(|core| core.entropy.for_system() >> 33)
+}
+
+interpose! {
+    real;
+
+    fn getrandom(buffer: *mut u8, length: usize, flags: c_uint) -> isize {
+        // SAFETY: the caller has room for that length.
+        unsafe { fill(buffer, length) }
+    }
+
+    fn getentropy(buffer: *mut u8, length: usize) -> c_int {
+        // SAFETY: the caller has room for that length.
+        unsafe { fill(buffer, length) };
+        0
+    }
+
+    fn arc4random_buf(buffer: *mut u8, length: usize) -> () {
+        // SAFETY: the caller has room for that length.
+        unsafe { fill(buffer, length) };
+    }
+
+    fn arc4random() -> u32 {
+        core().entropy.for_game() as u32
+    }
+
+    fn arc4random_uniform(bound: u32) -> u32 {
+        (core().entropy.for_game() % u64::from(bound.max(1))) as u32
+    }
+
+    // C++'s `std::random_device`, which asks the processor.
+    fn _ZNSt13random_device9_M_getvalEv(device: Opaque) -> c_uint {
+        core().entropy.for_game() as c_uint
+    }
+
+    fn getpid() -> libc::pid_t {
+        virtual_process_id().unwrap_or_else(real)
+    }
+
+    fn kill(process: libc::pid_t, signal: c_int) -> c_int {
+        if Some(process) != virtual_process_id() {
+            return real();
+        }
+        c::kill(c::getpid(), signal)
+    }
+
+    fn [ours] rand() -> c_int {
+        for_driver(ours).map_or_else(real, |number| number as c_int)
+    }
+
+    fn [ours] random() -> c_long {
+        for_driver(ours).map_or_else(real, |number| number as c_long)
+    }
+
+    fn [ours] srand | srandom(seed: c_uint) -> () {
+        if ours || active().is_none() {
+            real();
+        }
+    }
+}
+
+mod c {
+    functions! {
+        crate::os::next;
+        safe fn getpid() -> libc::pid_t;
+        safe fn kill(process: libc::pid_t, signal: std::ffi::c_int) -> std::ffi::c_int;
+    }
+}

@@ -1,0 +1,144 @@
+//! Whether the hook acts in this process and on whose calls, and the core's view of the process.
+
+use super::modules::{self, Caller, Owner};
+use super::probe::is_asleep;
+use retake_events::Layout;
+use retake_hook_core::Core;
+use retake_hook_core::backend::{Host, Os};
+use retake_hook_core::thread::{self, Behalf, Role};
+use retake_wire::{Door, Folder, Hello, Link, PROTOCOL, Report, Step};
+use std::fs::File;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::{env, io, ptr};
+
+static CORE: OnceLock<Core> = OnceLock::new();
+static STARTED: AtomicBool = AtomicBool::new(false);
+static ACTIVE: AtomicBool = AtomicBool::new(false);
+
+#[used]
+#[unsafe(link_section = ".init_array")]
+static CONSTRUCTOR: extern "C" fn() = start;
+
+/// Reads the host's settings, once. With no host, or in a game that has the SDK, every stand-in only
+/// passes its call on.
+pub extern "C" fn start() {
+    if STARTED.swap(true, Relaxed) || modules::any(|module| module.owner() == Owner::SdkGame) {
+        return;
+    }
+    let Some(folder) = Folder::from_environment() else { return };
+    let Some(core) = folder.settings().ok().and_then(|it| Core::new(it, Linux(folder))) else {
+        return;
+    };
+    CORE.get_or_init(|| core);
+    thread::assume(Role::Main);
+    // SAFETY: `retire` only stores a flag, which is safe in the child of a fork.
+    unsafe { libc::pthread_atfork(None, None, Some(retire)) };
+    ACTIVE.store(true, Relaxed);
+}
+
+/// Leaves this process in the real world from now on.
+extern "C" fn retire() {
+    ACTIVE.store(false, Relaxed);
+}
+
+/// The core, if the hook acts in this process.
+pub fn active() -> Option<&'static Core> {
+    CORE.get().filter(|_| ACTIVE.load(Relaxed))
+}
+
+/// The core, for code that runs only once the hook has been active.
+pub fn core() -> &'static Core {
+    CORE.get().expect("the hook has started")
+}
+
+/// Whether a call of something that drivers do not use, such as OpenGL, is the game's.
+pub fn may_be_game() -> bool {
+    ACTIVE.load(Relaxed) && thread::behalf() != Behalf::System && thread::role() != Role::Foreign
+}
+
+/// Whether a call of libc is the game's.
+pub fn is_game(caller: Caller) -> bool {
+    may_be_game()
+        && match caller.owner() {
+            Owner::Game => true,
+            Owner::System => thread::behalf() == Behalf::Game,
+            Owner::Hook => false,
+            Owner::SdkGame => {
+                retire();
+                false
+            }
+        }
+}
+
+struct Linux(Folder);
+
+impl Os for Linux {
+    fn connect(&self) -> Box<dyn Host> {
+        extern "C" fn quit() {
+            active().inspect(|core| core.quit());
+        }
+        let link = Link::connect(&self.0, hello()).unwrap_or_else(|error| {
+            eprintln!(
+                "retake: a second process wants to be the game, which only one can be ({error})"
+            );
+            // SAFETY: this takes no pointer.
+            unsafe { libc::_exit(2) }
+        });
+        // SAFETY: the hook is never unloaded, so `quit` will still be there.
+        unsafe { libc::atexit(quit) };
+        Box::new(Connected(link))
+    }
+
+    fn exit(&self) -> ! {
+        // SAFETY: null means every stream.
+        unsafe {
+            libc::fflush(ptr::null_mut());
+            libc::_exit(0)
+        }
+    }
+
+    fn main_is_blocked(&self) -> bool {
+        File::open("/proc/self/stat").is_ok_and(|status| is_asleep(&status) == Some(true))
+    }
+}
+
+fn hello() -> Hello {
+    let executable = env::current_exe().unwrap_or_default();
+    Hello {
+        protocol: PROTOCOL,
+        door: Door::Hook,
+        name: executable.file_name().unwrap_or_default().to_string_lossy().into(),
+        version: "".into(),
+        executable: executable.to_string_lossy().into(),
+        buttons: Vec::new(),
+        axes: Vec::new(),
+        tweaks: Vec::new(),
+        options: Vec::new(),
+        snapshots: false,
+    }
+}
+
+struct Connected(Link);
+
+impl Host for Connected {
+    fn next_step(&mut self, orders: &mut Step) -> io::Result<bool> {
+        self.0.next_step(orders)
+    }
+
+    fn report(&mut self, report: &Report) {
+        self.0.report(report);
+    }
+
+    fn send_picture(&mut self, layout: Layout, pixels: &[u8]) -> io::Result<()> {
+        self.0.send_picture(layout, |slot| slot.copy_from_slice(pixels))
+    }
+
+    fn commit(&mut self) -> io::Result<()> {
+        self.0.commit()
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}

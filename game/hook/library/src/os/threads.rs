@@ -1,0 +1,221 @@
+//! libc's threads, and its ways to wait for them. A wait is virtual if it has a deadline, or if it
+//! is the main thread's, since whoever it waits for may need time to pass.
+
+use super::c_types::duration;
+use super::probe::Probe;
+use super::{Opaque, active, core, entropy, fail, next};
+use libc::{EAGAIN, EBUSY, ETIMEDOUT, FUTEX_WAIT, FUTEX_WAIT_BITSET, FUTEX_WAKE};
+use libc::{clockid_t, pthread_t, timespec};
+use retake_hook_core::{Key, thread};
+use std::cell::Cell;
+use std::ffi::{c_int, c_long};
+use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
+use std::time::Duration;
+
+type Routine = unsafe extern "C" fn(Opaque) -> Opaque;
+
+/// A `pthread_mutex_t` that the caller has locked, and a `sem_t`. Only a caller can give one.
+#[repr(transparent)]
+#[derive(Clone, Copy)]
+pub struct Mutex(Opaque);
+#[repr(transparent)]
+#[derive(Clone, Copy)]
+pub struct Semaphore(Opaque);
+
+mod c {
+    use super::{Mutex, Opaque, Routine, Semaphore, c_int, next, pthread_t};
+
+    functions! {
+        next;
+        unsafe fn pthread_create(
+            thread: Opaque, attributes: Opaque, routine: unsafe extern "C" fn(*mut (Routine, Opaque)) -> Opaque,
+            argument: *mut (Routine, Opaque),
+        ) -> c_int;
+        unsafe fn pthread_tryjoin_np(thread: pthread_t, result: Opaque) -> c_int;
+        safe fn pthread_mutex_lock(mutex: Mutex) -> c_int;
+        safe fn pthread_mutex_unlock(mutex: Mutex) -> c_int;
+        safe fn sem_trywait(semaphore: Semaphore) -> c_int;
+    }
+}
+
+thread_local! {
+    /// Whether this thread has signalled a condition and may still hold its mutex.
+    static SIGNALLED: Cell<bool> = const { Cell::new(false) };
+}
+
+unsafe extern "C" fn run_worker(start: *mut (Routine, Opaque)) -> Opaque {
+    // SAFETY: `pthread_create` below made the box.
+    let (routine, argument) = *unsafe { Box::from_raw(start) };
+    core().workers.enlist(Probe::of_this_thread().map(|probe| Box::new(probe) as _));
+    // SAFETY: the game gave the routine with its argument.
+    unsafe { routine(argument) }
+}
+
+fn deadline(time: &timespec) -> Option<Duration> {
+    Some(core().clock.when_showing(duration(time)))
+}
+
+fn wait_for_condition(condition: Opaque, mutex: Mutex, deadline: Option<Duration>) -> c_int {
+    let waiter = core().waiter(Some(Key(condition.address())), deadline);
+    c::pthread_mutex_unlock(mutex);
+    let signalled = waiter.wait(|| false);
+    c::pthread_mutex_lock(mutex);
+    if signalled { 0 } else { ETIMEDOUT }
+}
+
+fn wait_for_semaphore(semaphore: Semaphore, deadline: Option<Duration>) -> c_int {
+    let mut taken = false;
+    while !taken {
+        let signalled = core().waiter(Some(Key(semaphore.0.address())), deadline).wait(|| {
+            taken = c::sem_trywait(semaphore) == 0;
+            taken
+        });
+        if !signalled {
+            return fail(ETIMEDOUT);
+        }
+    }
+    0
+}
+
+/// Passes a signal on to those that wait in virtual time, whoever gave it.
+fn signal(ours: bool, what: Opaque, count: usize) {
+    active().inspect(|core| _ = core.waits.wake(Key(what.address()), count));
+    if ours {
+        core().settle();
+    }
+}
+
+/// Rust's and C++'s own locks and waits, which go to the kernel directly.
+fn futex(
+    word: &AtomicU32,
+    operation: c_int,
+    value: u32,
+    limit: Option<&timespec>,
+    real: impl FnOnce() -> c_long,
+) -> c_long {
+    let (core, key) = (core(), Key(word.as_ptr().addr()));
+    let deadline = match (operation, limit) {
+        (FUTEX_WAKE, _) => {
+            let woken = real() + core.waits.wake(key, value as usize) as c_long;
+            core.settle();
+            return woken;
+        }
+        (FUTEX_WAIT, Some(length)) => Some(core.clock.after(duration(length))),
+        (FUTEX_WAIT_BITSET, Some(time)) => deadline(time),
+        (FUTEX_WAIT | FUTEX_WAIT_BITSET, None) if core.must_move_clock() => None,
+        _ => return real(),
+    };
+    if word.load(SeqCst) != value {
+        return fail(EAGAIN).into();
+    }
+    let woken = core.waiter(Some(key), deadline).wait(|| word.load(SeqCst) != value);
+    if woken { 0 } else { fail(ETIMEDOUT).into() }
+}
+
+interpose! {
+    real;
+
+    fn pthread_create(
+        thread: Opaque, attributes: Opaque, routine: Routine, argument: Opaque
+    ) -> c_int {
+        let start = Box::into_raw(Box::new((routine, argument)));
+        core().workers.expect();
+        // SAFETY: these are the caller's arguments, but for a routine that calls the caller's.
+        let error = unsafe { c::pthread_create(thread, attributes, run_worker, start) };
+        if error != 0 {
+            core().workers.give_up();
+            // SAFETY: no thread has taken the box.
+            drop(unsafe { Box::from_raw(start) });
+        }
+        core().settle();
+        error
+    }
+
+    fn pthread_join(thread: pthread_t, result: Opaque) -> c_int {
+        let mut error = EBUSY;
+        if thread::is_main() && core().workers.any() {
+            core().waiter(None, None).wait(|| {
+                // SAFETY: these are the caller's arguments, and the thread has not been joined.
+                error = unsafe { c::pthread_tryjoin_np(thread, result) };
+                error != EBUSY || !core().workers.any()
+            });
+        }
+        if error == EBUSY { real() } else { error }
+    }
+
+    fn pthread_cond_wait(condition: Opaque, mutex: Mutex) -> c_int {
+        if core().must_move_clock() { wait_for_condition(condition, mutex, None) } else { real() }
+    }
+
+    fn pthread_cond_timedwait(condition: Opaque, mutex: Mutex, time: &timespec) -> c_int {
+        wait_for_condition(condition, mutex, deadline(time))
+    }
+
+    fn pthread_cond_clockwait(
+        condition: Opaque, mutex: Mutex, clock: clockid_t, time: &timespec
+    ) -> c_int {
+        wait_for_condition(condition, mutex, deadline(time))
+    }
+
+    fn [ours] pthread_cond_signal(condition: Opaque) -> c_int {
+        let error = real();
+        signal(ours, condition, 1);
+        SIGNALLED.set(ours || SIGNALLED.get());
+        error
+    }
+
+    fn [ours] pthread_cond_broadcast(condition: Opaque) -> c_int {
+        let error = real();
+        signal(ours, condition, usize::MAX);
+        SIGNALLED.set(ours || SIGNALLED.get());
+        error
+    }
+
+    fn sem_wait(semaphore: Semaphore) -> c_int {
+        if core().must_move_clock() { wait_for_semaphore(semaphore, None) } else { real() }
+    }
+
+    fn sem_timedwait(semaphore: Semaphore, time: &timespec) -> c_int {
+        wait_for_semaphore(semaphore, deadline(time))
+    }
+
+    fn sem_clockwait(semaphore: Semaphore, clock: clockid_t, time: &timespec) -> c_int {
+        wait_for_semaphore(semaphore, deadline(time))
+    }
+
+    fn [ours] sem_post(semaphore: Semaphore) -> c_int {
+        let result = real();
+        signal(ours, semaphore.0, 1);
+        result
+    }
+
+    fn syscall(number: c_long, a: usize, b: usize, c: usize, d: usize, e: usize, f: usize) -> c_long {
+        match number {
+            // SAFETY: the caller has room for that length.
+            libc::SYS_getrandom => unsafe { entropy::fill(a as *mut u8, b) as c_long },
+            libc::SYS_futex => {
+                let operation = b as c_int & libc::FUTEX_CMD_MASK;
+                let waits = matches!(operation, FUTEX_WAIT | FUTEX_WAIT_BITSET);
+                // SAFETY: a futex is an aligned word, and a wait's fourth argument a time or null.
+                let (word, limit) = unsafe {
+                    let limit = if waits { (d as *const timespec).as_ref() } else { None };
+                    (AtomicU32::from_ptr(a as *mut u32), limit)
+                };
+                futex(word, operation, c as u32, limit, real)
+            }
+            _ => real(),
+        }
+    }
+}
+
+stand_ins! {
+    #[unsafe(no_mangle)] real = next;
+
+    fn pthread_mutex_unlock(mutex: Mutex) -> c_int {
+        let error = real();
+        if SIGNALLED.replace(false) {
+            core().settle();
+        }
+        error
+    }
+}

@@ -1,0 +1,72 @@
+//! SDL's own functions, where SDL2 and SDL3 have them in one shape.
+
+use super::{EventFilter, EventPointer, Flag, Gamepad, GlContext, Joystick, Renderer, Status};
+use super::{Surface, Texture, Window, original};
+use crate::os::{Address, Opaque, Out, Text};
+use std::ffi::{c_int, c_void};
+
+functions! {
+    original;
+
+    safe fn SDL_InitSubSystem(subsystems: u32) -> Status;
+    safe fn SDL_GetHintBoolean(name: Text, otherwise: Flag) -> Flag;
+    safe fn SDL_SetHintWithPriority(name: Text, value: Text, priority: c_int) -> Flag;
+    safe fn SDL_calloc(count: usize, size: usize) -> *mut c_void;
+    safe fn SDL_strdup(text: Text) -> Opaque;
+    unsafe fn SDL_free(block: *const c_void);
+
+    safe fn SDL_PumpEvents();
+    safe fn SDL_PushEvent(event: EventPointer) -> Flag;
+    safe fn SDL_FlushEvent(kind: u32);
+    safe fn SDL_FlushEvents(first: u32, last: u32);
+    safe fn SDL_GetEventFilter(filter: Out<Option<EventFilter>>, data: Out<Opaque>) -> Flag;
+    safe fn SDL_SetEventFilter(filter: EventFilter, data: Opaque);
+    unsafe fn SDL_PeepEvents(
+        events: EventPointer, count: c_int, action: c_int, first: u32, last: u32,
+    ) -> c_int;
+    unsafe fn SDL_CreateCursor(
+        bits: *const u8, mask: *const u8, width: c_int, height: c_int, x: c_int, y: c_int,
+    ) -> Opaque;
+
+    safe fn SDL_GetCurrentVideoDriver() -> Text<'static>;
+    safe fn SDL_GetWindowID(window: Window) -> u32;
+    safe fn SDL_GetWindowSize(window: Window, width: Out<u32>, height: Out<u32>);
+    safe fn SDL_SetWindowSize(window: Window, width: u32, height: u32);
+    safe fn SDL_GetWindowSurface(window: Window) -> Surface;
+    unsafe fn SDL_DestroyWindow(window: Window);
+
+    safe fn SDL_GL_GetCurrentContext() -> GlContext;
+    safe fn SDL_GL_GetProcAddress(name: Text) -> Option<Address>;
+    safe fn SDL_GL_MakeCurrent(window: Window, context: GlContext) -> Status;
+    safe fn SDL_GL_SetSwapInterval(interval: c_int) -> Status;
+
+    safe fn SDL_GetRenderTarget(renderer: Renderer) -> Texture;
+    /// From SDL 2.0.10, before which nothing was held back.
+    safe fn SDL_RenderFlush | SDL_FlushRenderer(renderer: Renderer) -> Status;
+    unsafe fn SDL_ConvertPixels(
+        width: c_int, height: c_int, format: u32, pixels: *const u8, pitch: c_int,
+        new_format: u32, out: *mut u8, new_pitch: c_int,
+    ) -> Status;
+
+    safe fn SDL_IsGameController | SDL_IsGamepad(which: c_int) -> Flag;
+    safe fn SDL_JoystickOpen | SDL_OpenJoystick(which: c_int) -> Joystick;
+    safe fn SDL_JoystickGetAxis | SDL_GetJoystickAxis(pad: Joystick, axis: c_int) -> i16;
+    safe fn SDL_JoystickGetButton | SDL_GetJoystickButton(pad: Joystick, button: c_int) -> u8;
+    safe fn SDL_JoystickSetVirtualAxis | SDL_SetJoystickVirtualAxis(
+        pad: Joystick, axis: c_int, value: i16,
+    ) -> Status;
+    safe fn SDL_JoystickSetVirtualButton | SDL_SetJoystickVirtualButton(
+        pad: Joystick, button: c_int, down: u8,
+    ) -> Status;
+    unsafe fn SDL_JoystickClose | SDL_CloseJoystick(pad: Joystick);
+    safe fn SDL_GameControllerOpen | SDL_OpenGamepad(which: c_int) -> Gamepad;
+    safe fn SDL_GameControllerGetAxis | SDL_GetGamepadAxis(pad: Gamepad, axis: c_int) -> i16;
+    safe fn SDL_GameControllerGetButton | SDL_GetGamepadButton(pad: Gamepad, button: c_int) -> u8;
+    unsafe fn SDL_GameControllerClose | SDL_CloseGamepad(pad: Gamepad);
+}
+
+pub fn window_size(window: Window) -> retake_events::Size {
+    let (mut width, mut height) = (0, 0);
+    SDL_GetWindowSize(window, (&mut width).into(), (&mut height).into());
+    retake_events::Size::new(width, height)
+}

@@ -1,0 +1,20 @@
+//! Reaching SDL, for the back ends that stand in for parts of it. What SDL2 and SDL3 share is in
+//! [`api`], under both names where it was renamed; what differs is in [`api2`] and [`api3`].
+
+/// Defines stand-ins for SDL's table, as `stand_ins!` does.
+macro_rules! patches {
+    ($real:ident; $($functions:tt)*) => {
+        stand_ins! { #[inline(never)] $real = $crate::sdl::original; $($functions)* }
+    };
+}
+
+mod table;
+mod types;
+
+pub mod api;
+pub mod api2;
+pub mod api3;
+pub mod clock;
+
+pub use table::{Table, Version, is_compat, is_sdl3, original};
+pub use types::*;

@@ -1,0 +1,3 @@
+//! What the player does and sees.
+
+pub mod sdl;

@@ -1,0 +1,258 @@
+//! The game's window. It is never full-screen and never scaled by the desktop, so that its size
+//! depends only on the game and the take.
+
+use super::{queue, viewport};
+use crate::os::{Opaque, Out, core};
+use crate::sdl::api::{self, window_size};
+use crate::sdl::{Flag, Renderer, Status, Window as Handle, api2, api3, is_sdl3};
+use retake_events::{Size, Window as Change};
+use retake_hook_core::Lock;
+use retake_hook_core::input::Message;
+use retake_hook_core::thread::as_system;
+use retake_wire::NoticeKind;
+use std::ffi::c_int;
+
+pub const FULLSCREEN: u64 = 0x1;
+pub const OPENGL: u64 = 0x2;
+/// SDL2's full screen at the desktop's size, which is all that SDL3 does unless it is told to.
+pub const DESKTOP: u64 = 0x1000;
+const SHOWN_IN_SDL2: u64 = 0x4;
+pub const HIDDEN: u64 = 0x8;
+pub const BORDERLESS: u64 = 0x10;
+pub const RESIZABLE: u64 = 0x20;
+const GRABBED: u64 = 0x100;
+const FOCUSED: u64 = 0x200;
+const HOVERED: u64 = 0x400;
+const HIGH_DENSITY: u64 = 0x2000;
+pub const VULKAN: u64 = 0x1000_0000;
+
+/// The last is the one that input goes to.
+static WINDOWS: Lock<Vec<Window>> = Lock::new(Vec::new());
+
+#[derive(Clone, Copy)]
+struct Window {
+    handle: Handle,
+    /// As the game asked for them.
+    flags: u64,
+    size: Size,
+    windowed_size: Size,
+    /// The window that OpenGL draws on, and its size; see [`refit_canvas`].
+    canvas: (Handle, Size),
+}
+
+fn with<T>(handle: Handle, work: impl FnOnce(&mut Window) -> T) -> Option<T> {
+    WINDOWS.lock().iter_mut().find(|window| window.handle == handle).map(work)
+}
+
+/// The window that input goes to, or null.
+pub fn current() -> Handle {
+    WINDOWS.lock().last().map_or(Handle::NULL, |window| window.handle)
+}
+
+pub fn forget() {
+    WINDOWS.lock().clear();
+    viewport::forget();
+}
+
+/// The game is about to destroy a window.
+pub fn remove(handle: Handle) {
+    WINDOWS.lock().retain(|window| window.handle != handle);
+}
+
+/// Notes that a window has a new renderer or, with null, has lost it.
+pub fn set_renderer(handle: Handle, renderer: Renderer) {
+    match with(handle, |window| window.size).filter(|_| !renderer.is_null()) {
+        Some(size) => viewport::follow(renderer, size),
+        None => viewport::forget(),
+    }
+}
+
+/// Tells the user that the pictures of this game cannot be had.
+pub fn note_vulkan() {
+    core().outbox.notice(
+        NoticeKind::Graphics,
+        "the game draws with Vulkan, whose pictures Retake cannot read; choose OpenGL in the \
+         game's options",
+    );
+    core().join();
+    core().flush();
+}
+
+pub fn flags(handle: Handle) -> u64 {
+    with(handle, |window| window.flags).unwrap_or(0)
+}
+
+/// Makes a window with `real`, which takes the size and the flags to use.
+pub fn create(asked: Size, flags: u64, real: impl FnOnce(Size, u64) -> Handle) -> Handle {
+    if flags & VULKAN != 0 {
+        note_vulkan();
+    }
+    let display = core().settings.rules.display;
+    let fills = fills_display(flags) || flags & FULLSCREEN != 0 && is_closest_mode(display, asked);
+    let wanted = if fills { display } else { asked };
+    let handle = as_system(|| real(wanted, flags & !(FULLSCREEN | DESKTOP | HIGH_DENSITY)));
+    if handle.is_null() {
+        return handle;
+    }
+    queue::install_filter();
+    let size = window_size(handle);
+    WINDOWS.lock().push(Window {
+        handle,
+        flags,
+        size,
+        windowed_size: asked,
+        canvas: (handle, size),
+    });
+    let greeting = [Change::Hover(true), Change::Focus(true)].map(Message::Window);
+    core()
+        .input
+        .lock()
+        .messages
+        .extend([Message::Shown].into_iter().chain(greeting).chain([Message::Exposed]));
+
+    let driver = api::SDL_GetCurrentVideoDriver().bytes();
+    if core().settings.live && matches!(driver, b"offscreen" | b"dummy") {
+        core().outbox.notice(
+            NoticeKind::Other,
+            "there is no display to play on; set DISPLAY, or give --script",
+        );
+    }
+    core().workers.note_loop();
+    core().join();
+    handle
+}
+
+/// A game that asks for all of the display's width or height expects to be given the rest too.
+fn is_closest_mode(display: Size, asked: Size) -> bool {
+    let fits = asked.width <= display.width && asked.height <= display.height;
+    asked.pixels() == 0 || fits && (asked.width == display.width || asked.height == display.height)
+}
+
+fn fills_display(flags: u64) -> bool {
+    flags & FULLSCREEN != 0 && (is_sdl3() || flags & DESKTOP != 0)
+}
+
+/// `how` is made of [`FULLSCREEN`] and [`DESKTOP`].
+pub fn set_fullscreen(handle: Handle, how: u64) {
+    let wanted = with(handle, |window| {
+        window.flags = window.flags & !(FULLSCREEN | DESKTOP) | how;
+        if fills_display(how) { core().settings.rules.display } else { window.windowed_size }
+    });
+    if let Some(size) = wanted.filter(|&size| set_size(handle, size)) {
+        core().input.lock().messages.push(Message::Window(Change::Resize(size)));
+    }
+}
+
+/// The size that the desktop has given the window, if the game does not know of it.
+pub fn resized_by_player() -> Option<Size> {
+    let window = *WINDOWS.lock().last()?;
+    Some(window_size(window.handle)).filter(|&size| size != window.size && size.is_valid())
+}
+
+/// Applies a resize that is in the take.
+pub fn resize(size: Size) {
+    if size.is_valid() && set_size(current(), size) {
+        queue::post(&Message::Window(Change::Resize(size)));
+    }
+}
+
+/// Says whether that was a change. SDL's renderer learns of it by the event, so that goes at once.
+fn set_size(handle: Handle, wanted: Size) -> bool {
+    if with(handle, |window| window.size).is_none_or(|size| size == wanted) {
+        return false;
+    }
+    as_system(|| {
+        if window_size(handle) != wanted {
+            api::SDL_SetWindowSize(handle, wanted.width, wanted.height);
+            if is_sdl3() {
+                api3::SDL_SyncWindow(handle);
+            }
+        }
+        // With no display only the game's own limits can have refused it.
+        let size = if core().settings.live { wanted } else { window_size(handle) };
+        with(handle, |window| window.size = size);
+        viewport::resize(size);
+        refit_canvas(handle);
+    });
+    queue::post(&Message::Sized(wanted));
+    true
+}
+
+/// With no display OpenGL draws on a buffer that keeps the size that its window was made with. So
+/// after a resize it draws on a hidden window of the new size.
+pub fn refit_canvas(handle: Handle) {
+    let Some(Window { size, canvas: (mut canvas, old_size), .. }) = with(handle, |it| *it) else {
+        return;
+    };
+    let context = api::SDL_GL_GetCurrentContext();
+    if core().settings.live || context.is_null() || (canvas == handle && size == old_size) {
+        return;
+    }
+    let old = canvas;
+    if size != old_size {
+        let (title, Size { width, height }, flags) = (c"".into(), size, OPENGL | HIDDEN);
+        canvas = if is_sdl3() {
+            api3::SDL_CreateWindow(title, width, height, flags)
+        } else {
+            api2::SDL_CreateWindow(title, 0, 0, width, height, flags as u32)
+        };
+        with(handle, |window| window.canvas = (canvas, size));
+    }
+    api::SDL_GL_MakeCurrent(canvas, context);
+    if old != canvas && old != handle {
+        // SAFETY: the game never had it, and its window has another canvas now.
+        unsafe { api::SDL_DestroyWindow(old) };
+    }
+}
+
+patches! {
+    real;
+
+    fn SDL_SetWindowSize(handle: Handle, width: u32, height: u32) -> Status {
+        let size = Size::new(width, height);
+        with(handle, |window| window.windowed_size = size);
+        if size.is_valid() && !fills_display(flags(handle)) && set_size(handle, size) && is_sdl3() {
+            queue::post(&Message::Window(Change::Resize(size)));
+        }
+        Status::ok()
+    }
+
+    // SDL2's flags are the low half.
+    fn SDL_GetWindowFlags(handle: Handle) -> u64 {
+        let real = real() & (HIDDEN | BORDERLESS | RESIZABLE);
+        let asked = flags(handle) & (FULLSCREEN | DESKTOP | OPENGL | GRABBED);
+        let input = core().input.lock();
+        let shown = real & HIDDEN == 0 && !is_sdl3();
+        let states = [(shown, SHOWN_IN_SDL2), (input.focused, FOCUSED), (input.hovered, HOVERED)];
+        states.iter().filter(|state| state.0).fold(real | asked, |flags, state| flags | state.1)
+    }
+
+    fn SDL_SetWindowGrab | SDL_SetWindowMouseGrab(handle: Handle, grab: Flag) -> Status {
+        with(handle, |it| it.flags = it.flags & !GRABBED | if grab.is_set() { GRABBED } else { 0 });
+        as_system(real);
+        Status::ok()
+    }
+
+    fn SDL_GetWindowGrab | SDL_GetWindowMouseGrab(handle: Handle) -> Flag {
+        (flags(handle) & GRABBED != 0).into()
+    }
+
+    fn SDL_GetWindowPosition(handle: Handle, x: Out<c_int>, y: Out<c_int>) -> Status {
+        x.set(0);
+        y.set(0);
+        Status::ok()
+    }
+
+    // Gamma belongs to the monitor, and is in no picture.
+    fn SDL_SetWindowBrightness(handle: Handle, brightness: f32) -> Status {
+        Status::ok()
+    }
+
+    fn SDL_SetWindowGammaRamp(handle: Handle, red: Opaque, green: Opaque, blue: Opaque) -> Status {
+        Status::ok()
+    }
+
+    fn SDL_SetWindowDisplayMode | SDL_SetWindowFullscreenMode(handle: Handle, mode: Opaque) -> Status {
+        Status::ok()
+    }
+}

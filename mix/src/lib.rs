@@ -38,6 +38,7 @@ mod limiter;
 mod master;
 mod mixer;
 mod options;
+mod oversampled;
 mod resampler;
 mod sinc;
 mod sounds;

@@ -3,8 +3,9 @@
 //! A value depends only on the samples around it, never on those read before. That is what lets a
 //! range equal a straight run to the bit, and why rubato's stateful resamplers do not serve here.
 
+use std::array;
 use std::f64::consts::PI;
-use std::sync::OnceLock;
+use std::sync::{LazyLock, OnceLock};
 
 /// Positions and steps are fixed-point numbers of samples, so that adding them up is exact.
 pub(crate) const FRACTION_BITS: u32 = 32;
@@ -21,13 +22,14 @@ const PHASES: usize = 1024;
 /// A sound that is read faster needs a wider kernel, or its top aliases.
 const KERNELS_PER_OCTAVE: usize = 8;
 const OCTAVES: usize = 7;
-const KERNELS: usize = KERNELS_PER_OCTAVE * OCTAVES + 1;
+pub(crate) const KERNELS: usize = KERNELS_PER_OCTAVE * OCTAVES + 1;
 /// Sums are kept apart so that the compiler can put them in vector registers.
 const LANES: usize = 8;
 
 /// A low-pass filter, tabulated at evenly spaced fractions of a sample.
 pub(crate) struct Kernel {
-    /// The steps that it is meant for are above the first, up to the second.
+    index: usize,
+    /// The lowest and the highest step that it is meant for.
     steps: (u64, u64),
     taps: usize,
     phase_bits: u32,
@@ -38,7 +40,8 @@ impl Kernel {
     /// The kernel for moving on by `step` with each sample of output.
     pub fn for_step(step: u64) -> &'static Self {
         static TABLE: [OnceLock<Kernel>; KERNELS] = [const { OnceLock::new() }; KERNELS];
-        let index = (0..KERNELS - 1).find(|&index| step <= top_step(index)).unwrap_or(KERNELS - 1);
+        static TOP_STEPS: LazyLock<[u64; KERNELS - 1]> = LazyLock::new(|| array::from_fn(top_step));
+        let index = TOP_STEPS.partition_point(|&top| top < step);
         TABLE[index].get_or_init(|| Self::new(index))
     }
 
@@ -52,14 +55,24 @@ impl Kernel {
             let weight = |tap| windowed_sinc((tap as f64 - centre) / stretch) / stretch;
             weights.extend((0..taps).map(|tap| weight(tap) as f32));
         }
-        let lowest = index.checked_sub(1).map_or(0, top_step);
+        let lowest = index.checked_sub(1).map_or(0, |below| top_step(below) + 1);
         let highest = if index == KERNELS - 1 { u64::MAX } else { top_step(index) };
-        Self { steps: (lowest, highest), taps, phase_bits: phases.ilog2(), weights }
+        Self { index, steps: (lowest, highest), taps, phase_bits: phases.ilog2(), weights }
     }
 
     /// Whether [`Kernel::for_step`] would give this one, which is much quicker to ask.
     pub fn suits(&self, step: u64) -> bool {
-        self.steps.0 < step && step <= self.steps.1
+        self.steps.0 <= step && step <= self.steps.1
+    }
+
+    /// Which of the [`KERNELS`] it is.
+    pub fn index(&self) -> usize {
+        self.index
+    }
+
+    /// How many times narrower its band is than the samples' own.
+    pub fn stretch(&self) -> f64 {
+        stretch(self.index)
     }
 
     /// How many samples after a position's own this kernel reads.
@@ -105,14 +118,17 @@ fn top_step(index: usize) -> u64 {
     (stretch(index) * ONE as f64) as u64
 }
 
+pub(crate) fn sinc(distance: f64) -> f64 {
+    if distance == 0.0 { 1.0 } else { (PI * distance).sin() / (PI * distance) }
+}
+
 fn windowed_sinc(distance: f64) -> f64 {
     static PEAK: OnceLock<f64> = OnceLock::new();
     let inside = 1.0 - (2.0 * distance / TAPS as f64).powi(2);
     if inside <= 0.0 {
         return 0.0;
     }
-    let sinc = if distance == 0.0 { 1.0 } else { (PI * distance).sin() / (PI * distance) };
-    sinc * bessel(KAISER_BETA * inside.sqrt()) / PEAK.get_or_init(|| bessel(KAISER_BETA))
+    sinc(distance) * bessel(KAISER_BETA * inside.sqrt()) / PEAK.get_or_init(|| bessel(KAISER_BETA))
 }
 
 /// The modified Bessel function I₀, by its power series.

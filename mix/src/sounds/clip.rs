@@ -2,9 +2,11 @@
 
 use super::convert::{Source, convert};
 use super::decode::Decoded;
+use crate::oversampled::Oversampled;
 use crate::sinc::{FRACTION_BITS, ONE, REACH};
 use anyhow::Result;
 use retake_format::SampleRate;
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 use std::{panic, thread};
 
 pub(crate) struct Clip {
@@ -14,6 +16,8 @@ pub(crate) struct Clip {
     /// The length in fixed point. Resampling leaves a fraction, and a loop that lost it would
     /// click at its seam and drift.
     pub period: u64,
+    /// Kept only while a voice loops it.
+    oversampled: Mutex<Weak<Oversampled>>,
 }
 
 impl Clip {
@@ -38,7 +42,17 @@ impl Clip {
                 right.map(|it| it.join().unwrap_or_else(|cause| panic::resume_unwind(cause)));
             [left].into_iter().chain(right).collect::<Result<_>>()
         })?;
-        Ok(Self { channels, period })
+        Ok(Self { channels, period, oversampled: Mutex::default() })
+    }
+
+    /// The quicker way to play it as a loop, if it is short enough for that.
+    pub fn oversampled(self: &Arc<Self>) -> Option<Arc<Oversampled>> {
+        let mut shared = self.oversampled.lock().unwrap_or_else(PoisonError::into_inner);
+        (self.period <= Oversampled::LONGEST).then(|| {
+            let points = shared.upgrade().unwrap_or_else(|| Oversampled::new(self.clone()).into());
+            *shared = Arc::downgrade(&points);
+            points
+        })
     }
 
     pub fn is_mono(&self) -> bool {

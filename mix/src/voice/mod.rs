@@ -7,12 +7,13 @@ mod ramp;
 use crate::Options;
 use crate::cue::{Cue, Params};
 use crate::options::NEVER;
+use crate::oversampled::Oversampled;
 use crate::sinc::{FRACTION_BITS, Kernel, ONE, REACH};
 use crate::sounds::Clip;
 use playhead::Playhead;
 use ramp::Ramp;
 use retake_format::Voice;
-use std::array;
+use std::ops::Range;
 use std::sync::Arc;
 
 #[derive(Clone)]
@@ -21,6 +22,7 @@ pub(crate) struct PlayingSound {
     pub voice: Option<Voice>,
     pub stem: Option<usize>,
     clip: Arc<Clip>,
+    oversampled: Option<Arc<Oversampled>>,
     plays: u32,
     bus_gain: f32,
     speed: f64,
@@ -40,6 +42,7 @@ impl PlayingSound {
         let mut playing = Self {
             voice: cue.voice,
             stem: options.stem_of(&cue.bus),
+            oversampled: if cue.plays == 1 { None } else { clip.oversampled() },
             clip,
             plays: cue.plays,
             bus_gain,
@@ -119,7 +122,8 @@ impl PlayingSound {
         most: usize,
         scratch: &'a mut [Vec<f32>; 2],
     ) -> [&'a [f32]; 2] {
-        let position = (self.playhead.position(time) % u128::from(self.clip.period)) as u64;
+        let (played, period) = (self.playhead.position(time), u128::from(self.clip.period));
+        let position = (played % period) as u64;
         let [left, right] = self.clip.sides();
         if self.playhead.is_steady(time) && lies_on_samples(position, self.playhead.step(time)) {
             let length = ((self.clip.period - position).div_ceil(ONE) as usize).min(most);
@@ -127,56 +131,75 @@ impl PlayingSound {
             return [left, right].map(|side| &side[first..first + length]);
         }
         let [first, second] = scratch.each_mut().map(|side| &mut side[..most]);
+        let points =
+            self.oversampled.as_deref().filter(|_| played >= Oversampled::FIRST_LAP * period);
         if self.clip.is_mono() {
-            let length = self.interpolate([left], [first], time, position);
+            let length = self.interpolate([left], [first], points, time, position);
             [&first[..length]; 2]
         } else {
-            let length = self.interpolate([left, right], [first, second], time, position);
+            let length = self.interpolate([left, right], [first, second], points, time, position);
             [&first[..length], &second[..length]]
         }
     }
 
-    /// Returns how many samples there were before the end of the clip.
+    /// Makes samples until the clip, a kernel's range of steps or a page ends, and says how many.
     fn interpolate<const CHANNELS: usize>(
         &self,
         channels: [&[f32]; CHANNELS],
-        mut outputs: [&mut [f32]; CHANNELS],
+        outputs: [&mut [f32]; CHANNELS],
+        points: Option<&Oversampled>,
         start: u64,
-        mut position: u64,
+        position: u64,
     ) -> usize {
-        let mut kernel = Kernel::for_step(self.playhead.step(start));
-        let mut length = 0;
-        while length < outputs[0].len() && position < self.clip.period {
-            let step = self.playhead.step(start + length as u64);
-            if !kernel.suits(step) {
-                kernel = Kernel::for_step(step);
-            }
-            let padded = position + ((REACH as u64) << FRACTION_BITS);
-            let values = if lies_on_samples(position, step) {
-                array::from_fn(|channel| channels[channel][(padded >> FRACTION_BITS) as usize])
-            } else {
-                kernel.read(channels, padded)
-            };
-            for (output, value) in outputs.iter_mut().zip(values) {
-                output[length] = value;
-            }
-            position += step;
-            length += 1;
+        let kernel = Kernel::for_step(self.playhead.step(start));
+        let padded = |position| position + REACH as u64 * ONE;
+        let own = |position| channels.map(|it| it[(padded(position) >> FRACTION_BITS) as usize]);
+        let steps = self.playhead.steps(start).take_while(|&step| kernel.suits(step));
+        if let Some(page) = points.map(|points| points.page(kernel, position)) {
+            let positions = position..page.end.min(self.clip.period);
+            fill(outputs, positions, steps, own, |position| page.read(position))
+        } else {
+            let positions = position..self.clip.period;
+            fill(outputs, positions, steps, own, |position| kernel.read(channels, padded(position)))
         }
-        length
     }
 
     fn add_side(&self, side: usize, sum: &mut [f32], samples: &[f32], start: u64) {
-        let ramps = [self.sides[side], self.fade_in, self.fade_out];
-        let gain_at = |time| ramps[0].at(time) * ramps[1].at(time) * ramps[2].at(time);
-        let pairs = sum.iter_mut().zip(samples);
-        if ramps.iter().all(|ramp| ramp.is_steady(start, samples.len())) {
-            let gain = gain_at(start);
-            pairs.for_each(|(sum, sample)| *sum += sample * gain);
+        let (gain, fades) = (self.sides[side], [self.fade_in, self.fade_out]);
+        if fades.iter().all(|fade| fade.is_steady(start, samples.len())) {
+            let [fade_in, fade_out] = fades.map(|fade| fade.at(start));
+            gain.add_scaled(sum, samples, start, |gain| gain * fade_in * fade_out);
         } else {
-            pairs.zip(start..).for_each(|((sum, sample), time)| *sum += sample * gain_at(time));
+            let gain_at = |time| gain.at(time) * fades[0].at(time) * fades[1].at(time);
+            let pairs = sum.iter_mut().zip(samples).zip(start..);
+            pairs.for_each(|((sum, sample), time)| *sum += sample * gain_at(time));
         }
     }
+}
+
+/// Steps through the positions until they, the steps or the outputs end, and says how far it got.
+#[inline(always)]
+fn fill<const CHANNELS: usize>(
+    mut outputs: [&mut [f32]; CHANNELS],
+    Range { start: mut position, end }: Range<u64>,
+    steps: impl Iterator<Item = u64>,
+    on_a_sample: impl Fn(u64) -> [f32; CHANNELS],
+    between_samples: impl Fn(u64) -> [f32; CHANNELS],
+) -> usize {
+    let mut length = 0;
+    for step in steps {
+        if length >= outputs[0].len() || position >= end {
+            break;
+        }
+        let is_on = lies_on_samples(position, step);
+        let values = if is_on { on_a_sample(position) } else { between_samples(position) };
+        for (output, value) in outputs.iter_mut().zip(values) {
+            output[length] = value;
+        }
+        position += step;
+        length += 1;
+    }
+    length
 }
 
 /// Whether the clip's own samples can be used as they are.

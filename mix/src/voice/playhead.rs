@@ -38,6 +38,18 @@ impl Playhead {
         }
     }
 
+    /// The step of each sample from `time` on, until the glide ends if there is one.
+    pub fn steps(&self, time: u64) -> impl Iterator<Item = u64> + use<> {
+        let gliding = self.length.saturating_sub(time - self.start);
+        let (count, slope) = if gliding > 0 { (gliding, self.slope) } else { (NEVER, 0) };
+        let mut next = self.step(time);
+        (0..count).map(move |_| {
+            let step = next;
+            next = step.wrapping_add_signed(slope);
+            step
+        })
+    }
+
     pub fn is_steady(&self, time: u64) -> bool {
         time - self.start >= self.length
     }

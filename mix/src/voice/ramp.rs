@@ -29,6 +29,37 @@ impl Ramp {
         }
     }
 
+    /// Adds samples from `start` on, which is not before the ramp's, each times `scale` of the level.
+    #[inline]
+    pub fn add_scaled(
+        &self,
+        sum: &mut [f32],
+        samples: &[f32],
+        start: u64,
+        scale: impl Fn(f32) -> f32,
+    ) {
+        let sloping = self.end.saturating_sub(start).min(samples.len() as u64) as usize;
+        let (sum, level_sum) = sum.split_at_mut(sloping);
+        let pairs = sum.iter_mut().zip(samples);
+        // The same as `at`, but 32 bits vectorise.
+        if let Ok(end) = i32::try_from(start - self.start + sloping as u64) {
+            let first = end - sloping as i32;
+            for (index, (sum, sample)) in pairs.enumerate() {
+                let passed = first.wrapping_add(index as i32);
+                *sum += sample * scale(self.from + self.slope * passed as f32);
+            }
+        } else {
+            pairs
+                .zip(start..)
+                .for_each(|((sum, sample), time)| *sum += sample * scale(self.at(time)));
+        }
+        let gain = scale(self.to);
+        level_sum
+            .iter_mut()
+            .zip(&samples[sloping..])
+            .for_each(|(sum, sample)| *sum += sample * gain);
+    }
+
     /// Whether the level is the same for `length` samples from `start`.
     pub fn is_steady(&self, start: u64, length: usize) -> bool {
         self.from == self.to || start >= self.end || start + length as u64 <= self.start

@@ -48,10 +48,38 @@ fn pitch_and_speed_keep_120_db() {
 }
 
 #[test]
+fn a_loop_keeps_120_db_at_the_top_of_the_band_at_every_pitch() {
+    for pitch in (-12..=24).map(|step| (step as f32 / 11.0).exp2()) {
+        // Whole cycles of a loop that resamples to a fraction, and lasts over a page of points.
+        let cycles = (0.75 * 24_000.0 / pitch.max(1.0) / 44_100.0 * 1000.0).floor();
+        let (sounds, hertz) = (Sounds::new(), f64::from(cycles) * 44.1);
+        let sound = SoundStart { pitch, plays: 0, ..tone(&sounds, hertz, 44_100, 1000) };
+        let output = mix(&options(), &sounds, &[start(0, sound)], 30);
+        let decibels = signal_to_noise(&output, hertz * f64::from(pitch));
+        assert!(decibels > 120.0, "{hertz} Hz at {pitch}: {decibels} dB");
+    }
+}
+
+#[test]
+fn a_gliding_loop_sounds_as_the_same_laps_do_end_to_end() {
+    let sounds = Sounds::new();
+    let lap = (0..960).flat_map(|at| [250.0, 4350.0].map(|it| sine(it, 48_000, at.into()) as f32));
+    let looped = SoundStart { plays: 0, ..sound(&sounds, 48_000, 2, lap.clone()) };
+    let unrolled = sound(&sounds, 48_000, 2, lap.cycle().take(200_000));
+    let [looped, unrolled] = [looped, unrolled].map(|sound| {
+        let glides = [change(5, 0.5, 0.3, 3.0, 200), change(20, 1.0, 0.0, 0.4, 300)];
+        mix(&options(), &sounds, &[&[start(0, sound)], &glides[..]].concat(), 45)
+    });
+    let pairs = looped.as_flattened().iter().zip(unrolled.as_flattened());
+    let worst = pairs.map(|(a, b)| (a - b).abs()).fold(0.0, f32::max);
+    assert!(worst > 0.0 && worst < 1e-6, "{worst}");
+}
+
+#[test]
 fn what_a_pitch_takes_past_the_band_does_not_alias() {
     let sounds = Sounds::new();
     let sound = SoundStart { pitch: 2.0, plays: 0, ..tone(&sounds, 15_000.0, 48_000, 480) };
-    let output = mix(&options(), &sounds, &[start(0, sound)], 2);
+    let output = mix(&options(), &sounds, &[start(0, sound)], 4);
     assert!(output.as_flattened().iter().all(|sample| sample.abs() < 0.5e-6));
 }
 

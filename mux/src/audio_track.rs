@@ -1,9 +1,9 @@
 //! A video's sound: the game's or a file's, with music under it, never shorter than the pictures.
 
-use crate::ffmpeg::Ffmpeg;
 use crate::sound_file::SoundFile;
 use crate::{Music, Options};
 use anyhow::{Result, ensure};
+use retake_ffmpeg::Ffmpeg;
 use retake_format::stream::StreamHeader;
 use retake_format::{Frame, Rate, SampleRate};
 use std::collections::VecDeque;
@@ -114,7 +114,11 @@ impl AudioTrack {
         frames: u64,
         mut write: impl FnMut(Vec<f32>) -> Result<()>,
     ) -> Result<Option<String>> {
-        let end = self.samples_in(frames);
+        let mut end = self.samples_in(frames);
+        // A range may round to a sample less. Padding it would put a click where it is joined.
+        if self.has_foreground && self.file.is_none() && self.position + self.queued() + 1 == end {
+            end -= 1;
+        }
         loop {
             self.refill(SLICE)?;
             let length = self.queued().max(end.saturating_sub(self.position)).min(SLICE);

@@ -44,6 +44,8 @@ pub fn join(
         .with_context(|| format!("cannot {task}"))?;
 
     let mut command = ffmpeg.writer();
+    // AAC and Opus start before 0. Left to itself, ffmpeg would put the pictures off by as much.
+    command.arg("-copyts");
     command.args(words("-f concat -safe 0 -auto_convert 0 -i")).arg(Ffmpeg::file(list.path()));
     if let Some(audio) = &audio {
         command.args(words("-f f32le -ac 2 -ar")).arg(audio.rate.0.to_string());

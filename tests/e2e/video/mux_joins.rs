@@ -74,6 +74,16 @@ fn videos_with_aac_join_whether_they_are_copied_or_encoded_again() {
 }
 
 #[test]
+fn joined_pictures_start_with_their_sound_whatever_its_codec() {
+    let scratch = segments();
+    for (from, to) in [("mp4", "mp4"), ("mp4", "mov"), ("mp4", "mkv"), ("webm", "mkv")] {
+        scratch.sh(&format!("mux a.nut -o a.{from}; mux a.{from} a.{from} -o out.{to}")).ok();
+        let starts = probe(&scratch, &format!("out.{to}"), "-show_entries stream=start_time");
+        assert_eq!(starts, ["0.000000"; 2], "{from} to {to}");
+    }
+}
+
+#[test]
 fn a_silent_segment_keeps_later_sound_on_time_and_another_rate_is_refused() {
     let scratch = segments();
     scratch.write("silent.nut", Footage { rate: "59.94", ..Footage::numbered(0..5) }.stream());

@@ -49,6 +49,22 @@ fn jobs_join_into_every_frame_on_its_time_and_the_sound_of_a_straight_run() {
 }
 
 #[test]
+fn jobs_add_no_sample_where_a_frame_is_not_a_whole_number_of_them() {
+    let scratch = with_take(KEYS, "music");
+    // A frame has 1837.5 samples, so every second part rounds down.
+    let shot = "retake render a.take --from 1 --rate 44100 --fps 24";
+    let straight = stream(&scratch, &format!("{shot} -o - -- ./card music")).sound;
+    for options in ["-j 1", "-j 6", "-j 4 --ffmpeg-arg -sn"] {
+        scratch.sh(&format!("{shot} {options} -o a.mov -- ./card music")).ok();
+        let sound =
+            scratch.sh("ffmpeg -v error -i a.mov -af 'pan=mono|c0=c0' -f f32le -").ok().stdout;
+        let sound: Vec<_> = sound.as_chunks().0.iter().copied().map(f32::from_le_bytes).collect();
+        assert_eq!(sound.len(), straight.len(), "{options}");
+        assert!(sound.iter().zip(&straight).all(|(a, b)| (a - b).abs() < 1e-6), "{options}");
+    }
+}
+
+#[test]
 fn a_job_that_desyncs_beside_another_runs_again_alone() {
     let scratch = with_take(KEYS, "");
     // Only the first copy to start goes wrong, in whichever part it is.

@@ -1,5 +1,7 @@
 //! Between RGB and the YUV 4:2:0 of BT.709, ten times as fast as ffmpeg does it.
 
+use crate::try_resize;
+use anyhow::Result;
 use retake_format::{Channels, Picture, Size};
 use yuv::{BufferStoreMut, YuvConversionMode, YuvPlanarImageMut, YuvRange, YuvStandardMatrix};
 
@@ -37,7 +39,7 @@ pub fn to_yuv(picture: Picture, size: Size, planes: &mut [u8]) {
 }
 
 /// Makes `rgba` the picture whose planes these are.
-pub fn from_yuv<'a>(planes: &[u8], size: Size, rgba: &'a mut Vec<u8>) -> Picture<'a> {
+pub fn from_yuv<'a>(planes: &[u8], size: Size, rgba: &'a mut Vec<u8>) -> Result<Picture<'a>> {
     let (Size { width, height }, chroma) = (size, chroma_size(size));
     let (y_plane, colour) = planes.split_at(size.pixels());
     let (u_plane, v_plane) = colour.split_at(chroma.pixels());
@@ -52,9 +54,9 @@ pub fn from_yuv<'a>(planes: &[u8], size: Size, rgba: &'a mut Vec<u8>) -> Picture
         width,
         height,
     };
-    rgba.resize(size.pixels() * 4, 0);
+    try_resize(rgba, size.pixels() * 4)?;
     yuv::yuv420_to_rgba(&image, rgba, width * 4, RANGE, MATRIX).expect(SIZES_AGREE);
-    Picture::rgba(size, rgba)
+    Ok(Picture::rgba(size, rgba))
 }
 
 fn chroma_size(size: Size) -> Size {

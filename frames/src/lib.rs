@@ -5,9 +5,11 @@
 
 mod buffer;
 mod colour;
+mod memory;
 mod pipe;
 mod writer;
 
 pub use colour::{from_yuv, to_yuv};
+pub use memory::{require_memory, try_resize};
 pub use pipe::{ZeroCopyPipe, widen_pipe};
 pub use writer::{FrameWriter, POLL_INTERVAL, WriterThread};

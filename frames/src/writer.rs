@@ -1,6 +1,7 @@
 //! Writing on a thread of its own, so that the next picture is made while the last is on its way.
 
 use crate::buffer::Buffer;
+use crate::memory::NO_MEMORY;
 use anyhow::{Context, Result, anyhow};
 use retake_format::stream::StreamWriter;
 use retake_io::CancelToken;
@@ -58,7 +59,7 @@ impl WriterThread {
         picture_bytes: usize,
         cancel: CancelToken,
     ) -> Result<Self> {
-        let buffer = || Buffer::new(picture_bytes).context("there is no memory for the pictures");
+        let buffer = || Buffer::new(picture_bytes).ok().context(NO_MEMORY);
         // One that is kept in case it is repeated, one being written and one being filled.
         let (last, spare) = (buffer()?, vec![buffer()?, buffer()?]);
         let (messages, incoming) = mpsc::channel();

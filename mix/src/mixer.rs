@@ -4,11 +4,14 @@ use crate::cue::{Cue, Params};
 use crate::limiter::Limiter;
 use crate::master::{MasterBus, Slice};
 use crate::options::NEVER;
+use crate::sounds::{Clip, SoundName};
 use crate::voice::PlayingSound;
 use crate::voices::{Command, Voices};
 use crate::{Error, Options, Result, Sounds};
 use retake_format::{Event, Frame, Moment, Sample};
+use std::collections::HashSet;
 use std::ops::Range;
+use std::sync::Arc;
 use std::time::Duration;
 
 /// A sound with more than this left to play is a loop, as far as a tail is concerned.
@@ -32,6 +35,9 @@ pub struct Mixer {
     /// Up to where voices have been summed. It starts early enough to warm the limiter up.
     summed: u64,
     has_noted_params: bool,
+    /// The sounds that have been started.
+    started: HashSet<SoundName>,
+    is_dry_run: bool,
 }
 
 impl Mixer {
@@ -54,7 +60,15 @@ impl Mixer {
             summed: first_cell * master.cell(),
             master,
             has_noted_params: false,
+            started: HashSet::new(),
+            is_dry_run: false,
         })
+    }
+
+    /// A mixer that meets every fault and finds the [end](Self::end), but gives no samples.
+    pub(crate) fn dry_run(options: &Options, sounds: &Sounds) -> Result<Self> {
+        let skipping = Options { from: Frame(u64::MAX), ..options.clone() };
+        Ok(Self { is_dry_run: true, ..Self::new(&skipping, sounds)? })
     }
 
     /// Feeds an event; all but sound events are ignored. One for a frame that has been passed
@@ -108,7 +122,7 @@ impl Mixer {
         let cell = self.master.cell();
         let reachable = (self.known / cell).min(self.range.end.div_ceil(cell) + 1) * cell;
         self.voices.run_until(self.summed, &self.options)?;
-        while self.summed < reachable {
+        while self.summed < reachable && !self.is_dry_run {
             let block = self.summed..reachable.min(self.summed + self.master.block());
             self.sum(block.clone())?;
             let index = |time: u64| (time + cell).clamp(block.start, block.end) - block.start;
@@ -137,8 +151,7 @@ impl Mixer {
             return Ok(());
         }
         if self.options.gain_of(&cue.bus) != 0.0 {
-            let clip = self.sounds.clip(&cue.sound, self.options.sample_rate);
-            let clip = clip.map_err(|reason| Error::Sound {
+            let clip = self.clip(&cue.sound).map_err(|reason| Error::Sound {
                 frame: cue.at.frame(self.options.rate),
                 name: cue.sound.path.clone(),
                 reason: format!("{reason:#}"),
@@ -148,6 +161,14 @@ impl Mixer {
             self.voices.queue(self.known, Command::Disown(voice));
         }
         Ok(())
+    }
+
+    fn clip(&mut self, sound: &SoundName) -> anyhow::Result<Arc<Clip>> {
+        let sample_rate = self.options.sample_rate;
+        if self.is_dry_run {
+            return Ok(Clip::empty(self.sounds.period(sound, sample_rate)?).into());
+        }
+        self.sounds.clip(sound, sample_rate, !self.started.insert(sound.clone()))
     }
 
     /// Moves on to a moment, and says whether an event there still matters.

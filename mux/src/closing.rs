@@ -1,8 +1,8 @@
 //! The end of a video: waiting for ffmpeg, checking its work and putting the file in place.
 
 use crate::Error;
-use crate::ffmpeg::Process;
 use anyhow::{Context, Result, ensure};
+use retake_ffmpeg::Process;
 use retake_frames::{POLL_INTERVAL, WriterThread};
 use retake_io::PendingFile;
 use std::collections::VecDeque;

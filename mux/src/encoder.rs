@@ -4,14 +4,13 @@ use crate::audio_track::AudioTrack;
 use crate::closing::{Closing, Report};
 use crate::encoding::{Encoding, gif_commands, preset_for};
 use crate::error::require;
-use crate::ffmpeg::Ffmpeg;
 use crate::h264::H264Encoder;
 use crate::preset::Container;
 use crate::{Error, Options, Preset};
 use anyhow::Result;
 use retake_format::stream::{Pixels, StreamHeader, StreamWriter};
 use retake_format::{Picture, Size};
-use retake_frames::{WriterThread, to_yuv};
+use retake_frames::{WriterThread, to_yuv, try_resize};
 use retake_io::PendingFile;
 use std::path::Path;
 
@@ -40,7 +39,7 @@ impl Encoder {
 
     pub(crate) fn start(output: &Path, header: &StreamHeader, options: &Options) -> Result<Self> {
         let preset = preset_for(output, options)?;
-        let ffmpeg = Ffmpeg::find(options)?;
+        let ffmpeg = options.find_ffmpeg()?;
         let h264 = H264Encoder::choose(&ffmpeg, preset, &options.ffmpeg_args)?;
         let mut encoding = Encoding::new(preset, h264, Container::of(output)?, header)?;
         let pending = PendingFile::beside(output)?;
@@ -87,8 +86,8 @@ impl Encoder {
                 _ => picture.copy_over(bytes),
             })
         } else {
-            picture.copy_to(self.dropped.get_or_insert_default());
-            Ok(())
+            let dropped = self.dropped.get_or_insert_default();
+            try_resize(dropped, size.pixels() * 4).map(|()| picture.copy_over(dropped))
         };
         self.end_frame(sent)
     }
@@ -142,7 +141,7 @@ impl Encoder {
     #[cfg(feature = "cli")]
     pub(crate) fn planes(&mut self, planes: &[u8], rgba: &mut Vec<u8>) -> Result<(), Error> {
         if (self.encoding.feed.pixels, self.encoding.feed.size) != (Pixels::Yuv420, self.size) {
-            return self.picture(retake_frames::from_yuv(planes, self.size, rgba));
+            return self.picture(retake_frames::from_yuv(planes, self.size, rgba).map_err(Error)?);
         }
         let sent = self.writer.picture(|bytes| bytes.copy_from_slice(planes));
         self.end_frame(sent)

@@ -1,10 +1,10 @@
 //! From the options and the frames at hand to what ffmpeg is given and told.
 
-use crate::ffmpeg::{Ffmpeg, words};
 use crate::h264::H264Encoder;
 use crate::preset::Container;
 use crate::{Options, Preset};
 use anyhow::{Context, Result, ensure};
+use retake_ffmpeg::{Ffmpeg, words};
 use retake_format::stream::{Pixels, StreamHeader};
 use retake_format::{Rate, Size};
 use std::ffi::OsString;

@@ -1,8 +1,8 @@
 //! Choosing an H.264 encoder. Some builds of ffmpeg, such as Fedora's, lack libx264.
 
 use crate::Preset;
-use crate::ffmpeg::{Ffmpeg, words};
 use anyhow::{Result, bail};
+use retake_ffmpeg::{Ffmpeg, words};
 use retake_format::stream::StreamHeader;
 use std::collections::BTreeMap;
 use std::ffi::OsString;

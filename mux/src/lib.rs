@@ -27,7 +27,6 @@ mod closing;
 mod encoder;
 mod encoding;
 mod error;
-mod ffmpeg;
 mod h264;
 mod options;
 mod preset;

@@ -1,9 +1,10 @@
 //! What a caller may choose about a video.
 
 use crate::encoding::preset_for;
-use crate::ffmpeg::Ffmpeg;
 use crate::h264::H264Encoder;
 use crate::{CancelToken, Error, Preset};
+use anyhow::Context;
+use retake_ffmpeg::Ffmpeg;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -35,10 +36,14 @@ impl Options {
     pub fn check(&self, output: &Path) -> Result<Preset, Error> {
         let check = || {
             let preset = preset_for(output, self)?;
-            H264Encoder::choose(&Ffmpeg::find(self)?, preset, &self.ffmpeg_args)?;
+            H264Encoder::choose(&self.find_ffmpeg()?, preset, &self.ffmpeg_args)?;
             Ok(preset)
         };
         check().map_err(Error)
+    }
+
+    pub(crate) fn find_ffmpeg(&self) -> anyhow::Result<Ffmpeg> {
+        Ffmpeg::find(self.ffmpeg.as_deref(), self.cancel.clone()).context("cannot make a video")
     }
 }
 

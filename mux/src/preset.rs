@@ -1,7 +1,7 @@
 //! The ways to encode a video, and the files that can hold each.
 
-use crate::ffmpeg::{Ffmpeg, words};
 use anyhow::{Context, Result};
+use retake_ffmpeg::{Ffmpeg, words};
 use std::fmt;
 use std::path::Path;
 

@@ -1,7 +1,7 @@
 //! The sound of any file, decoded by ffmpeg as it is needed.
 
-use crate::ffmpeg::{Ffmpeg, Process, words};
 use anyhow::{Context, Result, ensure};
+use retake_ffmpeg::{Ffmpeg, Process, words};
 use retake_format::SampleRate;
 use retake_format::stream::StreamHeader;
 use retake_io::{input_name, is_standard_stream};

@@ -118,7 +118,7 @@ impl OutputViewer {
             StreamHeader::new(self.size.settle(self.options.size.or(size)), self.schedule.fps);
         header.sound = self.movie.sample_rate();
         header.frames = (frames.end < Frame::MAX.0).then_some(frames.end - frames.start);
-        self.compositor = Some(Compositor::new(header.size, &self.options, self.schedule.blur));
+        self.compositor = Some(Compositor::new(header.size, &self.options, self.schedule.blur)?);
         self.movie.open(destination.start(&header, frames.start, &self.cancel)?);
         (0..self.blanks).try_for_each(|_| self.add(None))
     }
@@ -130,7 +130,7 @@ impl OutputViewer {
         for _ in 0..count {
             let frame = *self.caption_frame.get_or_insert(instant.frame);
             let caption = || self.captions.as_mut().map(|it| it.of(frame)).unwrap_or_default();
-            match compositor.add(picture.take(), caption) {
+            match compositor.add(picture.take(), caption)? {
                 Composed::NotYet => continue,
                 Composed::Same => self.movie.picture(None)?,
                 Composed::Frame(picture) => self.movie.picture(Some(picture))?,

@@ -1,7 +1,9 @@
 //! `mix` beside numpy with soxr: five minutes with 2,000 sounds from 20 clips, over looped music.
+//! Then what that leaves out: changes of pitch, and many different sounds.
 
 use crate::bench::{Bench, Target};
 use std::f64::consts::{PI, TAU};
+use std::fs;
 
 const FRAMES: u32 = 5 * 60 * 60;
 const CLIPS: u32 = 20;
@@ -10,6 +12,42 @@ const CLIP_RATE: u32 = 44_100;
 const PYTHON: &str = r#""$RETAKE_SOURCE/target/tools/numpy/bin/python""#;
 
 pub fn run(bench: &Bench) {
+    beside_numpy(bench);
+    racer(bench);
+    many_sounds(bench);
+}
+
+/// A real take, in which up to six engines glide in pitch all the time.
+fn racer(bench: &Bench) {
+    bench.sh("rec -o racer.take --seed 1 --headless --frames 5:00 -- \
+        retake racer --ai --laps 99 2> /dev/null");
+    let [cost] = bench.compare(5, ["mix racer.take -o /dev/null"]);
+    bench.report("five minutes of the racer: CPU time", cost.cpu_seconds, "s", Target::None);
+    bench.report(
+        "five minutes of the racer: memory",
+        cost.peak_megabytes,
+        "MB",
+        Target::AtMost(64.0),
+    );
+}
+
+/// Ten sounds a second, of which none comes twice.
+fn many_sounds(bench: &Bench) {
+    write_sound(bench, "once.wav", 0.3, 1, 440.0);
+    let mut rows = Vec::new();
+    for sound in 0..10_000 {
+        fs::hard_link(bench.path("once.wav"), bench.path(&format!("once-{sound}.wav"))).unwrap();
+        rows.push(format!("{},once-{sound}.wav\n", sound * 6));
+    }
+    bench.write("few.csv", format!("frame,file\n{}", rows[..1000].concat()));
+    bench.write("many.csv", format!("frame,file\n{}", rows.concat()));
+    let [few, many] = bench.compare(3, ["mix few.csv -o /dev/null", "mix many.csv -o /dev/null"]);
+    bench.report("1,000 different sounds: CPU time", few.cpu_seconds, "s", Target::None);
+    bench.report("10,000: CPU time", many.cpu_seconds, "s", Target::None);
+    bench.report("10,000: memory", many.peak_megabytes, "MB", Target::AtMost(64.0));
+}
+
+fn beside_numpy(bench: &Bench) {
     bench.sh(&format!(
         r#"{PYTHON} -c 'import numpy, soundfile, soxr' 2>/dev/null && exit
         "$RETAKE_SOURCE/scripts/install-packages" python3-venv

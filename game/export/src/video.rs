@@ -3,6 +3,7 @@
 use crate::{Options, failure, os};
 use retake_format::stream::StreamHeader;
 use retake_format::{ContentHash, Event, Frame, Layout, Picture};
+use retake_frames::try_resize;
 use retake_io::check_outputs;
 use retake_mix::Sounds;
 use retake_movie::{MovieWriter, Soundtrack, VideoSink};
@@ -28,7 +29,8 @@ impl Video {
             return Err(failure("the replay has no frames"));
         }
         check_outputs([path], [take.path()]).map_err(failure)?;
-        let (mixing, sounds) = (retake_mix::Options::new(take.rate()), Sounds::new());
+        let mixing = retake_mix::Options::new(take.rate());
+        let sounds = options.ffmpeg.iter().fold(Sounds::new(), Sounds::with_ffmpeg);
         let soundtrack = Soundtrack::new(&mixing, true, Some(&sounds)).map_err(failure)?;
         let mut header = StreamHeader::new(options.size, take.rate());
         header.sound = Some(mixing.sample_rate);
@@ -70,7 +72,7 @@ impl Video {
 
 impl PictureSink for Video {
     fn picture(&mut self, layout: Layout, fill: &mut dyn FnMut(&mut [u8])) -> Result<()> {
-        self.pixels.resize(layout.size.pixels() * 4, 0);
+        try_resize(&mut self.pixels, layout.size.pixels() * 4).map_err(failure)?;
         fill(&mut self.pixels);
         self.movie.picture(Some(Picture { layout, bytes: &self.pixels })).map_err(failure)
     }

@@ -26,7 +26,7 @@ pub(super) fn read(mut sheet: Sheet) -> Result<Vec<Line>> {
         |header: &Header| header.has("file") && (header.has("frame") || header.has("time"));
     let header = sheet.header("the columns frame (or time) and file, and is no take", is_header)?;
     let columns = Columns::of(&header, &sheet)?;
-    let mut lines = Vec::new();
+    let (mut lines, mut warning) = (Vec::new(), None);
     while let Some(row) = sheet.next_row()? {
         if columns.is_comment(row) {
             continue;
@@ -35,6 +35,10 @@ pub(super) fn read(mut sheet: Sheet) -> Result<Vec<Line>> {
             return Err(row.error(format_args!("this is over the limit of {MAX_CUES} cues")));
         }
         lines.push((row.line(), columns.cue(row)?));
+        warning = warning.or_else(|| columns.frames_among_seconds(row));
+    }
+    if let Some(warning) = warning {
+        note(format_args!("{}, {warning}", sheet.name()));
     }
     Ok(lines)
 }
@@ -99,6 +103,20 @@ impl Columns {
             length: self.moment(row, length)?,
             fade_in: self.moment(row, fade_in)?.unwrap_or(ZERO),
             fade_out: self.moment(row, fade_out)?,
+        })
+    }
+
+    /// A bare number is seconds under `time` and frames elsewhere, which is easy to miss.
+    fn frames_among_seconds(&self, row: Row) -> Option<String> {
+        let [_, time, .., offset, length, fade_in, fade_out] = self.known;
+        time?;
+        let titles = &TITLES[TITLES.len() - 4..];
+        titles.iter().zip([offset, length, fade_in, fade_out]).find_map(|(title, column)| {
+            let number = self.whole(row.text(column)).filter(|&number| number > 0)?;
+            Some(format!(
+                "line {}: {title} {number} counts frames, unlike time; for seconds, write {number}s",
+                row.line()
+            ))
         })
     }
 

@@ -145,9 +145,10 @@ impl Input {
                 && seen.insert(&used.sound)
         });
         let queue = Mutex::new(heard);
-        let next = || queue.lock().ok()?.next().filter(|_| !sounds.is_full());
+        let next = || queue.lock().ok()?.next().filter(|_| sounds.has_room());
         let work = || {
-            while next().is_some_and(|used| sounds.clip(&used.sound, options.sample_rate).is_ok()) {
+            while next().is_some_and(|used| sounds.period(&used.sound, options.sample_rate).is_ok())
+            {
             }
         };
         let cores = thread::available_parallelism().map_or(1, usize::from);
@@ -173,8 +174,9 @@ impl Input {
         self.lines().iter().find_map(|(line, cue)| {
             let offset = cue.offset.sample(self.rate, options.sample_rate).0;
             let may_pass_the_end = offset > 0 && cue.plays == 1 && options.gain_of(&cue.bus) != 0.0;
-            let clip = may_pass_the_end.then(|| sounds.clip(&cue.sound, options.sample_rate))?;
-            let is_past = u128::from(offset) << FRACTION_BITS >= u128::from(clip.ok()?.period);
+            let period =
+                may_pass_the_end.then(|| sounds.period(&cue.sound, options.sample_rate))?;
+            let is_past = u128::from(offset) << FRACTION_BITS >= u128::from(period.ok()?);
             let (name, file) = (&self.name, &cue.sound.path);
             is_past.then(|| format!("{name}, line {line}: the offset is past the end of {file}"))
         })
@@ -186,8 +188,7 @@ impl Input {
 
     /// How long the output is. This meets every fault that playing would, and mixes nothing.
     pub fn length(&self, options: &Options, sounds: &Sounds) -> Result<Sample> {
-        let skipping = Options { from: Frame(u64::MAX), ..options.clone() };
-        let end = self.play(&skipping, sounds, |_| Ok(()))?;
+        let end = self.feed(Mixer::dry_run(options, sounds)?, options, |_| Ok(()))?;
         Ok(Sample(end.0.saturating_sub(options.sample_of(options.from).0)))
     }
 
@@ -196,9 +197,17 @@ impl Input {
         &self,
         options: &Options,
         sounds: &Sounds,
+        sink: impl FnMut(&Slice) -> Result<()>,
+    ) -> Result<Sample> {
+        self.feed(Mixer::new(options, sounds)?, options, sink)
+    }
+
+    fn feed(
+        &self,
+        mut mixer: Mixer,
+        options: &Options,
         mut sink: impl FnMut(&Slice) -> Result<()>,
     ) -> Result<Sample> {
-        let mut mixer = Mixer::new(options, sounds)?;
         let mut drain = |mixer: &mut Mixer| {
             while let Some(slice) = mixer.pull().with_context(|| self.name.clone())? {
                 sink(&slice)?;

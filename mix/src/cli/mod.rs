@@ -107,6 +107,9 @@ fn write(
 
     let sounds = args.sounds(path)?;
     let sounds = if input.is_take() { sounds } else { sounds.only_beside(path) };
+    if args.lufs.is_some() {
+        sounds.expect_passes();
+    }
     input.load_sounds(&options, &sounds);
     // A dry run finds every fault before a pipe gets its first byte.
     let length =

@@ -86,6 +86,7 @@ impl SoundArgs {
         let input = Input::open(take, None)?;
         self.check_buses(&input);
         if let Some(target) = self.lufs {
+            sounds.expect_passes();
             options.gain = loudness::gain_for(target, &input, options, sounds)?;
         }
         Ok(())

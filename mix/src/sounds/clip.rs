@@ -9,6 +9,9 @@ use retake_format::SampleRate;
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 use std::{panic, thread};
 
+/// A shorter sound is not worth a thread.
+const LONG_SAMPLES: usize = 1 << 17;
+
 pub(crate) struct Clip {
     /// Mono, or left and right. Each has [`REACH`] more samples at either end, so that a kernel
     /// never reads past it.
@@ -23,9 +26,7 @@ pub(crate) struct Clip {
 impl Clip {
     pub(super) fn new(decoded: Decoded, sample_rate: SampleRate, repeats: bool) -> Result<Self> {
         let (from, to) = (decoded.sample_rate.0, sample_rate.0);
-        let scaled = (decoded.length() as u128 * u128::from(to)) << FRACTION_BITS;
-        let exact = (scaled / u128::from(from)) as u64;
-        let period = if repeats { exact } else { (exact + ONE / 2) / ONE * ONE }.max(ONE);
+        let period = Self::period_of(&decoded, sample_rate, repeats);
         let length = period.div_ceil(ONE) as usize + 2 * REACH;
 
         let converted = |samples: Vec<f32>| {
@@ -33,6 +34,10 @@ impl Clip {
         };
         let mut sides = decoded.channels.into_iter();
         let (left, right) = (sides.next().unwrap_or_default(), sides.next());
+        if length < LONG_SAMPLES {
+            let channels = [left].into_iter().chain(right).map(converted);
+            return Ok(Self::of(channels.collect::<Result<_>>()?, period));
+        }
         // One stereo track of music is most of the wait, so its sides get a core each.
         let channels = thread::scope(|scope| {
             let spawn = |right| thread::Builder::new().spawn_scoped(scope, || converted(right));
@@ -42,7 +47,22 @@ impl Clip {
                 right.map(|it| it.join().unwrap_or_else(|cause| panic::resume_unwind(cause)));
             [left].into_iter().chain(right).collect::<Result<_>>()
         })?;
-        Ok(Self { channels, period, oversampled: Mutex::default() })
+        Ok(Self::of(channels, period))
+    }
+
+    /// One with a length and no samples, for a dry run.
+    pub fn empty(period: u64) -> Self {
+        Self::of(Vec::new(), period)
+    }
+
+    pub(super) fn of(channels: Vec<Vec<f32>>, period: u64) -> Self {
+        Self { channels, period, oversampled: Mutex::default() }
+    }
+
+    pub(super) fn period_of(decoded: &Decoded, sample_rate: SampleRate, repeats: bool) -> u64 {
+        let scaled = (decoded.length() as u128 * u128::from(sample_rate.0)) << FRACTION_BITS;
+        let exact = (scaled / u128::from(decoded.sample_rate.0)) as u64;
+        if repeats { exact } else { (exact + ONE / 2) / ONE * ONE }.max(ONE)
     }
 
     /// The quicker way to play it as a loop, if it is short enough for that.

@@ -4,12 +4,21 @@ use crate::sinc::{FRACTION_BITS, Kernel, ONE, REACH};
 use anyhow::Result;
 use rubato::audioadapter_buffers::direct::InterleavedSlice;
 use rubato::{Fft, FixedSync, Resampler, WindowFunction};
+use std::cell::Cell;
 
 /// The fewest samples at the lower rate that are transformed at once, for a response that is flat
 /// to over 90% of the band.
 const SHORTEST_CHUNK: usize = 512;
 /// A longer filter is slow to make, and rings for audibly long.
 const LONGEST_CHUNK: usize = 4096;
+
+/// The rates that a resampler goes from and to.
+type Rates = (u32, u32);
+
+thread_local! {
+    /// Making one takes longer than a short sound does, and a game's sounds mostly share a rate.
+    static LATEST_FFT: Cell<Option<(Rates, Fft<f64>)>> = const { Cell::new(None) };
+}
 
 /// A channel with no ends: around it is silence, or itself again.
 #[derive(Clone, Copy)]
@@ -31,11 +40,17 @@ pub(super) fn convert(
     if from == to {
         source.read(-early.cast_signed(), length, &mut output);
     } else if let Some(chunk) = chunk(from, to) {
-        // In single precision rubato's filter has a ripple of its own, at about -120 dB.
-        let window = WindowFunction::BlackmanHarris2;
-        let fft =
-            Fft::new_custom(from as usize, to as usize, chunk, 1, 1, window, FixedSync::Both)?;
-        transform(fft, source, early, length, &mut output)?;
+        let mut fft = match LATEST_FFT.take() {
+            Some((rates, fft)) if rates == (from, to) => fft,
+            _ => {
+                // In single precision rubato's filter has a ripple of its own, at about -120 dB.
+                let window = WindowFunction::BlackmanHarris2;
+                Fft::new_custom(from as usize, to as usize, chunk, 1, 1, window, FixedSync::Both)?
+            }
+        };
+        transform(&mut fft, source, early, length, &mut output)?;
+        fft.reset();
+        LATEST_FFT.set(Some(((from, to), fft)));
     } else {
         interpolate(source, from, to, early, length, &mut output)?;
     }
@@ -53,7 +68,7 @@ fn chunk(from: u32, to: u32) -> Option<usize> {
 }
 
 fn transform(
-    mut fft: Fft<f64>,
+    fft: &mut Fft<f64>,
     source: Source,
     early: usize,
     length: usize,
@@ -65,14 +80,22 @@ fn transform(
     let mut unwanted = early_chunks * chunk_out + fft.output_delay() - early;
     let mut start = -(early_chunks * chunk_in).cast_signed();
     let (mut input, mut made) = (Vec::new(), vec![0.0; chunk_out]);
+    let mut was_silent = true;
     while output.len() < length {
         input.clear();
         source.read(start, chunk_in, &mut input);
-        fft.process_into_buffer(
-            &InterleavedSlice::new(&input, 1, chunk_in)?,
-            &mut InterleavedSlice::new_mut(&mut made, 1, chunk_out)?,
-            None,
-        )?;
+        // The filter rings for one chunk, and around a short sound lie many of silence.
+        let is_silent = input.iter().all(|&sample| sample == 0.0);
+        if is_silent && was_silent {
+            made.fill(0.0);
+        } else {
+            fft.process_into_buffer(
+                &InterleavedSlice::new(&input, 1, chunk_in)?,
+                &mut InterleavedSlice::new_mut(&mut made, 1, chunk_out)?,
+                None,
+            )?;
+        }
+        was_silent = is_silent;
         let wanted = made.iter().skip(unwanted).take(length - output.len());
         output.extend(wanted.map(|&sample| sample as f32));
         unwanted = unwanted.saturating_sub(chunk_out);

@@ -1,23 +1,30 @@
 //! From a file's bytes to one or two channels of samples.
 
+use super::riff::Mended;
+use super::search::Found;
+use super::{riff, transcode};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use retake_format::SampleRate;
 use std::f32::consts::FRAC_1_SQRT_2;
 use std::io::{Cursor, ErrorKind};
+use std::mem;
 use std::ops::RangeInclusive;
-use std::panic;
+use std::panic::{self, AssertUnwindSafe};
+use std::path::Path;
 use symphonia::core::audio::{Channels, Position};
+use symphonia::core::codecs::audio::AudioDecoder;
 use symphonia::core::errors::Error;
-use symphonia::core::formats::TrackType;
 use symphonia::core::formats::probe::Hint;
-use symphonia::core::io::MediaSourceStream;
+use symphonia::core::formats::{FormatReader, TrackType};
+use symphonia::core::io::{MediaSource, MediaSourceStream};
 
 const SAMPLE_RATES: RangeInclusive<u32> = 1000..=768_000;
 /// The most samples of a channel, before or after resampling: 93 minutes at 48 kHz.
 const MAX_SAMPLES: u64 = 1 << 28;
 /// Far over full scale, and far under where a sum could overflow.
 const MAX_LEVEL: f32 = 65_536.0;
-const UNKNOWN_FORMAT: &str = "it is not WAV, Ogg Vorbis, FLAC or MP3, or its start is damaged";
+const UNKNOWN_FORMAT: &str =
+    "it is not WAV, Ogg Vorbis, FLAC or MP3, nor Opus, M4A or AIFF, or its start is damaged";
 
 pub(super) struct Decoded {
     pub sample_rate: SampleRate,
@@ -25,29 +32,69 @@ pub(super) struct Decoded {
     pub channels: Vec<Vec<f32>>,
     /// Whether the file ends before it says it does.
     pub is_cut_short: bool,
+    /// What ffmpeg had against a file that it decoded all the same.
+    pub complaint: Option<String>,
 }
 
-pub(super) fn decode(file: Vec<u8>, output_rate: SampleRate) -> Result<Decoded> {
+/// Decodes a file here if symphonia can, and else through ffmpeg.
+pub(super) fn decode(
+    file: &mut Found,
+    ffmpeg: Option<&Path>,
+    output_rate: SampleRate,
+) -> Result<Decoded> {
+    let container = transcode::container(&file.bytes);
+    // In a file that it does not know, symphonia would search for something like MP3.
+    let is_foreign = container.is_some_and(|name| !["aiff", "ogg", "wav"].contains(&name))
+        || [b"RIFX", b"RF64", b"BW64"].iter().any(|start| file.bytes.starts_with(*start));
+    let mut mended = Mended::default();
+    let mut own = None;
+    if !is_foreign {
+        // ffmpeg reads a file from its path, so only what is in memory has to be kept for it.
+        let mut bytes =
+            if file.path.is_some() { mem::take(&mut file.bytes) } else { file.bytes.clone() };
+        mended = riff::mend(&mut bytes);
+        own = decode_stream(Cursor::new(bytes), output_rate)?;
+    }
+    let mut decoded = match own {
+        Some(mut decoded) => {
+            decoded.truncate(decoded.length().saturating_sub(mended.padding));
+            decoded
+        }
+        None => transcode::decode(file, container.context(UNKNOWN_FORMAT)?, ffmpeg, output_rate)?,
+    };
+    decoded.is_cut_short |= mended.is_cut_short;
+    Ok(decoded)
+}
+
+/// `None` if symphonia does not know the format.
+pub(super) fn decode_stream(
+    stream: impl MediaSource + 'static,
+    output_rate: SampleRate,
+) -> Result<Option<Decoded>> {
     // A game that exports a video must outlive a file that trips the decoder up.
-    panic::catch_unwind(|| decode_packets(file, output_rate))
-        .unwrap_or_else(|_| Err(anyhow!("it is damaged")))
+    panic::catch_unwind(AssertUnwindSafe(|| {
+        let Some((reader, decoder)) = open(Box::new(stream)) else { return Ok(None) };
+        decode_packets(reader, decoder, output_rate).map(Some)
+    }))
+    .unwrap_or_else(|_| Err(anyhow!("it is damaged")))
 }
 
-fn decode_packets(file: Vec<u8>, output_rate: SampleRate) -> Result<Decoded> {
-    // A WAV that was written to a pipe has a made-up length.
-    let is_streamed = file.starts_with(b"RIFF") && file.get(7).is_some_and(|&top| top >= 0x7f);
-    let source = MediaSourceStream::new(Box::new(Cursor::new(file)), Default::default());
-    let mut reader = symphonia::default::get_probe()
-        .probe(&Hint::new(), source, Default::default(), Default::default())
-        .ok()
-        .context(UNKNOWN_FORMAT)?;
+fn open(stream: Box<dyn MediaSource>) -> Option<(Box<dyn FormatReader>, Box<dyn AudioDecoder>)> {
+    let source = MediaSourceStream::new(stream, Default::default());
+    let probe = symphonia::default::get_probe();
+    let reader = probe.probe(&Hint::new(), source, Default::default(), Default::default()).ok()?;
+    let codec = reader.default_track(TrackType::Audio)?.codec_params.as_ref()?.audio()?;
+    let decoder = symphonia::default::get_codecs().make_audio_decoder(codec, &Default::default());
+    Some((reader, decoder.ok()?))
+}
+
+fn decode_packets(
+    mut reader: Box<dyn FormatReader>,
+    mut decoder: Box<dyn AudioDecoder>,
+    output_rate: SampleRate,
+) -> Result<Decoded> {
     let track = reader.default_track(TrackType::Audio).context(UNKNOWN_FORMAT)?;
-    let (track_id, declared) = (track.id, track.num_frames.filter(|_| !is_streamed));
-    let codec = track.codec_params.as_ref().and_then(|it| it.audio()).context(UNKNOWN_FORMAT)?;
-    let mut decoder = symphonia::default::get_codecs()
-        .make_audio_decoder(codec, &Default::default())
-        .ok()
-        .context(UNKNOWN_FORMAT)?;
+    let (track_id, declared, codec) = (track.id, track.num_frames, decoder.codec_params());
     let hertz = codec.sample_rate.filter(|hertz| SAMPLE_RATES.contains(hertz));
     let hertz = hertz.context("its sample rate is not from 1,000 to 768,000 Hz")?;
     let most = MAX_SAMPLES * u64::from(hertz) / u64::from(hertz.max(output_rate.0));
@@ -58,8 +105,12 @@ fn decode_packets(file: Vec<u8>, output_rate: SampleRate) -> Result<Decoded> {
     };
     check_length(declared.unwrap_or(0))?;
 
-    let mut decoded =
-        Decoded { sample_rate: SampleRate(hertz), channels: vec![], is_cut_short: false };
+    let mut decoded = Decoded {
+        sample_rate: SampleRate(hertz),
+        channels: vec![],
+        is_cut_short: false,
+        complaint: None,
+    };
     let mut planes = Vec::new();
     let is_cut_short = loop {
         let seconds = decoded.seconds();
@@ -68,9 +119,7 @@ fn decode_packets(file: Vec<u8>, output_rate: SampleRate) -> Result<Decoded> {
             Ok(Some(packet)) => packet,
             // An MP3 with no tag declares only an estimate.
             Ok(None) => break (decoded.length() as u64) < declared.unwrap_or(0) * 9 / 10,
-            Err(Error::IoError(error)) if error.kind() == ErrorKind::UnexpectedEof => {
-                break !is_streamed;
-            }
+            Err(Error::IoError(error)) if error.kind() == ErrorKind::UnexpectedEof => break true,
             Err(Error::ResetRequired) => {
                 bail!("it is several streams end to end: convert it to one")
             }
@@ -96,6 +145,10 @@ impl Decoded {
 
     pub fn seconds(&self) -> f64 {
         self.length() as f64 / f64::from(self.sample_rate.0)
+    }
+
+    pub fn truncate(&mut self, length: usize) {
+        self.channels.iter_mut().for_each(|channel| channel.truncate(length));
     }
 
     fn append(&mut self, planes: &[Vec<f32>]) -> Result<()> {

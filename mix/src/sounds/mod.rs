@@ -1,21 +1,24 @@
 //! Finding sounds, and keeping them decoded.
 
+mod cache;
 mod clip;
 mod convert;
 mod decode;
+mod riff;
 mod search;
+mod transcode;
 
 pub(crate) use clip::Clip;
 
 use anyhow::{Context, Result};
+use cache::Cache;
+use decode::Decoded;
 use retake_format::{ContentHash, Name, SampleRate, content_hash};
 use search::Places;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::mem;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-
-/// Past this, sounds that are not playing are dropped, and decoded again if they come back.
-const CACHE_BYTES: usize = 512 << 20;
 
 /// Where sounds are looked for, and those that have been decoded. Clones share the decoded ones.
 ///
@@ -24,16 +27,17 @@ const CACHE_BYTES: usize = 512 << 20;
 #[derive(Clone, Default)]
 pub struct Sounds {
     places: Places,
+    ffmpeg: Option<PathBuf>,
     shared: Arc<Mutex<Shared>>,
 }
 
 #[derive(Default)]
 struct Shared {
     in_memory: HashMap<ContentHash, Arc<[u8]>>,
-    clips: HashMap<(SoundName, SampleRate), Arc<Clip>>,
-    cached_bytes: usize,
+    cache: Cache,
+    /// Every note so far, and those that have not been taken.
+    noted: HashSet<String>,
     notes: Vec<String>,
-    notes_taken: usize,
 }
 
 /// Which sound a cue wants.
@@ -75,6 +79,13 @@ impl Sounds {
         self
     }
 
+    /// Decodes Opus, M4A and the rarer formats with this ffmpeg, not one on the `PATH`.
+    #[must_use]
+    pub fn with_ffmpeg(mut self, program: impl Into<PathBuf>) -> Self {
+        self.ffmpeg = Some(program.into());
+        self
+    }
+
     /// Offers the bytes of a sound file, to events that carry the hash which this returns.
     pub fn insert(&self, file: impl Into<Arc<[u8]>>) -> ContentHash {
         let file = file.into();
@@ -85,10 +96,7 @@ impl Sounds {
 
     /// What the user should be told since the last call, such as that a sound was replaced.
     pub fn take_notes(&self) -> Vec<String> {
-        let mut shared = self.shared();
-        let fresh = shared.notes[shared.notes_taken..].to_vec();
-        shared.notes_taken += fresh.len();
-        fresh
+        mem::take(&mut self.shared().notes)
     }
 
     /// A cue sheet's paths are relative to the sheet, and to nothing else.
@@ -103,46 +111,80 @@ impl Sounds {
         folders.map(|folder| folder.join(&*sound.path))
     }
 
-    /// Whether decoding another sound would drop those that are not playing.
-    pub(crate) fn is_full(&self) -> bool {
-        self.shared().cached_bytes > CACHE_BYTES
+    /// Whether a sound that is decoded now would be kept until it is played.
+    pub(crate) fn has_room(&self) -> bool {
+        self.shared().cache.has_room()
+    }
+
+    /// Keeps many more sounds, since the mix is to be made several times.
+    pub(crate) fn expect_passes(&self) {
+        self.shared().cache.expects_passes = true;
     }
 
     pub(crate) fn note(&self, note: String) {
-        let notes = &mut self.shared().notes;
-        if !notes.contains(&note) {
-            notes.push(note);
+        let mut shared = self.shared();
+        if shared.noted.insert(note.clone()) {
+            shared.notes.push(note);
         }
     }
 
-    pub(crate) fn clip(&self, sound: &SoundName, sample_rate: SampleRate) -> Result<Arc<Clip>> {
+    /// A sound to play. `is_repeat` says whether this mix has played it before.
+    pub(crate) fn clip(
+        &self,
+        sound: &SoundName,
+        sample_rate: SampleRate,
+        is_repeat: bool,
+    ) -> Result<Arc<Clip>> {
         let key = (sound.clone(), sample_rate);
-        if let Some(clip) = self.shared().clips.get(&key) {
-            return Ok(clip.clone());
-        }
-        let clip = Arc::new(self.load(sound, sample_rate)?);
-        let mut shared = self.shared();
-        if shared.cached_bytes > CACHE_BYTES {
-            shared.clips.retain(|_, clip| Arc::strong_count(clip) > 1);
-            shared.cached_bytes = shared.clips.values().map(|clip| clip.bytes()).sum();
-        }
-        shared.cached_bytes += clip.bytes();
-        shared.clips.insert(key, clip.clone());
+        let cached = self.shared().cache.clip(&key);
+        let clip = match cached {
+            Some(clip) => clip,
+            None => self
+                .load(sound, sample_rate, |it| Clip::new(it, sample_rate, sound.repeats))?
+                .into(),
+        };
+        self.shared().cache.touch(key, &clip, is_repeat);
         Ok(clip)
     }
 
-    fn load(&self, sound: &SoundName, sample_rate: SampleRate) -> Result<Clip> {
+    /// A sound's [`Clip::period`]. This meets the same faults as playing it, and costs less.
+    pub(crate) fn period(&self, sound: &SoundName, sample_rate: SampleRate) -> Result<u64> {
+        let key = (sound.clone(), sample_rate);
+        if let Some(period) = self.shared().cache.period(&key) {
+            return Ok(period);
+        }
+        if self.has_room() {
+            return Ok(self.clip(sound, sample_rate, false)?.period);
+        }
+        let period = self
+            .load(sound, sample_rate, |it| Ok(Clip::period_of(&it, sample_rate, sound.repeats)))?;
+        self.shared().cache.set_period(key, period);
+        Ok(period)
+    }
+
+    /// Finds and decodes a sound, and gives it to `prepare`.
+    fn load<T>(
+        &self,
+        sound: &SoundName,
+        sample_rate: SampleRate,
+        prepare: impl FnOnce(Decoded) -> Result<T>,
+    ) -> Result<T> {
         let in_memory = sound.hash.and_then(|hash| self.shared().in_memory.get(&hash).cloned());
-        let found = self.places.find(sound, in_memory)?;
+        let mut found = self.places.find(sound, in_memory)?;
         if found.is_replacement {
             self.note(format!("{:?} was replaced: using {}", sound.path, found.name));
         }
-        let cannot = || format!("cannot use the sound {}", found.name);
-        let decoded = decode::decode(found.bytes, sample_rate).with_context(cannot)?;
-        if decoded.is_cut_short {
-            self.note(format!("{} is cut short, after {:.3} s", found.name, decoded.seconds()));
-        }
-        Clip::new(decoded, sample_rate, sound.repeats).with_context(cannot)
+        let decoded = decode::decode(&mut found, self.ffmpeg.as_deref(), sample_rate);
+        let prepared = decoded.and_then(|decoded| {
+            if decoded.is_cut_short {
+                self.note(format!("{} is cut short, after {:.3} s", found.name, decoded.seconds()));
+            }
+            if let Some(complaint) = &decoded.complaint {
+                self.note(format!("{} may be damaged: ffmpeg says: {complaint}", found.name));
+            }
+            prepare(decoded)
+        });
+        prepared.with_context(|| format!("cannot use the sound {}", found.name))
     }
 
     fn shared(&self) -> MutexGuard<'_, Shared> {

@@ -22,6 +22,8 @@ pub(super) struct Places {
 pub(super) struct Found {
     /// What messages call it.
     pub name: String,
+    /// Unless it is only in memory.
+    pub path: Option<PathBuf>,
     pub bytes: Vec<u8>,
     /// Whether it stands in for a sound with other content.
     pub is_replacement: bool,
@@ -45,7 +47,7 @@ impl Places {
         }
         if let Some(bytes) = in_memory {
             let name = format!("{:?}", sound.path);
-            return Ok(Found { name, bytes: bytes.to_vec(), is_replacement: false });
+            return Ok(Found { name, path: None, bytes: bytes.to_vec(), is_replacement: false });
         }
 
         let mut tried: Vec<_> = asset.iter().map(|path| format!("{path:?}")).collect();
@@ -93,5 +95,5 @@ fn read(path: &Path) -> Result<Option<Found>> {
     File::open(path)
         .and_then(|file| file.take(size).read_to_end(&mut bytes))
         .with_context(|| format!("cannot read {name}"))?;
-    Ok(Some(Found { name, bytes, is_replacement: false }))
+    Ok(Some(Found { name, path: Some(path.to_owned()), bytes, is_replacement: false }))
 }

@@ -3,7 +3,6 @@
 use super::inputs::{Chunk, Input, Source};
 use super::join::{can_copy, join};
 use crate::encoding::preset_for;
-use crate::ffmpeg::Ffmpeg;
 use crate::preset::Container;
 use crate::sound_file::SoundFile;
 use crate::{Encoder, Options, Report};
@@ -26,7 +25,7 @@ pub fn mux(
     progress: Arc<dyn Progress>,
 ) -> Result<Report> {
     preset_for(output, options)?;
-    let ffmpeg = Ffmpeg::find(options)?;
+    let ffmpeg = options.find_ffmpeg()?;
     let inputs = until_cancelled(&options.cancel, {
         let (ffmpeg, paths) = (ffmpeg.clone(), paths.to_vec());
         move || {
@@ -79,7 +78,7 @@ pub fn mux(
 /// Fails unless ffmpeg finds sound in the options' files, for a tool that calls [`mux`] only at the
 /// end of a long job.
 pub fn check_sound_files(options: &Options) -> Result<()> {
-    let ffmpeg = Ffmpeg::find(options)?;
+    let ffmpeg = options.find_ffmpeg()?;
     let files = options.audio.iter().chain(options.music.as_ref().map(|music| &music.file));
     // A pipe can be read only once.
     let mut files = files.filter(|it| !is_standard_stream(it) && (it.is_file() || !it.exists()));

@@ -6,10 +6,10 @@ use super::inputs::Video;
 use crate::Options;
 use crate::audio_track::AudioTrack;
 use crate::closing::{Closing, Report};
-use crate::ffmpeg::{Ffmpeg, words};
 use crate::preset::Container;
 use crate::sound_file::SoundFile;
 use anyhow::{Context, Result};
+use retake_ffmpeg::{Ffmpeg, words};
 use retake_format::stream::StreamHeader;
 use retake_format::{Frame, Rate};
 use retake_io::{PendingFile, Progress};
@@ -36,7 +36,7 @@ pub fn join(
     options: &Options,
     progress: &dyn Progress,
 ) -> Result<Report> {
-    let ffmpeg = Ffmpeg::find(options)?;
+    let ffmpeg = options.find_ffmpeg()?;
     let mut audio = AudioTrack::new(&ffmpeg, header, options)?;
     let (pending, list) = (PendingFile::beside(output)?, PendingFile::beside(output)?);
     let task = format!("write {}", output.display());

@@ -66,7 +66,7 @@ pub struct VideoArgs {
     music_fade: Duration,
     /// The ffmpeg to run, if not the one on the PATH
     #[arg(long, value_name = "PROGRAM")]
-    ffmpeg: Option<PathBuf>,
+    pub ffmpeg: Option<PathBuf>,
 }
 
 impl VideoArgs {

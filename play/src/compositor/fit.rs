@@ -1,10 +1,12 @@
 //! Fitting a picture into the output's size, with its shape kept and black around it.
 
 use super::light::Light;
+use anyhow::Result;
 use fast_image_resize::images::TypedImage;
 use fast_image_resize::pixels::U8x4;
 use fast_image_resize::{FilterType, ResizeAlg, ResizeOptions, Resizer};
 use retake_format::{Picture, Size};
+use retake_frames::{require_memory, try_resize};
 
 /// It rings less than Lanczos on a game's hard edges, and is nearly as sharp.
 const SMOOTH: ResizeAlg = ResizeAlg::Convolution(FilterType::CatmullRom);
@@ -38,7 +40,7 @@ impl Fitter {
     }
 
     /// Makes `rgba` the picture at the output's size.
-    pub fn fit(&mut self, picture: Picture, rgba: &mut Vec<u8>) {
+    pub fn fit(&mut self, picture: Picture, rgba: &mut Vec<u8>) -> Result<()> {
         let whole = picture.layout.size;
         let largest = self.largest(whole);
         let side = times_within(largest, whole).clamp(1, MAX_SQUARE_SIDE);
@@ -46,15 +48,15 @@ impl Fitter {
         if from == self.size {
             return reduce(picture, side, rgba);
         }
-        reduce(picture, side, &mut self.packed);
+        reduce(picture, side, &mut self.packed)?;
         let (to, algorithm) = match (self.fit, times_within(whole, self.size)) {
             (Fit::Pixels, times @ 1..) => {
                 (Size::new(from.width * times, from.height * times), ResizeAlg::Nearest)
             }
             _ => (largest, SMOOTH),
         };
-        self.scale(from, to, algorithm);
-        self.centre(to, rgba);
+        self.scale(from, to, algorithm)?;
+        self.centre(to, rgba)
     }
 
     /// The largest size of this shape that fits.
@@ -69,19 +71,28 @@ impl Fitter {
     }
 
     /// This filters levels: in linear light, bright edges would get dark halos.
-    fn scale(&mut self, from: Size, to: Size, algorithm: ResizeAlg) {
+    fn scale(&mut self, from: Size, to: Size, algorithm: ResizeAlg) -> Result<()> {
         let Self { packed, scaled, .. } = self;
-        scaled.resize(to.pixels() * 4, 0);
+        try_resize(scaled, to.pixels() * 4)?;
+        // The resizer keeps a picture of its own, scaled along one side only.
+        let halfway = Size::new(to.width, from.height)
+            .pixels()
+            .max(Size::new(from.width, to.height).pixels())
+            * 4;
+        if algorithm == SMOOTH && self.resizer.size_of_internal_buffers() == 0 {
+            require_memory(halfway)?;
+        }
         // With one type for both, the resizer's many kernels are compiled only once.
         let [source, mut target] = [(from, packed), (to, scaled)].map(|(size, bytes)| {
             TypedImage::<U8x4>::from_buffer(size.width, size.height, bytes).expect(SIZES_AGREE)
         });
         let options = ResizeOptions::new().resize_alg(algorithm).use_alpha(false);
         self.resizer.resize_typed(&source, &mut target, &options).expect(SIZES_AGREE);
+        Ok(())
     }
 
-    fn centre(&self, scaled: Size, rgba: &mut Vec<u8>) {
-        rgba.resize(self.size.pixels() * 4, 0);
+    fn centre(&self, scaled: Size, rgba: &mut Vec<u8>) -> Result<()> {
+        try_resize(rgba, self.size.pixels() * 4)?;
         let bytes = |pixels: u32| pixels as usize * 4;
         let left = bytes((self.size.width - scaled.width) / 2);
         let top = (self.size.height - scaled.height) as usize / 2;
@@ -92,6 +103,7 @@ impl Fitter {
         for (row, picture) in rows.zip(self.scaled.chunks_exact(bytes(scaled.width))) {
             row[left..][..picture.len()].copy_from_slice(picture);
         }
+        Ok(())
     }
 }
 
@@ -102,13 +114,14 @@ fn times_within(small: Size, large: Size) -> u32 {
 
 /// Makes each pixel the mean light of a square of the picture. A mean of levels would darken fine
 /// bright detail.
-fn reduce(picture: Picture, side: u32, rgba: &mut Vec<u8>) {
-    if side == 1 {
-        return picture.copy_to(rgba);
-    }
+fn reduce(picture: Picture, side: u32, rgba: &mut Vec<u8>) -> Result<()> {
     let Size { width, height } = picture.layout.size;
     let size = Size::new(width / side, height / side);
-    rgba.resize(size.pixels() * 4, 0);
+    try_resize(rgba, size.pixels() * 4)?;
+    if side == 1 {
+        picture.copy_over(rgba);
+        return Ok(());
+    }
     let light = Light::tables();
     let mut sums = vec![[0; 3]; size.width as usize];
     let mut row = vec![[0; 4]; width as usize];
@@ -121,6 +134,7 @@ fn reduce(picture: Picture, side: u32, rgba: &mut Vec<u8>) {
         }
         light.take_means(&mut sums, side * side, means);
     }
+    Ok(())
 }
 
 #[cfg(test)]
@@ -131,7 +145,7 @@ mod tests {
     fn fitted(greys: &[u8], from: Size, mut fitter: Fitter) -> Vec<u8> {
         let pixels: Vec<_> = greys.iter().flat_map(|&grey| [grey; 4]).collect();
         let mut rgba = vec![99; 8];
-        fitter.fit(Picture::rgba(from, &pixels), &mut rgba);
+        fitter.fit(Picture::rgba(from, &pixels), &mut rgba).unwrap();
         rgba.into_iter().step_by(4).collect()
     }
 

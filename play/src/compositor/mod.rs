@@ -8,10 +8,12 @@ mod overlay;
 pub use fit::Fit;
 pub use overlay::Captions;
 
+use anyhow::Result;
 use blur::Exposure;
 use fit::Fitter;
 use overlay::Overlay;
 use retake_format::{Picture, Size};
+use retake_frames::try_resize;
 use retake_shell::note;
 
 /// What is done to the pictures.
@@ -49,18 +51,18 @@ pub enum Composed<'a> {
 }
 
 impl Compositor {
-    pub fn new(size: Size, options: &PictureOptions, blur: u32) -> Self {
-        Self {
+    pub fn new(size: Size, options: &PictureOptions, blur: u32) -> Result<Self> {
+        Ok(Self {
             size,
             fitter: Fitter::new(size, options.fit),
-            exposure: (blur > 1).then(|| Exposure::new(size, blur)),
+            exposure: (blur > 1).then(|| Exposure::new(size, blur)).transpose()?,
             overlay: options.overlay.then(Overlay::new),
             still: Vec::new(),
             frame: Vec::new(),
             source: None,
             has_noted_resize: false,
             has_sent: false,
-        }
+        })
     }
 
     /// Takes an instant's picture, where `None` is the same as the last, or black before the first.
@@ -69,29 +71,33 @@ impl Compositor {
         &'a mut self,
         picture: Option<Picture<'a>>,
         caption: impl FnOnce() -> String,
-    ) -> Composed<'a> {
+    ) -> Result<Composed<'a>> {
         let is_plain = self.exposure.is_none() && self.overlay.is_none();
         let has_sent = std::mem::replace(&mut self.has_sent, true);
         match picture.inspect(|picture| self.watch_size(picture.layout.size)) {
             Some(picture) if is_plain && picture.layout.size == self.size => {
-                return Composed::Frame(picture);
+                return Ok(Composed::Frame(picture));
             }
-            None if is_plain && has_sent => return Composed::Same,
-            Some(picture) => self.fitter.fit(picture, &mut self.still),
-            None => self.still.resize(self.size.pixels() * 4, 0),
+            None if is_plain && has_sent => return Ok(Composed::Same),
+            Some(picture) => self.fitter.fit(picture, &mut self.still)?,
+            None => try_resize(&mut self.still, self.size.pixels() * 4)?,
+        }
+        if !is_plain {
+            try_resize(&mut self.frame, self.still.len())?;
         }
 
         if let Some(exposure) = &mut self.exposure {
             if !exposure.add(&self.still, &mut self.frame) {
-                return Composed::NotYet;
+                return Ok(Composed::NotYet);
             }
         } else if !is_plain {
-            self.frame.clone_from(&self.still);
+            self.frame.copy_from_slice(&self.still);
         }
         if let Some(overlay) = &mut self.overlay {
             overlay.draw(&caption(), &mut self.frame, self.size);
         }
-        Composed::Frame(Picture::rgba(self.size, if is_plain { &self.still } else { &self.frame }))
+        let rgba = if is_plain { &self.still } else { &self.frame };
+        Ok(Composed::Frame(Picture::rgba(self.size, rgba)))
     }
 
     /// Whether the game has drawn anything.

@@ -146,7 +146,10 @@ impl Args {
         if self.sound.rate.is_none() && own_mixer {
             options.sample_rate = stream_rate(mixer);
         }
-        let events = events.then(|| self.sound.sounds(&self.take)).transpose()?;
+        let mut events = events.then(|| self.sound.sounds(&self.take)).transpose()?;
+        if let Some(ffmpeg) = &self.video.ffmpeg {
+            events = events.map(|sounds| sounds.with_ffmpeg(ffmpeg));
+        }
         let mut sources = Sources { options, own_mixer, events };
         if let Some(sounds) = &sources.events {
             let mut measured = sources.options_for(&job.schedule);

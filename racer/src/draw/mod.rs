@@ -49,6 +49,13 @@ pub struct Renderer {
 }
 
 impl Renderer {
+    /// Makes room to draw a picture of this size at a lower resolution.
+    pub fn reserve(&mut self, size: Size) -> anyhow::Result<()> {
+        let more = size.pixels().saturating_sub(self.partial.len());
+        let reserved = self.partial.try_reserve_exact(more);
+        reserved.map_err(|_| anyhow::anyhow!("there is no memory to draw at {size}"))
+    }
+
     /// Fills `picture`, from a drawing of `percent` of its width and height. Returns the
     /// milliseconds spent rasterising, which is what a GPU would do.
     pub fn draw(&mut self, view: &View, picture: &mut [u8], size: Size, percent: u8) -> f32 {

@@ -78,6 +78,12 @@ impl Screen {
         let percent = options.percent.or_else(baked).map_or(100, |percent| percent.min(100));
 
         let size = shot.size().unwrap_or(self.own_size);
+        if percent < 100
+            && let Err(fault) = self.renderer.reserve(size)
+        {
+            self.fault = Some(fault);
+            return;
+        }
         let (mut cpu_ms, mut gpu_ms) = (stopwatch.milliseconds(), 0.0);
         let mut paint = |pixels: &mut [u8]| {
             let stopwatch = Stopwatch::start();

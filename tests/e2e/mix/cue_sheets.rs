@@ -160,3 +160,29 @@ fn an_offset_past_the_end_is_noted_and_another_format_refused() {
     scratch.sh("mix cues.csv -o a.wav").ok().says("line 3: the offset is past the end of low.wav");
     scratch.sh("mix cues.csv -o a.MP3").exits(2).says("only WAV");
 }
+
+#[test]
+fn a_bare_length_beside_times_is_still_frames_and_gets_one_note() {
+    let scratch = with_sounds();
+    scratch.write("cues.csv", "time,file,fade_in,length\n0,high.wav,0,1\n0,high.wav,0,2");
+    let run = scratch.sh("mix cues.csv").ok();
+    let note = "line 2: length 1 counts frames, unlike time; for seconds, write 1s";
+    assert_eq!(run.stderr, format!("mix: cues.csv, {note}\n"));
+    assert_eq!(levels(&run.stdout), [8000, 4000]);
+    for sheet in ["time,file,length\n0,high.wav,1s", "frame,file,length\n0,high.wav,1"] {
+        scratch.write("cues.csv", sheet);
+        assert_eq!(scratch.sh("mix cues.csv").ok().stderr, "");
+    }
+}
+
+#[test]
+fn sounds_that_play_in_turn_are_not_all_held_in_memory() {
+    let scratch = Scratch::new();
+    write_wav(&scratch, "0.wav", vec![1000; 600 * FRAME]);
+    // Each name is another sound, and decoded they would take 300 MB.
+    let rows: String = (0..160).map(|it| format!("{},{it}.wav\n", it * 600)).collect();
+    scratch.write("cues.csv", format!("frame,file\n{rows}"));
+    let run = scratch.sh("for n in {1..159}; do ln 0.wav $n.wav; done
+        ulimit -d 150000; mix cues.csv | tail -c 4");
+    assert_eq!(run.ok().stdout, 1000i16.to_le_bytes().repeat(2));
+}

@@ -1,6 +1,8 @@
 //! Files that ffmpeg writes, and files that it must read.
 
 use super::*;
+use retake_format::{Event, Frame, Millis, Rate, SoundStart, Voice};
+use retake_mix::{Mixer, Options, Sounds};
 
 #[test]
 fn every_format_starts_on_its_sample_and_has_its_length() {
@@ -11,6 +13,13 @@ fn every_format_starts_on_its_sample_and_has_its_length() {
         ("mulaw.wav", "-c:a pcm_mulaw", 600),
         ("float.wav", "-c:a pcm_f32le -ar 96000", 2),
         ("surround.wav", "-af 'pan=5.1|FL=c0|FR=c0|LFE=c0'", 2),
+        ("rf64.wav", "-rf64 always", 2),
+        ("s64.wav", "-c:a pcm_s64le", 2),
+        ("sound.aiff", "", 2),
+        ("float.aiff", "-c:a pcm_f32be", 2),
+        ("sound.opus", "-b:a 192k", 1500),
+        ("aac.m4a", "-b:a 192k", 1500),
+        ("alac.m4a", "-c:a alac", 2),
         ("sound.flac", "", 2),
         ("sound.ogg", "-q:a 8", 1500),
         ("sound.mp3", "-b:a 192k", 1500),
@@ -41,6 +50,47 @@ fn every_format_starts_on_its_sample_and_has_its_length() {
             assert!(error[0].max(error[1]) <= tolerance, "{name} is {error:?} off at {index}");
         }
     }
+}
+
+#[test]
+fn a_format_that_needs_ffmpeg_says_so_and_damage_is_not_passed_over() {
+    let scratch = with_sounds();
+    scratch.write("cues.csv", "frame,file\n0,a.m4a");
+    scratch.sh("ffmpeg -v error -f lavfi -i sine=d=1 -movflags faststart a.m4a").ok();
+    let run = scratch.sh("PATH=/nowhere $(which mix) cues.csv");
+    run.exits(2).says("\"a.m4a\": its format needs ffmpeg: ffmpeg was not found");
+    scratch.sh("truncate -s -3000 a.m4a; mix cues.csv").exits(2).says("ffmpeg says");
+
+    // ffmpeg would follow this to another file.
+    scratch.write("a.m4a", "ffconcat version 1.0\nfile low.wav\n");
+    scratch.sh("mix cues.csv").exits(2).says("it is not WAV");
+}
+
+#[test]
+fn a_sound_that_a_game_has_only_in_memory_goes_through_the_ffmpeg_that_it_names() {
+    let scratch = Scratch::new();
+    scratch.write("own", "#!/bin/sh\ntouch \"$0.ran\"; exec ffmpeg \"$@\"");
+    scratch
+        .sh("chmod +x own; ffmpeg -v error -f lavfi -i aevalsrc=0.25:s=48000:d=0.1 -c:a alac a.m4a")
+        .ok();
+    let sounds = Sounds::new().with_ffmpeg(scratch.path("own"));
+    let start = SoundStart {
+        name: "a.m4a".into(),
+        hash: sounds.insert(scratch.read("a.m4a")),
+        bus: "fx".into(),
+        voice: Voice(1),
+        gain: 1.0,
+        pan: 0.0,
+        pitch: 1.0,
+        plays: 1,
+        offset: Millis(0),
+        fade_in: Millis(0),
+    };
+    let mut mixer = Mixer::new(&Options::new(Rate::default()), &sounds).unwrap();
+    mixer.event(Frame(0), &Event::SoundStart(start)).unwrap();
+    mixer.finish(Frame(1));
+    assert_eq!(mixer.pull().unwrap().unwrap().samples(), [0.25; 2 * FRAME]);
+    assert!(scratch.path("own.ran").exists());
 }
 
 #[test]

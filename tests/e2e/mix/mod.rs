@@ -4,6 +4,7 @@ mod cue_sheets;
 mod faults;
 mod formats;
 mod takes;
+mod wavs;
 
 use crate::support::Scratch;
 

@@ -5,6 +5,7 @@ mod faults;
 mod h264;
 mod hooked;
 pub mod media;
+mod memory;
 mod mux;
 mod mux_faults;
 mod mux_joins;

@@ -5,7 +5,7 @@ use super::painter::Painter;
 use crate::step::Kind;
 use crate::{Element, Frame, Role, SoundRequest, Stage, World};
 use retake_format::content_hash;
-use retake_sdk::{Channels, Cue, Game, Millis, Picture, Setup, Shot, SoundChange, Step, Voice};
+use retake_sdk::{Cue, Game, Millis, Setup, Shot, SoundChange, Step, Voice};
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
@@ -72,10 +72,16 @@ impl StageGame {
 
     /// Packed RGBA rows.
     pub fn paint(&mut self, blend: f32, size: retake_sdk::Size) -> &mut [u8] {
-        let new = || Painter::new(self.stage.clone(), &self.folder);
-        self.pixels.resize(size.pixels() * 4, 0);
-        self.painter.get_or_insert_with(new).paint(&self.world, blend, &mut self.pixels, size);
+        let mut pixels = std::mem::take(&mut self.pixels);
+        pixels.resize(size.pixels() * 4, 0);
+        self.paint_on(&mut pixels, blend, size);
+        self.pixels = pixels;
         &mut self.pixels
+    }
+
+    fn paint_on(&mut self, rgba: &mut [u8], blend: f32, size: retake_sdk::Size) {
+        let new = || Painter::new(self.stage.clone(), &self.folder);
+        self.painter.get_or_insert_with(new).paint(&self.world, blend, rgba, size);
     }
 
     fn sound(&mut self, sound: SoundRequest, step: &mut Step) -> Option<()> {
@@ -130,8 +136,8 @@ impl Game for StageGame {
 
     fn draw(&mut self, shot: &mut Shot) {
         let size = shot.size().unwrap_or(self.stage.size);
-        let pixels = self.paint(shot.blend(), size);
-        shot.submit(Picture::new(pixels, size, Channels::Rgba));
+        let blend = shot.blend();
+        shot.submit_in_place(size, |rgba| self.paint_on(rgba, blend, size));
     }
 }
 

@@ -6,8 +6,8 @@ mod y4m;
 
 pub use video::Video;
 
-use crate::ffmpeg::Ffmpeg;
 use anyhow::{Context, Result, anyhow, bail, ensure};
+use retake_ffmpeg::Ffmpeg;
 use retake_format::stream::{Packet, Pixels, StreamError, StreamHeader, StreamReader, is_stream};
 use retake_format::{Picture, Rate, SampleRate, is_take};
 use retake_frames::widen_pipe;

@@ -2,8 +2,8 @@
 
 use super::{Chunk, Receiver, read_stream};
 use crate::Preset;
-use crate::ffmpeg::{Ffmpeg, words};
 use anyhow::{Context, Result, anyhow, ensure};
+use retake_ffmpeg::{Ffmpeg, words};
 use retake_format::stream::{StreamHeader, StreamReader};
 use retake_format::{Rate, SampleRate, Size};
 use serde::Deserialize;

@@ -2,7 +2,7 @@
 
 RETAKE := target/release/retake
 
-.PHONY: linker build demo scene tables eval-tables test lint compatibility bench fuzz dist check-install check-windows
+.PHONY: linker build demo scene tables eval-tables test test-current lint compatibility bench fuzz dist check-install check-windows
 
 # Rust links with the system's C compiler.
 linker:
@@ -33,6 +33,13 @@ eval-tables: tables
 test: linker
 	scripts/setup & setup=$$!; cargo test --locked --no-run; built=$$?; wait $$setup && exit $$built
 	cargo test --locked --no-fail-fast
+	LD_LIBRARY_PATH=$(CURDIR)/target/tools/sdl2-compat/lib cargo test --locked --test e2e -- hook::
+
+UNSTABLE := /var/tmp/retake-unstable
+
+test-current: linker
+	scripts/setup
+	scripts/test-current $(UNSTABLE)
 
 lint:
 	scripts/lint

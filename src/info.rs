@@ -129,9 +129,9 @@ impl<'a> Info<'a> {
         let mut row = |label: &str, text: &dyn Display| {
             writeln!(out, "{label:<10}{}", text.to_string().replace(char::is_control, "\u{fffd}"))
         };
-        let door = if self.hooked { "hooked" } else { "SDK" };
+        let way = if self.hooked { "hooked" } else { "SDK" };
         let game = format!("{} {}", self.game, self.version);
-        row("game", &format!("{} ({door}), build {}", game.trim_end(), self.build))?;
+        row("game", &format!("{} ({way}), build {}", game.trim_end(), self.build))?;
         if !self.command.is_empty() {
             row("command", &self.command.join(" "))?;
         }

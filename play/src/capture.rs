@@ -7,7 +7,7 @@ use crate::schedule::Schedule;
 use crate::sound::{Sources, note_unheard_events, stream_rate};
 use anyhow::{Result, ensure};
 use retake_format::{Event, Frame, Picture, Rate, SampleRate};
-use retake_host::{Door, Hello, Viewer};
+use retake_host::{Hello, Integration, Viewer};
 use retake_shell::CancelToken;
 use std::mem;
 use std::path::Path;
@@ -72,7 +72,7 @@ fn sources(rate: Rate, mixer: Option<SampleRate>) -> Sources {
 
 impl Viewer for Capture {
     fn hello(&mut self, hello: &Hello) -> Result<()> {
-        self.is_sdk = hello.door == Door::Sdk;
+        self.is_sdk = hello.integration == Integration::Sdk;
         Ok(())
     }
 

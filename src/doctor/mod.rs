@@ -5,7 +5,9 @@ mod watch;
 
 use anyhow::Result;
 use retake_format::{Exit, Moment};
-use retake_host::{Door, GameArgs, Input, NoticeKind, RecordOptions, Recorded, ReplayOptions};
+use retake_host::{
+    GameArgs, Input, Integration, NoticeKind, RecordOptions, Recorded, ReplayOptions,
+};
 use retake_host::{record, replay};
 use retake_shell::{Outcome, TakeFile, interrupt};
 use std::io::{self, Write};
@@ -58,7 +60,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     let (mut findings, mut first) = (Findings::default(), Watch::default());
     let recorded = record(&take, &game, &options, Input::none(), &mut first);
     interrupt::check()?;
-    let outcome = match (first.door, recorded) {
+    let outcome = match (first.integration, recorded) {
         (None, Err(error)) => {
             findings.add("hooked", format!("no: {error:#}"));
             let (cause, remedy) = program::obstacle(&program);
@@ -79,7 +81,7 @@ fn examine(
     first: &Watch,
     findings: &mut Findings,
 ) -> Result<Outcome> {
-    let is_hooked = first.door == Some(Door::Hook);
+    let is_hooked = first.integration == Some(Integration::Hook);
     findings.add("hooked", if is_hooked { "yes, through SDL" } else { "no need: it has the SDK" });
     let (frames, exit) = (recorded.ending.frames, recorded.ending.exit);
     findings.add("ran", format!("{frames} frames, and {exit}"));

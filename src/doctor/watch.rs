@@ -2,11 +2,11 @@
 
 use anyhow::Result;
 use retake_format::{ContentHash, Event, Frame, Picture, SampleRate, Size, content_hash};
-use retake_host::{Door, Hello, Notice, NoticeKind, Viewer};
+use retake_host::{Hello, Integration, Notice, NoticeKind, Viewer};
 
 #[derive(Default)]
 pub struct Watch {
-    pub door: Option<Door>,
+    pub integration: Option<Integration>,
     /// Of the last picture.
     pub size: Option<Size>,
     /// Both runs have one renderer, so even their pixels should agree.
@@ -42,7 +42,7 @@ impl Watch {
 
 impl Viewer for Watch {
     fn hello(&mut self, hello: &Hello) -> Result<()> {
-        self.door = Some(hello.door);
+        self.integration = Some(hello.integration);
         Ok(())
     }
 

@@ -12,6 +12,7 @@ mod mix;
 mod racer;
 mod scale;
 mod sdk;
+mod sdl2_compat;
 mod takes;
 mod tweaks;
 mod video;

@@ -20,6 +20,6 @@ pub use home::Home;
 pub use launch::{GameArgs, has_display};
 pub use record::{Input, RecordOptions, Recorded, record};
 pub use replay::{CheckArgs, ReplayOptions, Verdict, replay};
-pub use retake_wire::{Door, Hello, Notice, NoticeKind, ProfileRow};
+pub use retake_wire::{Hello, Integration, Notice, NoticeKind, ProfileRow};
 pub use runner::TimedOut;
 pub use viewer::{Nobody, Viewer};

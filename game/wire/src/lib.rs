@@ -5,7 +5,7 @@
 //! host sends [`Order`]s some frames ahead and the game sends [`Report`]s back, so that neither
 //! waits for the other on every frame. A frame goes like this:
 //!
-//! 1. The game reads orders up to an [`Order::Step`]: [`Link::next_step`].
+//! 1. The game reads orders up to an [`Order::Step`]: [`Link::next_frame`].
 //! 2. In live play it reports the player's input, as events.
 //! 3. It reports [`Report::Begin`] and [commits](Link::commit), so a crash in the step loses no
 //!    input.
@@ -28,10 +28,10 @@ mod spool;
 
 pub use codec::{Codec, MAX_MESSAGE_BYTES, read_message, write_message};
 pub use folder::{FOLDER_VARIABLE, Folder};
-pub use link::{Link, Step};
+pub use link::{FrameOrders, Link};
 #[cfg(windows)]
 pub use loopback::{Listener, Stream};
-pub use messages::{Door, Hello, Notice, NoticeKind, Order, ProfileRow, Report, Settings};
+pub use messages::{Hello, Integration, Notice, NoticeKind, Order, ProfileRow, Report, Settings};
 pub use pacer::{Pace, Pacer};
 pub use pictures::{PICTURE_SLOTS, PictureSlots};
 pub use retake_events::{Channels, Layout};

@@ -15,7 +15,7 @@ const LONGEST_SPOOLED: Duration = Duration::from_millis(80);
 
 /// What the host orders for one frame. Reuse it, and reading orders does not allocate.
 #[derive(Debug, Default)]
-pub struct Step {
+pub struct FrameOrders {
     /// See [`Order::Restore`].
     pub restore: Option<(Frame, Snapshot)>,
     /// See [`Order::Save`].
@@ -66,17 +66,17 @@ impl Link {
     }
 
     /// Fills in the next frame's orders, or returns `false` if there are no more frames.
-    pub fn next_step(&mut self, step: &mut Step) -> io::Result<bool> {
-        step.restore = None;
-        step.save = false;
-        step.inputs.clear();
-        step.draws.clear();
+    pub fn next_frame(&mut self, orders: &mut FrameOrders) -> io::Result<bool> {
+        orders.restore = None;
+        orders.save = false;
+        orders.inputs.clear();
+        orders.draws.clear();
         loop {
             match self.early.pop_front().map_or_else(|| self.receive(), Ok)? {
-                Order::Restore(frame, snapshot) => step.restore = Some((frame, snapshot)),
-                Order::Save => step.save = true,
-                Order::Input(event) => step.inputs.push(event),
-                Order::Draw(blend) => step.draws.push(blend),
+                Order::Restore(frame, snapshot) => orders.restore = Some((frame, snapshot)),
+                Order::Save => orders.save = true,
+                Order::Input(event) => orders.inputs.push(event),
+                Order::Draw(blend) => orders.draws.push(blend),
                 Order::Release => self.free_slots += 1,
                 Order::Step => return Ok(true),
                 Order::Stop => return Ok(false),

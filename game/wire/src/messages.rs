@@ -31,7 +31,7 @@ pub struct Settings {
 
 /// How a game joined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Door {
+pub enum Integration {
     /// Unmodified, through the SDL hook.
     Hook,
     /// By calling the SDK.
@@ -44,7 +44,7 @@ pub struct Hello {
     /// The [`PROTOCOL`](crate::PROTOCOL) that it was built with.
     pub protocol: u16,
     /// How it joined.
-    pub door: Door,
+    pub integration: Integration,
     /// What an SDK game calls itself; for a hooked one, its executable's file name.
     pub name: Name,
     /// An SDK game's version.

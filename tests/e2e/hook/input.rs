@@ -72,3 +72,13 @@ fn full_screen_is_the_display_that_the_take_has() {
         assert_eq!(replay(&scratch, &game).header.size.to_string(), given);
     }
 }
+
+#[test]
+fn the_mouse_is_in_the_renderers_logical_pixels() {
+    let scratch = Scratch::with_sdl_game();
+    let script = "1 mouse 59 59\n2 click left\n3 window resize 320x120\n4 mouse 139 59\n5 end";
+    let run = record(&scratch, script, "./sdl-game log logical=30x30").ok();
+    let expected =
+        ["0: focus", "1: mouse 9 14", "2: click 1 at 9 14", "3: size 320x120", "4: mouse 9 14"];
+    assert_eq!(logged(&run.stderr), expected);
+}

@@ -79,6 +79,13 @@ fn a_captured_mouse_replays() {
 }
 
 #[test]
+fn a_live_mouse_is_scaled_to_a_logical_size_once() {
+    let play = Play::start("logical=30x30 describe");
+    play.act("mousemove 59 59", "mouse 9 14");
+    play.finish("logical=30x30 describe");
+}
+
+#[test]
 fn a_pad_that_comes_and_goes_replays() {
     let play = Play::start("virtual-pad");
     wait_until("the pad has gone", || play.rec.stderr().contains("pad removed"));

@@ -21,14 +21,14 @@ const WHITE: [u8; 3] = [0xff; 3];
 const SAMPLES_IN_A_FRAME: usize = 800;
 
 /// Records a script's lines as `a.take`.
-fn record(scratch: &Scratch, script: &str, game: &str) -> Run {
+pub fn record(scratch: &Scratch, script: &str, game: &str) -> Run {
     scratch.write("keys.txt", script);
     scratch.sh(&format!("rec -o a.take --script keys.txt -- {game}"))
 }
 
 /// Replays `a.take`, which must pass its checks.
 #[track_caller]
-fn replay(scratch: &Scratch, game: &str) -> Decoded {
+pub fn replay(scratch: &Scratch, game: &str) -> Decoded {
     let run = scratch.sh(&format!("play a.take -- {game}")).ok();
     assert!(!run.stderr.contains("unchecked"), "{}", run.stderr);
     Decoded::stream(&run.stdout)
@@ -54,6 +54,6 @@ fn square(film: &Decoded, frame: usize) -> Option<u32> {
 }
 
 /// What `sdl-game log` printed.
-fn logged(output: &str) -> Vec<&str> {
+pub fn logged(output: &str) -> Vec<&str> {
     output.lines().filter_map(|line| line.strip_prefix("step ")).collect()
 }

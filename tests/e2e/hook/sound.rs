@@ -64,3 +64,8 @@ fn sounds_in_the_games_memory_can_be_extracted_on_another_machine() {
     scratch.sh("mix a.take --assets sounds -o a.wav").ok();
     assert_eq!(louder_than(0.1, &left_channel(&scratch, "a.wav")), BEEP);
 }
+
+#[test]
+fn a_callback_does_not_run_while_the_game_holds_its_lock() {
+    assert_eq!(peak(&film(SCRIPT, "callback locked").sound), 0.0);
+}

@@ -79,3 +79,16 @@ fn a_setgid_program_behind_a_script_that_runs_others_first() {
         .ok();
     assert_hooked(&scratch, "./start", 60);
 }
+
+#[test]
+fn a_temporary_folder_that_forbids_running_files() {
+    let scratch = Scratch::with_sdl_game();
+    scratch.write(
+        "noexec.sh",
+        "mount -t tmpfs -o noexec tmp \"$TMPDIR\"
+         rec -o a.take --headless --frames 5 -- ./sdl-game
+         play a.take --verify -- ./sdl-game",
+    );
+    let run = scratch.sh("[[ $EUID == 0 ]] || root=-r; unshare ${root-} -m sh -e noexec.sh");
+    run.ok().says("replays as it was recorded");
+}

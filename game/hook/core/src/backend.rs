@@ -2,7 +2,7 @@
 
 use crate::Lock;
 use retake_events::{Event, Layout, SampleRate, Size};
-use retake_wire::{Report, Step};
+use retake_wire::{FrameOrders, Report};
 use std::io;
 use std::time::Duration;
 
@@ -21,7 +21,7 @@ pub trait Os: Send + Sync {
 /// The tool that runs the game. These are the methods of [`retake_wire::Link`].
 pub trait Host: Send {
     /// Fills in the next frame's orders, or returns `false` if there are no more frames.
-    fn next_step(&mut self, orders: &mut Step) -> io::Result<bool>;
+    fn next_frame(&mut self, orders: &mut FrameOrders) -> io::Result<bool>;
 
     /// Queues a report.
     fn report(&mut self, report: &Report);

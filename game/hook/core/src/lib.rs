@@ -13,6 +13,7 @@
 
 pub mod audio;
 pub mod backend;
+pub mod blit;
 mod checks;
 mod clock;
 mod entropy;

@@ -3,7 +3,7 @@
 use crate::backend::Host;
 use crate::{Core, Lock, thread};
 use retake_events::{Event, Frame, Window};
-use retake_wire::{Pacer, Report, Step};
+use retake_wire::{FrameOrders, Pacer, Report};
 use std::io;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
@@ -18,7 +18,7 @@ pub struct Session {
 
 struct Current {
     host: Box<dyn Host>,
-    orders: Step,
+    orders: FrameOrders,
     frame: Frame,
     /// When frame 0 began on the virtual clock.
     origin: Duration,
@@ -37,7 +37,7 @@ impl Core {
         thread::as_system(|| {
             let mut current = Current {
                 host: self.os.connect(),
-                orders: Step::default(),
+                orders: FrameOrders::default(),
                 frame: Frame(0),
                 origin: self.clock.now(),
                 started: Instant::now(),
@@ -81,7 +81,7 @@ impl Core {
 
     fn begin_frame(&self, current: &mut Current) -> io::Result<()> {
         let Current { host, orders, .. } = current;
-        if !host.next_step(orders)? {
+        if !host.next_frame(orders)? {
             host.flush()?;
             self.os.exit();
         }

@@ -53,7 +53,7 @@ fn suspect_the_kind_of_sdl2(version: Version, below_compat: bool) {
     };
     let text = format!(
         "the game is running on {in_use}, which is the likely cause if the take was made on \
-         {other}: a take from Retake 0.1 replays only on the kind of SDL2 that it was made on"
+         {other}: a take from the first release of Retake replays only on the kind of SDL2 that it was made on"
     );
     core().outbox.notice(NoticeKind::LikelyCause, &text);
 }

@@ -4,7 +4,7 @@ use crate::GameArgs;
 use anyhow::{Context, Result};
 use retake_format::script::{Controls, Script};
 use retake_format::{Event, Frame, Rate};
-use retake_wire::{Door, Hello};
+use retake_wire::{Hello, Integration};
 use std::iter::{self, Peekable};
 
 type Events<'a> = Box<dyn Iterator<Item = Result<(Frame, Event)>> + 'a>;
@@ -52,9 +52,9 @@ impl<'a> Input<'a> {
             Self::Events(events) => (events, frames),
             Self::Script { name, script, until_exit } => {
                 let Hello { buttons, axes, tweaks, .. } = hello;
-                let controls = match hello.door {
-                    Door::Hook => Controls::Devices,
-                    Door::Sdk => Controls::Named { buttons, axes, tweaks },
+                let controls = match hello.integration {
+                    Integration::Hook => Controls::Devices,
+                    Integration::Sdk => Controls::Named { buttons, axes, tweaks },
                 };
                 let resolved = script.resolve(rate, controls).with_context(|| name.clone())?;
                 let end = [frames, resolved.end].into_iter().flatten().min().or_else(|| {

@@ -13,7 +13,7 @@ use anyhow::{Result, ensure};
 use file::Recording;
 use retake_format::{Ending, Event, Frame, Header, HookRules, InputState, Rate};
 use retake_replay::SNAPSHOT_INTERVAL;
-use retake_wire::{Door, Settings};
+use retake_wire::{Integration, Settings};
 use std::path::Path;
 use std::time::Duration;
 
@@ -82,10 +82,10 @@ pub fn record(
     let mut runner = Runner::start(game, &settings, &options.home, header.check_every, viewer)?;
     // SDL would carry on with no window, and nobody could play or quit.
     ensure!(
-        !settings.live || runner.hello.door == Door::Sdk || has_display(),
+        !settings.live || runner.hello.integration == Integration::Sdk || has_display(),
         "there is no display to play on: set DISPLAY, or give --script or --headless"
     );
-    header.hook = (runner.hello.door == Door::Hook).then_some(rules);
+    header.hook = (runner.hello.integration == Integration::Hook).then_some(rules);
     header.game = identity::of(&runner.hello, game);
     header.game.command = options.command.clone().unwrap_or(header.game.command);
 

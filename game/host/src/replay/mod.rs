@@ -13,7 +13,7 @@ use anyhow::{Result, bail, ensure};
 use retake_format::{Event, Frame, HookRules, InputState, NamedValue};
 use retake_replay::Verifier;
 use retake_shell::TakeFile;
-use retake_wire::{Door, Hello, Settings};
+use retake_wire::{Hello, Integration, Settings};
 use std::collections::VecDeque;
 use std::mem;
 use std::time::Duration;
@@ -84,6 +84,7 @@ pub fn replay(
     verdict.add(verifier.finish());
     let (ending, last_words) = runner.finish();
     verdict.conclude(take, ending, last_words, verifier.has_compared());
+    verdict.blame(&runner.likely_causes);
     if let Some(folder) = &options.extract_sounds {
         let count = runner.sounds.extract(folder)?;
         game.note(format_args!("extracted {count} sounds to {}", folder.display()));
@@ -119,14 +120,14 @@ fn settings(take: &TakeFile, options: &ReplayOptions) -> Result<Settings> {
 /// Fails unless this game can do what is asked.
 fn suits(take: &TakeFile, options: &ReplayOptions, hello: &Hello) -> Result<()> {
     let (take_name, recorded, name) = (take.name(), &take.header().game.name, &hello.name);
-    match (take.header().hook, hello.door) {
-        (Some(_), Door::Sdk) => {
+    match (take.header().hook, hello.integration) {
+        (Some(_), Integration::Sdk) => {
             bail!("{take_name} is of the hooked game {recorded:?}, but {name:?} uses the SDK")
         }
-        (None, Door::Hook) => {
+        (None, Integration::Hook) => {
             bail!("{take_name} is of the SDK game {recorded:?}, but {name:?} does not use the SDK")
         }
-        (_, Door::Hook) if options.profile => bail!("only an SDK game reports a profile"),
+        (_, Integration::Hook) if options.profile => bail!("only an SDK game reports a profile"),
         _ => {}
     }
     let is_declared = |name: &str| hello.options.iter().any(|it| it.eq_ignore_ascii_case(name));

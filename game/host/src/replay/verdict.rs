@@ -1,7 +1,7 @@
 //! What a replay has shown.
 
 use super::ReplayOptions;
-use retake_format::{Aspect, Desync, Difference, Ending, Exit, Frame};
+use retake_format::{Aspect, Desync, Difference, Ending, Exit, Frame, Name};
 use retake_shell::{Outcome, TakeFile, note};
 use std::ops::Range;
 
@@ -107,6 +107,13 @@ impl Verdict {
             self.notes.push("this replay is unchecked: the take has no usable check of it".into());
         }
         (self.ending, self.last_words, self.checked) = (now, last_words, checked);
+    }
+
+    /// Adds what may be to blame, if the replay differs.
+    pub(super) fn blame(&mut self, likely_causes: &[Name]) {
+        if !self.is_faithful() {
+            self.notes.extend(likely_causes.iter().map(Name::to_string));
+        }
     }
 
     /// Whether the viewer has had all of its frames, and they are as the take or the user wants

@@ -10,7 +10,7 @@ use anyhow::{Result, bail, ensure};
 use lookahead::Lookahead;
 use retake_format::{Ending, Event, Exit, Frame, Name, Snapshot};
 use retake_replay::FrameLog;
-use retake_wire::{Hello, Order, Report, Settings};
+use retake_wire::{Hello, Notice, NoticeKind, Order, Report, Settings};
 use std::collections::{HashSet, VecDeque};
 use std::mem;
 use std::time::Instant;
@@ -53,6 +53,8 @@ pub struct Runner<'a> {
     left_in_frame: bool,
     owed_pictures: usize,
     notices: HashSet<Name>,
+    /// What the game says may be to blame, should the replay differ.
+    pub likely_causes: Vec<Name>,
     lookahead: Lookahead,
 }
 
@@ -85,6 +87,7 @@ impl<'a> Runner<'a> {
             left_in_frame: false,
             owed_pictures: 0,
             notices: HashSet::new(),
+            likely_causes: Vec::new(),
             lookahead: Lookahead::new(),
         })
     }
@@ -211,6 +214,9 @@ impl<'a> Runner<'a> {
                 self.sounds.keep(bytes);
             }
             Report::Profile(row) => self.viewer.profile(frame, &row)?,
+            Report::Notice(Notice { kind: NoticeKind::LikelyCause, text }) => {
+                self.likely_causes.push(text);
+            }
             Report::Notice(notice) => {
                 if self.notices.insert(notice.text.clone()) {
                     self.game.note(&notice.text);

@@ -3,7 +3,7 @@
 use super::Live;
 use crate::{Error, Event, Game, Result};
 use retake_runtime::{Manifest, PictureSink, Simulation};
-use retake_wire::{Door, Folder, Hello, Layout, Link, Pacer, ProfileRow, Report, Settings};
+use retake_wire::{Folder, Hello, Integration, Layout, Link, Pacer, ProfileRow, Report, Settings};
 use std::time::Instant;
 use std::{env, mem, thread};
 
@@ -19,7 +19,7 @@ pub struct Hosted {
 #[derive(Debug)]
 struct Connection {
     host: Host,
-    orders: retake_wire::Step,
+    orders: retake_wire::FrameOrders,
     /// What keeps live play to real time, and when it began.
     pacer: Option<(Pacer, Instant)>,
     /// Whether a take is being written and lacks the snapshot that the game itself can watch it
@@ -49,7 +49,7 @@ impl Hosted {
                 none.insert(Connection::open(&self.folder, &self.settings, game, &live.simulation)?)
             }
         };
-        while connection.host.link.next_step(&mut connection.orders).map_err(Error::Tool)? {
+        while connection.host.link.next_frame(&mut connection.orders).map_err(Error::Tool)? {
             let shown = connection.pace();
             connection.step(game, live)?;
             connection.draw(game, live, shown)?;
@@ -76,7 +76,7 @@ impl Connection {
         let snapshot = simulation.snapshot_buffer(game);
         let hello = Hello {
             protocol: retake_wire::PROTOCOL,
-            door: Door::Sdk,
+            integration: Integration::Sdk,
             name: manifest.name.clone(),
             version: manifest.version.clone(),
             executable: env::current_exe().unwrap_or_default().to_string_lossy().into(),
@@ -95,7 +95,7 @@ impl Connection {
         }
         Ok(Self {
             host: Host { link, wants_profile: settings.profile },
-            orders: retake_wire::Step::default(),
+            orders: retake_wire::FrameOrders::default(),
             pacer: settings.live.then(|| (Pacer::new(settings.rate), Instant::now())),
             owes_first_snapshot: settings.recording,
             snapshot: snapshot.unwrap_or_default(),

@@ -52,7 +52,7 @@ structs! {
     Button { name, down }
     ContentHash { 0 }
     Frame { 0 }
-    Hello { protocol, door, name, version, executable, buttons, axes, tweaks, options, snapshots }
+    Hello { protocol, integration, name, version, executable, buttons, axes, tweaks, options, snapshots }
     HookRules { behaviour, free_presents, creep_after_reads, creep_micros, epoch_seconds, display }
     Key { scancode, down, types, keycode }
     Layout { size, stride, channels, bottom_up }
@@ -80,7 +80,7 @@ structs! {
 
 enums! {
     Channels { 0 Rgba, 1 Bgra }
-    Door { 0 Hook, 1 Sdk }
+    Integration { 0 Hook, 1 Sdk }
     Event {
         0 Start(snapshot), 1 Snapshot(snapshot), 2 Key(key), 3 Text(text), 4 MouseMove(motion),
         5 MouseButton(button), 6 Wheel(turn), 7 Pad(pad), 8 PadButton(button), 9 PadAxis(axis),

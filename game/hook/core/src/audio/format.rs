@@ -4,6 +4,26 @@ const FLOAT: u16 = 0x100;
 const BIG_ENDIAN: u16 = 0x1000;
 const SIGNED: u16 = 0x8000;
 
+/// For each number of channels, in SDL's order: how much of each goes to the left and the right.
+const SPEAKERS: [&[[f32; 2]]; 8] = {
+    const HALF_POWER: f32 = std::f32::consts::FRAC_1_SQRT_2;
+    const FRONT: [[f32; 2]; 2] = [[1.0, 0.0], [0.0, 1.0]];
+    const LEFT: [f32; 2] = [HALF_POWER, 0.0];
+    const RIGHT: [f32; 2] = [0.0, HALF_POWER];
+    const CENTRE: [f32; 2] = [HALF_POWER; 2];
+    const BASS: [f32; 2] = [0.5; 2];
+    [
+        &[[1.0; 2]],
+        &FRONT,
+        &[FRONT[0], FRONT[1], BASS],
+        &[FRONT[0], FRONT[1], LEFT, RIGHT],
+        &[FRONT[0], FRONT[1], BASS, LEFT, RIGHT],
+        &[FRONT[0], FRONT[1], CENTRE, BASS, LEFT, RIGHT],
+        &[FRONT[0], FRONT[1], CENTRE, BASS, [0.5; 2], LEFT, RIGHT],
+        &[FRONT[0], FRONT[1], CENTRE, BASS, LEFT, RIGHT, LEFT, RIGHT],
+    ]
+};
+
 /// How the samples of one instant are stored.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Format {
@@ -56,6 +76,57 @@ impl Format {
         }
     }
 
+    /// To samples with another number of channels. More than two are folded down, each to its side.
+    pub fn to_channels(self, bytes: &[u8], channels: usize) -> Vec<f32> {
+        let samples = bytes.chunks_exact(self.sample_bytes()).map(|it| self.sample(it));
+        let samples: Vec<_> = samples.collect();
+        if channels == self.channels {
+            return samples;
+        }
+        let sides = samples.chunks_exact(self.channels).map(|instant| {
+            let shares = instant.iter().zip(SPEAKERS[self.channels - 1]);
+            shares
+                .fold([0.0; 2], |sum, (it, share)| [sum[0] + it * share[0], sum[1] + it * share[1]])
+        });
+        let spread = |[left, right]: [f32; 2]| {
+            let front = if channels == 1 { [(left + right) / 2.0, 0.0] } else { [left, right] };
+            front.into_iter().chain(std::iter::repeat(0.0)).take(channels)
+        };
+        sides.flat_map(spread).collect()
+    }
+
+    /// The bytes of some samples. One that is too loud for an integer is clipped.
+    pub fn encode(self, samples: &[f32]) -> impl Iterator<Item = u8> {
+        let size = self.sample_bytes();
+        samples.iter().flat_map(move |&sample| {
+            let full = f64::from(1u32 << (8 * size - 1));
+            let whole = (f64::from(sample) * full + full + 0.5).clamp(0.0, 2.0 * full - 1.0) as u32;
+            let word = match (self.encoding & FLOAT, self.encoding & SIGNED) {
+                (FLOAT, _) => sample.to_bits(),
+                (_, SIGNED) => whole ^ full as u32,
+                _ => whole,
+            };
+            let is_big = self.encoding & BIG_ENDIAN != 0;
+            let word = if is_big { word.swap_bytes() >> (32 - 8 * size) } else { word };
+            word.to_le_bytes().into_iter().take(size)
+        })
+    }
+
+    /// Adds sound, at a gain, to as much other sound.
+    pub fn add(self, sound: &[u8], gain: f32, to: &mut [u8]) {
+        if self.encoding == Self::S16 {
+            for (sum, sample) in to.as_chunks_mut().0.iter_mut().zip(sound.as_chunks().0) {
+                let sample = (f32::from(i16::from_le_bytes(*sample)) * gain) as i16;
+                *sum = i16::from_le_bytes(*sum).saturating_add(sample).to_le_bytes();
+            }
+            return;
+        }
+        let mut sums = self.to_channels(to, self.channels);
+        let samples = self.to_channels(sound, self.channels);
+        sums.iter_mut().zip(samples).for_each(|(sum, sample)| *sum += sample * gain);
+        to.iter_mut().zip(self.encode(&sums)).for_each(|(byte, sum)| *byte = sum);
+    }
+
     fn sample(self, bytes: &[u8]) -> f32 {
         let shift_in = |word: u32, &byte: &u8| word >> 8 | u32::from(byte) << 24;
         let word = match self.encoding & BIG_ENDIAN {
@@ -71,7 +142,7 @@ impl Format {
 }
 
 #[test]
-fn every_encoding_of_a_half_and_minus_a_half_decodes_alike() {
+fn every_encoding_of_a_half_and_minus_a_half_decodes_alike_and_encodes_back() {
     let encodings: [(u16, &[u8]); 6] = [
         (8, &[0xc0, 0x40]),
         (SIGNED | 8, &[0x40, 0xc0]),
@@ -85,5 +156,6 @@ fn every_encoding_of_a_half_and_minus_a_half_decodes_alike() {
         Format { encoding, channels: 2 }.decode(bytes, &mut stereo);
         Format { encoding, channels: 1 }.decode(bytes, &mut mono);
         assert_eq!((stereo, mono), ([0.5, -0.5], [0.5, 0.5, -0.5, -0.5]), "{encoding:#x}");
+        assert!(Format { encoding, channels: 2 }.encode(&stereo).eq(bytes.iter().copied()));
     }
 }

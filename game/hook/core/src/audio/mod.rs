@@ -1,8 +1,10 @@
 //! The game's own sound. Its devices are not real: at the end of each frame, each is asked for
 //! exactly that frame's samples.
 
+mod convert;
 mod format;
 
+pub use convert::{Converter, Spec};
 pub use format::Format;
 
 use crate::Lock;

@@ -4,7 +4,7 @@ use retake_events::{Channels, Event, Frame, HookRules, Layout, Rate, Size};
 use retake_hook_core::backend::{Host, Os, Window};
 use retake_hook_core::thread::{self, Role};
 use retake_hook_core::{Core, Lock, Vsync};
-use retake_wire::{Report, Settings, Step};
+use retake_wire::{FrameOrders, Report, Settings};
 use std::io;
 use std::sync::Arc;
 use std::time::Duration;
@@ -102,7 +102,7 @@ impl Os for FakeHost {
 }
 
 impl Host for FakeHost {
-    fn next_step(&mut self, orders: &mut Step) -> io::Result<bool> {
+    fn next_frame(&mut self, orders: &mut FrameOrders) -> io::Result<bool> {
         let due = self.inputs.iter().filter(|input| input.0 == self.frame);
         orders.inputs = due.map(|input| input.1.clone()).collect();
         orders.draws = self.draws.then_some(1.0).into_iter().collect();

@@ -6,7 +6,7 @@ use retake_events::Layout;
 use retake_hook_core::Core;
 use retake_hook_core::backend::{Host, Os};
 use retake_hook_core::thread::{self, Behalf, Role};
-use retake_wire::{Door, Folder, Hello, Link, PROTOCOL, Report, Step};
+use retake_wire::{Folder, FrameOrders, Hello, Integration, Link, PROTOCOL, Report};
 use std::fs::File;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
@@ -107,7 +107,7 @@ fn hello() -> Hello {
     let executable = env::current_exe().unwrap_or_default();
     Hello {
         protocol: PROTOCOL,
-        door: Door::Hook,
+        integration: Integration::Hook,
         name: executable.file_name().unwrap_or_default().to_string_lossy().into(),
         version: "".into(),
         executable: executable.to_string_lossy().into(),
@@ -122,8 +122,8 @@ fn hello() -> Hello {
 struct Connected(Link);
 
 impl Host for Connected {
-    fn next_step(&mut self, orders: &mut Step) -> io::Result<bool> {
-        self.0.next_step(orders)
+    fn next_frame(&mut self, orders: &mut FrameOrders) -> io::Result<bool> {
+        self.0.next_frame(orders)
     }
 
     fn report(&mut self, report: &Report) {

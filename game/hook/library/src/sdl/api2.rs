@@ -1,6 +1,6 @@
 //! SDL2's own functions and structs.
 
-use super::{Renderer, Status, Stream, Texture, Window, original};
+use super::{Renderer, Status, Stream, Surface, Texture, Window, original};
 use crate::os::{Opaque, Out, Text};
 use std::ffi::c_int;
 
@@ -54,6 +54,18 @@ functions! {
         texture: Texture, format: Out<u32>, access: Out<c_int>, width: Out<c_int>,
         height: Out<c_int>,
     ) -> Status;
+
+    safe fn SDL_GetSurfaceBlendMode(surface: Surface, mode: Out<u32>) -> c_int;
+    safe fn SDL_GetSurfaceColorMod(surface: Surface, red: Out<u8>, green: Out<u8>, blue: Out<u8>) -> c_int;
+    safe fn SDL_GetSurfaceAlphaMod(surface: Surface, alpha: Out<u8>) -> c_int;
+    /// From SDL 2.0.9.
+    safe fn SDL_HasColorKey(surface: Surface) -> c_int;
+    safe fn SDL_GetColorKey(surface: Surface, key: Out<u32>) -> c_int;
+    safe fn SDL_SetColorKey(surface: Surface, keyed: c_int, key: u32) -> c_int;
+    unsafe fn SDL_LowerBlit(
+        source: Surface, from: &mut [c_int; 4], target: Surface, to: &mut [c_int; 4],
+    ) -> c_int;
+    unsafe fn SDL_ConvertSurface(surface: Surface, format: Opaque, flags: u32) -> Surface;
 
     safe fn SDL_OpenAudioDevice(
         name: Text, capture: c_int, wanted: &AudioSpec, obtained: Out<AudioSpec>, changes: c_int,

@@ -1,5 +1,6 @@
 //! SDL2's sound devices, which call back for their samples or have them queued.
 
+use super::conversion2;
 use super::ids::{self, id};
 use crate::audio;
 use crate::os::{Opaque, Out, Text, core, items};
@@ -147,8 +148,9 @@ patches! {
     // SDL mixes in the format of its legacy device, which it does not know is open.
     fn SDL_MixAudio(to: Opaque, from: Opaque, bytes: u32, volume: c_int) {
         let encoding = *LEGACY_ENCODING.lock();
+        let mix = if core().rules.one_sdl2 { conversion2::mix } else { api2::SDL_MixAudioFormat };
         // SAFETY: these are the call's own arguments.
-        unsafe { api2::SDL_MixAudioFormat(to, from, encoding, bytes, volume) };
+        unsafe { mix(to, from, encoding, bytes, volume) };
     }
 
     fn SDL_QueueAudio(device: u32, samples: *const u8, bytes: u32) -> Status {

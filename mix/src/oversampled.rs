@@ -87,8 +87,10 @@ impl Oversampled {
 
     /// The points from number `first` on. Those outside the clip come from the laps beside it.
     fn filter(&self, samples: &[f32], kernel: &Kernel, scale: u128, first: i128) -> Points {
+        // With twice the bits of a position, so that its error does not add up.
+        let spacing = (1 << (3 * FRACTION_BITS)) / scale.cast_signed();
         array::from_fn(|point| {
-            let position = ((first + point as i128) << 64) / scale.cast_signed();
+            let position = ((first + point as i128) * spacing) >> FRACTION_BITS;
             let position = (position as i64).rem_euclid(self.clip.period.cast_signed());
             kernel.read([samples], position.cast_unsigned() + REACH as u64 * ONE)[0]
         })

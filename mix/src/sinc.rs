@@ -50,10 +50,14 @@ impl Kernel {
         let taps = ((TAPS as f64 * stretch) as usize).next_multiple_of(LANES);
         let phases = PHASES >> (index / KERNELS_PER_OCTAVE);
         let mut weights = Vec::with_capacity((phases + 1) * taps);
-        for phase in 0..=phases {
+        for phase in 0..=phases / 2 {
             let centre = (taps / 2 - 1) as f64 + phase as f64 / phases as f64;
             let weight = |tap| windowed_sinc((tap as f64 - centre) / stretch) / stretch;
             weights.extend((0..taps).map(|tap| weight(tap) as f32));
+        }
+        // The second half mirrors the first.
+        for index in (0..phases / 2 * taps).rev() {
+            weights.push(weights[index]);
         }
         let lowest = index.checked_sub(1).map_or(0, |below| top_step(below) + 1);
         let highest = if index == KERNELS - 1 { u64::MAX } else { top_step(index) };
@@ -81,7 +85,7 @@ impl Kernel {
     }
 
     /// Each channel's value at a position that has [`REACH`] samples on either side.
-    #[inline]
+    #[inline(always)]
     pub fn read<const CHANNELS: usize>(
         &self,
         channels: [&[f32]; CHANNELS],

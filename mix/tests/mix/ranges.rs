@@ -27,8 +27,8 @@ fn any_events(sounds: &Sounds) -> impl Strategy<Value = Vec<(u64, Event)>> + use
     let files = vec![tone(sounds, 441.0, 44_100, 700), sound(sounds, 48_000, 2, noise)];
     let pitch = prop_oneof![Just(1.0), Just(0.0), 0.2..3.0f32];
     let millis = prop_oneof![Just(0), 0..200u32];
-    let knobs = (0.0..3.0f32, -1.0..1.0f32, pitch, millis);
-    let event = (0..FRAMES, 0..4, prop::sample::select(files), 0..4u32, knobs).prop_map(
+    let params = (0.0..3.0f32, -1.0..1.0f32, pitch, millis);
+    let event = (0..FRAMES, 0..4, prop::sample::select(files), 0..4u32, params).prop_map(
         |(frame, kind, file, plays, (gain, pan, pitch, millis))| match kind {
             0 => stop(frame, millis),
             1 => change(frame, gain, pan, pitch, millis),

@@ -1,7 +1,7 @@
 //! Files that ffmpeg writes, and files that it must read.
 
 use super::*;
-use retake_format::{Event, Frame, Millis, Rate, SoundStart, Voice};
+use retake_format::{Frame, Rate};
 use retake_mix::{Mixer, Options, Sounds};
 
 #[test]
@@ -74,20 +74,9 @@ fn a_sound_that_a_game_has_only_in_memory_goes_through_the_ffmpeg_that_it_names(
         .sh("chmod +x own; ffmpeg -v error -f lavfi -i aevalsrc=0.25:s=48000:d=0.1 -c:a alac a.m4a")
         .ok();
     let sounds = Sounds::new().with_ffmpeg(scratch.path("own"));
-    let start = SoundStart {
-        name: "a.m4a".into(),
-        hash: sounds.insert(scratch.read("a.m4a")),
-        bus: "fx".into(),
-        voice: Voice(1),
-        gain: 1.0,
-        pan: 0.0,
-        pitch: 1.0,
-        plays: 1,
-        offset: Millis(0),
-        fade_in: Millis(0),
-    };
+    let start = super::takes::start("a.m4a", sounds.insert(scratch.read("a.m4a")));
     let mut mixer = Mixer::new(&Options::new(Rate::default()), &sounds).unwrap();
-    mixer.event(Frame(0), &Event::SoundStart(start)).unwrap();
+    mixer.event(Frame(0), &start).unwrap();
     mixer.finish(Frame(1));
     assert_eq!(mixer.pull().unwrap().unwrap().samples(), [0.25; 2 * FRAME]);
     assert!(scratch.path("own.ran").exists());

@@ -6,7 +6,7 @@ use retake_format::{
     TakeWriter, Voice, content_hash,
 };
 
-fn start(name: &str, hash: ContentHash) -> Event {
+pub(super) fn start(name: &str, hash: ContentHash) -> Event {
     Event::SoundStart(SoundStart {
         name: name.into(),
         hash,

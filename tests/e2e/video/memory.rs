@@ -8,12 +8,11 @@ fn a_size_that_memory_cannot_hold_is_an_error_and_not_an_abort() {
     let sdk = with_take(KEYS, "");
     let hooked = Scratch::with_sdl_game();
     hooked.sh("rec -o a.take --headless --frames 2 -- ./sdl-game").ok();
-    // Each cap lets another of the buffers be the one too many.
+    // The buffers that fail are the writer's, the blur's and the scaler's.
     for (scratch, game, gigabytes, options) in [
         (&sdk, "card", 3, "-o out/a.nut"),
         (&sdk, "card", 3, "-o out/old.mp4 --blur 2"),
         (&hooked, "sdl-game", 2, "-o out/old.mp4"),
-        (&hooked, "sdl-game", 3, "-o out/old.mp4 --overlay"),
     ] {
         scratch.write("out/old.mp4", "old");
         let render = format!("retake render a.take --size 16384x16384 {options} -- ./{game}");

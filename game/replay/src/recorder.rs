@@ -1,6 +1,6 @@
 //! From a game's reports to a take with checks.
 
-use crate::{FrameLog, FrameWriter};
+use crate::{FrameLog, LogWriter};
 use retake_format::{Event, Frame, Header};
 use retake_wire::Report;
 use std::io::{self, Write};
@@ -9,7 +9,7 @@ use std::io::{self, Write};
 #[derive(Debug)]
 pub struct Recorder<W> {
     log: FrameLog,
-    writer: FrameWriter<W>,
+    writer: LogWriter<W>,
     /// How many frames have ended.
     frames: Frame,
 }
@@ -17,7 +17,7 @@ pub struct Recorder<W> {
 impl<W: Write> Recorder<W> {
     /// Writes the header.
     pub fn new(out: W, header: &Header) -> io::Result<Self> {
-        let writer = FrameWriter::new(out, header)?;
+        let writer = LogWriter::new(out, header)?;
         Ok(Self { log: FrameLog::new(header.check_every), writer, frames: Frame(0) })
     }
 

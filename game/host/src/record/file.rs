@@ -5,7 +5,7 @@
 
 use anyhow::{Context, Result, anyhow};
 use retake_format::{Ending, Event, FilePart, Frame, Header, repack};
-use retake_replay::{Backlog, FrameWriter, Inbox, WriterThread};
+use retake_replay::{BackgroundWriter, Backlog, Inbox, LogWriter};
 use retake_shell::{Output, note};
 use std::fs::File;
 use std::io::BufReader;
@@ -38,7 +38,7 @@ enum Message {
 
 /// A take that is being written. Dropping it keeps what was played, as an incomplete take.
 pub struct Recording {
-    writer: WriterThread<Message, anyhow::Error>,
+    writer: BackgroundWriter<Message, anyhow::Error>,
     unsent: Vec<Message>,
 }
 
@@ -46,8 +46,9 @@ impl Recording {
     pub fn start(destination: Destination, header: Header, files: Vec<FilePart>) -> Result<Self> {
         let wake_at = header.rate.frame_at(BATCH).0 as usize;
         let backlog = Backlog { reserved: 0, wake_at, limit: BACKLOG_FRAMES };
-        let writer =
-            WriterThread::spawn(backlog, move |inbox| write(destination, &header, files, inbox));
+        let writer = BackgroundWriter::spawn(backlog, move |inbox| {
+            write(destination, &header, files, inbox)
+        });
         Ok(Self { writer: writer.context("cannot start writing the take")?, unsent: Vec::new() })
     }
 
@@ -81,7 +82,7 @@ fn write(
     let is_file = output.is_file();
     let mut pending = output.take_pending();
     let mut publish = || pending.take().map_or(Ok(()), |file| file.publish());
-    let mut take = FrameWriter::new(output, header)?;
+    let mut take = LogWriter::new(output, header)?;
     take.write(Frame(0), files.into_iter().map(Event::File))?;
 
     let mut end = None;

@@ -3,7 +3,7 @@
 use crate::{Error, Result, Setup};
 use retake_files::{cache_sound, write_atomically};
 use retake_format::{ContentHash, Header, file_hash, repack};
-use retake_replay::{Backlog, Inbox, Recorder, WriterThread};
+use retake_replay::{BackgroundWriter, Backlog, Inbox, Recorder};
 use retake_runtime::{Manifest, in_file};
 use retake_wire::read_message;
 use std::env;
@@ -16,7 +16,7 @@ use std::sync::{Arc, LazyLock};
 const BACKLOG: Backlog = Backlog { reserved: 4 << 20, wake_at: 1 << 20, limit: 64 << 20 };
 
 /// It takes reports as the bytes that a host would get, which the game makes without allocating.
-pub type Writer = WriterThread<u8, Error>;
+pub type Writer = BackgroundWriter<u8, Error>;
 
 /// Makes a new file, and starts the thread that writes the take into it.
 pub fn create(path: &Path, mut header: Header, setup: Arc<Setup>) -> Result<Writer> {

@@ -21,7 +21,7 @@ pub struct Backlog {
 
 /// The sender's end. Dropping it waits for the thread, and leaves an unfinished take cut short.
 #[derive(Debug)]
-pub struct WriterThread<T, E> {
+pub struct BackgroundWriter<T, E> {
     queue: Arc<Mutex<Queue<T>>>,
     backlog: Backlog,
     thread: Option<JoinHandle<Result<(), E>>>,
@@ -47,7 +47,7 @@ enum End {
     CutShort,
 }
 
-impl<T: Send + 'static, E: Send + 'static> WriterThread<T, E> {
+impl<T: Send + 'static, E: Send + 'static> BackgroundWriter<T, E> {
     /// Starts a thread that runs `write`.
     pub fn spawn(
         backlog: Backlog,
@@ -63,7 +63,7 @@ impl<T: Send + 'static, E: Send + 'static> WriterThread<T, E> {
     }
 }
 
-impl<T, E> WriterThread<T, E> {
+impl<T, E> BackgroundWriter<T, E> {
     /// Moves the items to the thread.
     pub fn send(&self, items: &mut Vec<T>) {
         let mut queue = lock(&self.queue);
@@ -106,7 +106,7 @@ impl<T, E> WriterThread<T, E> {
     }
 }
 
-impl<T, E> Drop for WriterThread<T, E> {
+impl<T, E> Drop for BackgroundWriter<T, E> {
     fn drop(&mut self) {
         self.end(End::CutShort);
         // Whoever wants to know of a failure waits first.
@@ -149,7 +149,7 @@ mod tests {
     const TIGHT: Backlog = Backlog { reserved: 0, wake_at: 2, limit: 4 };
 
     /// A thread whose error is all that it was given, and whether that was complete.
-    fn collector() -> WriterThread<u32, (Vec<Vec<u32>>, bool)> {
+    fn collector() -> BackgroundWriter<u32, (Vec<Vec<u32>>, bool)> {
         let collect = |mut inbox: Inbox<u32>| {
             let mut batches = Vec::new();
             while let Some(batch) = inbox.next_batch() {
@@ -157,7 +157,7 @@ mod tests {
             }
             Err((batches, inbox.is_finished()))
         };
-        WriterThread::spawn(TIGHT, collect).unwrap()
+        BackgroundWriter::spawn(TIGHT, collect).unwrap()
     }
 
     #[test]
@@ -176,7 +176,7 @@ mod tests {
 
     #[test]
     fn a_thread_that_has_failed_holds_nobody_up() {
-        let mut writer = WriterThread::spawn(TIGHT, |_| Err("the disk is full")).unwrap();
+        let mut writer = BackgroundWriter::spawn(TIGHT, |_| Err("the disk is full")).unwrap();
         writer.send(&mut vec![0; 50]);
         assert!(writer.is_done());
         assert_eq!(writer.wait(), Err("the disk is full"));

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 /// A take that is being written. Its latest frame never counts as whole before the take ends,
 /// since that frame may yet get the last checks.
 #[derive(Debug)]
-pub struct FrameWriter<W> {
+pub struct LogWriter<W> {
     take: TakeWriter<W>,
     rate: Rate,
     latest: Frame,
@@ -16,7 +16,7 @@ pub struct FrameWriter<W> {
     flushed_at: Instant,
 }
 
-impl<W: Write> FrameWriter<W> {
+impl<W: Write> LogWriter<W> {
     /// Writes the header.
     pub fn new(out: W, header: &Header) -> io::Result<Self> {
         let take = TakeWriter::new(out, header).map_err(into_io)?;
@@ -79,7 +79,7 @@ mod tests {
         let mut bytes = Vec::new();
         let hour = Duration::from_secs(3600);
         let header = Header::new(Rate::new(1, 900).unwrap(), 0);
-        let mut writer = FrameWriter::new(&mut bytes, &header).unwrap();
+        let mut writer = LogWriter::new(&mut bytes, &header).unwrap();
         let flushed_at: Vec<_> = (0..10)
             .filter(|&frame| {
                 writer.write(Frame(frame), []).unwrap();

@@ -2,8 +2,8 @@
 
 use crate::json::{self, Values};
 use anyhow::{Context, Result};
-use retake_format::{Ending, Event, Exit, Frame, Header, Name, Rate, TakeReader};
-use retake_shell::{Outcome, Output, input_name, open_input};
+use retake_format::{Event, Exit, Frame, Name, Rate, TakeReader};
+use retake_shell::{Outcome, Output, flaw, input_name, open_input};
 use serde::Serialize;
 use std::collections::BTreeMap;
 use std::fmt::Display;
@@ -35,6 +35,9 @@ struct Info<'a> {
     command: &'a [String],
     hooked: bool,
     complete: bool,
+    damaged: bool,
+    /// Where it stops being good.
+    flaw: Option<String>,
     exit: Option<Exit>,
     /// Of live play, as a share of real speed.
     speed: Option<f64>,
@@ -63,9 +66,10 @@ struct Marker {
 
 pub fn run(args: Args) -> Result<Outcome> {
     let name = || input_name(&args.take);
-    let mut take = TakeReader::new(BufReader::new(open_input(&args.take)?)).with_context(name)?;
+    let take = TakeReader::new(BufReader::new(open_input(&args.take)?)).with_context(name)?;
+    let mut take = take.up_to_damage();
     let contents = Contents::count(&mut take).with_context(name)?;
-    let info = Info::new(take.header(), take.frames(), take.ending(), contents);
+    let info = Info::new(&take, contents);
     if args.json {
         json::print(&info)?;
     } else {
@@ -98,12 +102,11 @@ impl Contents {
 }
 
 impl<'a> Info<'a> {
-    fn new(
-        header: &'a Header,
-        frames: Frame,
-        ending: Option<&'a Ending>,
-        contents: Contents,
-    ) -> Self {
+    fn new(take: &'a TakeReader<impl Read>, contents: Contents) -> Self {
+        let (header, frames) = (take.header(), take.frames());
+        // The ending that stands in for a damaged one is not in the file.
+        let ending =
+            take.ending().filter(|it| take.damage().is_none() || it.unchecked_from.is_none());
         Self {
             frames,
             fps: header.rate,
@@ -115,6 +118,8 @@ impl<'a> Info<'a> {
             command: &header.game.command,
             hooked: header.hook.is_some(),
             complete: ending.is_some(),
+            damaged: take.damage().is_some(),
+            flaw: flaw(take).map(|flaw| format!("the take {flaw}")),
             exit: ending.map(|ending| ending.exit),
             speed: ending.map(|ending| ending.speed(header.rate)),
             stats: Values(ending.map_or(&[], |ending| &ending.statistics)),
@@ -139,6 +144,9 @@ impl<'a> Info<'a> {
         match self.exit {
             Some(exit) => row("ending", &format!("the game {exit}"))?,
             None => row("ending", &"none: the take is incomplete")?,
+        }
+        if let Some(flaw) = &self.flaw {
+            row("flaw", flaw)?;
         }
         if let Some(speed) = self.speed.filter(|&speed| speed < 0.995) {
             row("speed", &format!("played at {speed:.2} times real speed"))?;

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 use encoding_rs_io::DecodeReaderBytes;
 use retake_format::{TakeError, TakeReader, jsonl, script};
-use retake_shell::{Outcome, Output, check_outputs, input_name, interrupt, note, open_input};
+use retake_shell::{Outcome, Output, check_outputs, flaw, input_name, interrupt, note, open_input};
 use std::io::{BufReader, Read};
 use std::path::PathBuf;
 use std::thread;
@@ -52,8 +52,9 @@ fn print(
 ) -> Result<Outcome> {
     check_outputs([&args.output], [&args.take])?;
     let name = input_name(&args.take);
-    let mut take =
-        TakeReader::new(BufReader::new(open_input(&args.take)?)).context(name.clone())?;
+    let mut take = TakeReader::new(BufReader::new(open_input(&args.take)?))
+        .context(name.clone())?
+        .up_to_damage();
     write_until_interrupted(Output::text(&args.output)?, move |mut out| {
         match write(&mut take, &mut out) {
             // As itself, so that a closed pipe is known for one.
@@ -61,9 +62,8 @@ fn print(
             written => written.context(name.clone())?,
         }
         out.finish()?;
-        if take.ending().is_none() {
-            let frames = take.frames();
-            note(format_args!("{name} is incomplete: it was cut short after {frames} frames"));
+        if let Some(flaw) = flaw(&take) {
+            note(format_args!("{name} {flaw}"));
         }
         if take.skipped() > 0 {
             note(format_args!("left out {} events that need a newer Retake", take.skipped()));

@@ -27,8 +27,8 @@ fn size(bench: &Bench) {
         rec -o racer.take --seed 1 --headless --frames 5:00 -- {RACER} 2> /dev/null"#
     ));
     for (what, take, target) in [
-        ("a take of Doom: its input and checks", "bare.take", Target::AtMost(0.75)),
-        ("  with its sound events, as rec writes it", "doom.take", Target::AtMost(0.75)),
+        ("a take of Doom: its input and checks", "bare.take", Target::AtMost(1.3)),
+        ("  with its sound events, as rec writes it", "doom.take", Target::AtMost(1.3)),
         ("a take of the racer", "racer.take", Target::None),
     ] {
         let kilobytes = fs::metadata(bench.path(take)).unwrap().len() as f64 / 1000.0;

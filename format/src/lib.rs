@@ -30,5 +30,6 @@ pub use desync::{Desync, Difference};
 pub use hash::{content_hash, file_hash};
 pub use retake_events::*;
 pub use take::{
-    Ending, Exit, GameIdentity, Header, Summary, TakeError, TakeReader, TakeWriter, is_take, repack,
+    Damage, Ending, Exit, GameIdentity, Header, Summary, TakeError, TakeReader, TakeWriter,
+    is_take, repack,
 };

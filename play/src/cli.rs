@@ -47,6 +47,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     let take = TakeFile::open(&args.take)?;
     let mut job = args.job.resolve(&take)?;
     job.replay.draws = frames.is_none() && args.job.direct_the_game();
+    job.replay.is_for_output = !args.verify;
     let format = frames.map(|(_, format)| format);
 
     // A named pipe is opened before Ctrl-C is caught, since that waits for its reader.

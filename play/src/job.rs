@@ -62,7 +62,10 @@ impl Job<'_> {
     pub fn run(&self, outputs: Outputs, advance: &dyn Fn() -> Result<()>) -> Result<Verdict> {
         let Outputs { frames, size, profile } = outputs;
         let (take, schedule) = (self.take, &self.schedule);
-        ensure!(frames.is_none() || take.frames() > Frame(0), "{} has no frames", take.name());
+        ensure!(
+            frames.is_none() || take.frames() > Frame(0),
+            take.flaw().unwrap_or(format!("{} has no frames", take.name()))
+        );
         let mut options = self.replay.clone();
         options.profile = profile.is_some();
         options.draws |= options.profile || frames.as_ref().is_some_and(Destination::has_pictures);

@@ -93,6 +93,7 @@ impl JobArgs {
             tweaks: self.tweaks.clone(),
             checks: self.checks.clone(),
             allow_desync: self.allow_desync,
+            is_for_output: true,
             ..ReplayOptions::default()
         };
         let pictures = PictureOptions { size: self.size, fit: self.fit, overlay: self.overlay };
@@ -113,8 +114,8 @@ impl JobArgs {
         let range = from..to.unwrap_or(frames);
         ensure!(
             self.from.is_none() || from < frames,
-            "--from is frame {from}, and {} has only {frames}",
-            take.name()
+            "--from is frame {from}, and {}",
+            take.flaw().unwrap_or(format!("{} has only {frames}", take.name()))
         );
         let mut schedule = Schedule::new(rate, frames, is_sdk)
             .retimed(self.fps.unwrap_or(rate), self.speed, self.blur, self.shutter)?

@@ -4,12 +4,14 @@
 //! This crate is internal to Retake. Its interface may change in any release.
 
 mod exit;
+mod flaw;
 pub mod interrupt;
 mod markers;
 mod progress;
 mod take_file;
 
 pub use exit::{Outcome, conclude, note};
+pub use flaw::flaw;
 pub use markers::Markers;
 pub use progress::ProgressBar;
 pub use retake_io::*;

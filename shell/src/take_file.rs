@@ -1,6 +1,6 @@
 //! A take that has been read through once, and can be read again.
 
-use crate::{Markers, copy_take, input_name, is_standard_stream};
+use crate::{Markers, copy_take, flaw, input_name, is_standard_stream};
 use anyhow::{Context, Result};
 use retake_format::{Ending, Event, Frame, Header, SampleRate, TakeReader};
 use std::fs::File;
@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 use tempfile::TempPath;
 
-/// A take on disk. Opening it checks all of it, so that damage shows before a long render.
+/// A take on disk. Opening it reads all of it, so that any damage is known, and it ends there.
 #[derive(Debug)]
 pub struct TakeFile {
     name: String,
@@ -20,6 +20,8 @@ pub struct TakeFile {
     header: Header,
     frames: Frame,
     ending: Option<Ending>,
+    is_damaged: bool,
+    flaw: Option<String>,
     contents: Contents,
 }
 
@@ -60,6 +62,8 @@ impl TakeFile {
             header: reader.header().clone(),
             frames: reader.frames(),
             ending: reader.ending().cloned(),
+            is_damaged: reader.damage().is_some(),
+            flaw: flaw(&reader),
             contents,
         })
     }
@@ -88,6 +92,16 @@ impl TakeFile {
     /// How the run ended, unless the take was cut short.
     pub fn ending(&self) -> Option<&Ending> {
         self.ending.as_ref()
+    }
+
+    /// Whether it ends at damage, or at a cut in the middle of a chunk.
+    pub fn is_damaged(&self) -> bool {
+        self.is_damaged
+    }
+
+    /// A sentence on where it stops being good, if it does.
+    pub fn flaw(&self) -> Option<String> {
+        self.flaw.as_ref().map(|flaw| format!("{} {flaw}", self.name))
     }
 
     /// How many of its events are parts of files for the game's home.
@@ -136,7 +150,7 @@ impl Contents {
 }
 
 fn read(file: &Arc<Mutex<File>>) -> Result<TakeReader<BufReader<Cursor>>> {
-    Ok(TakeReader::new(BufReader::new(Cursor { file: file.clone(), position: 0 }))?)
+    Ok(TakeReader::new(BufReader::new(Cursor { file: file.clone(), position: 0 }))?.up_to_damage())
 }
 
 /// One of several readers of an open file, each at its own place. The file's name may be gone, or

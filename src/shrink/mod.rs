@@ -44,6 +44,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Outcome> {
     check_outputs([&args.output], [&args.take])?;
     let take = TakeFile::open(&args.take)?;
+    take.flaw().into_iter().for_each(note);
     interrupt::catch();
     let mut output = Output::binary(&args.output)?;
 

@@ -66,6 +66,10 @@ impl Case {
     fn verify(&mut self, path: &Path, args: &Args) -> Result<()> {
         let take = TakeFile::open(path)?;
         self.frames = take.frames();
+        if take.is_damaged() {
+            // Even if too little is left to replay.
+            self.status = Status::Fail;
+        }
         let checks = args.checks.clone();
         let options = ReplayOptions { checks, allow_desync: args.update, ..Default::default() };
         let mut seen = Seen::default();

@@ -6,9 +6,8 @@
 use super::{TakeError, encoding};
 use crate::Frame;
 use bincode::Options;
-use flate2::Compression;
 use flate2::read::DeflateDecoder;
-use flate2::write::DeflateEncoder;
+use flate2::{Compress, Compression, FlushCompress, Status};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::io::{self, Read, Seek, Write};
@@ -26,6 +25,9 @@ pub const MAX_CHUNK_BYTES: usize = 80 << 20;
 /// The same for a header or an ending.
 const MAX_RECORD_BYTES: usize = 1 << 20;
 
+/// Up to this size, the best compression takes no time to speak of.
+const SMALL_CHUNK_BYTES: usize = 8 << 10;
+
 /// Whether a file that starts with these bytes, eight or more, is a take.
 pub fn is_take(start: &[u8]) -> bool {
     start.starts_with(&SIGNATURE)
@@ -38,7 +40,7 @@ pub struct Head {
     /// The frames before this one are whole once the chunk has been read.
     pub frames: Frame,
     length: u32,
-    payload_crc: u32,
+    pub payload_crc: u32,
 }
 
 fn chained_crc(previous: u32, bytes: &[u8]) -> u32 {
@@ -47,11 +49,26 @@ fn chained_crc(previous: u32, bytes: &[u8]) -> u32 {
     crc.finalize()
 }
 
-/// A payload that is being deflated.
-pub type Payload = DeflateEncoder<Vec<u8>>;
-
-pub fn payload() -> Payload {
-    DeflateEncoder::new(Vec::new(), Compression::default())
+/// Deflates blocks into one stream, each with a Huffman table of its own.
+fn deflate(blocks: &[Vec<u8>]) -> io::Result<Vec<u8>> {
+    let is_small = blocks.iter().map(Vec::len).sum::<usize>() <= SMALL_CHUNK_BYTES;
+    let level = if is_small { Compression::best() } else { Compression::default() };
+    let (mut deflater, mut out) = (Compress::new(level, false), Vec::new());
+    for (number, block) in (1..).zip(blocks) {
+        let is_last = number == blocks.len();
+        // A partial flush costs ten bits, where that of `Write::flush` costs five bytes.
+        let flush = if is_last { FlushCompress::Finish } else { FlushCompress::Partial };
+        let start = deflater.total_in();
+        loop {
+            let unread = &block[(deflater.total_in() - start) as usize..];
+            out.reserve(unread.len() + 1024);
+            let status = deflater.compress_vec(unread, &mut out, flush)?;
+            if status == Status::StreamEnd || (!is_last && out.len() < out.capacity()) {
+                break;
+            }
+        }
+    }
+    Ok(out)
 }
 
 #[derive(Debug)]
@@ -67,9 +84,9 @@ impl<W: Write> ChunkWriter<W> {
         Ok(Self { out, crc: chained_crc(0, &start) })
     }
 
-    /// Writes a chunk, and flushes it.
-    pub fn write(&mut self, tag: u8, frames: Frame, payload: Payload) -> io::Result<()> {
-        let payload = payload.finish()?;
+    /// Writes a chunk of one or more blocks, and flushes it.
+    pub fn write(&mut self, tag: u8, frames: Frame, blocks: &[Vec<u8>]) -> io::Result<()> {
+        let payload = deflate(blocks)?;
         let mut chunk = vec![tag];
         for field in [frames.0 as u32, payload.len() as u32, crc32fast::hash(&payload)] {
             chunk.extend(field.to_le_bytes());
@@ -91,9 +108,7 @@ impl<W: Write> ChunkWriter<W> {
         let plain = encoding().with_limit(MAX_RECORD_BYTES as u64).serialize(record);
         let plain =
             plain.map_err(|_| TakeError::Refused("a header or ending over 1 MiB".into()))?;
-        let mut payload = payload();
-        payload.write_all(&plain)?;
-        Ok(self.write(tag, frames, payload)?)
+        Ok(self.write(tag, frames, &[plain])?)
     }
 }
 
@@ -105,6 +120,8 @@ pub struct ChunkReader<R> {
     frames: Frame,
     /// Where the current chunk starts, and where the next does.
     offsets: (u64, u64),
+    /// Whether the file has stopped in the middle of a chunk.
+    pub is_cut: bool,
 }
 
 impl<R: Read> ChunkReader<R> {
@@ -122,13 +139,14 @@ impl<R: Read> ChunkReader<R> {
             None => return Err(TakeError::NotATake),
         }
         let offsets = (0, start.len() as u64);
-        Ok(Self { from, crc: chained_crc(0, &start), frames: Frame(0), offsets })
+        Ok(Self { from, crc: chained_crc(0, &start), frames: Frame(0), offsets, is_cut: false })
     }
 
     /// The next head. The caller then reads its payload, or skips it.
     pub fn head(&mut self) -> Result<Option<Head>, TakeError> {
         self.offsets.0 = self.offsets.1;
         let bytes = read_up_to(&mut self.from, HEAD_BYTES)?;
+        self.is_cut |= (1..HEAD_BYTES).contains(&bytes.len());
         let Some((&tag, fields)) = bytes.split_first() else { return Ok(None) };
         let &[frames, length, payload_crc, crc] = fields.as_chunks().0 else { return Ok(None) };
         let [frames, length, payload_crc, crc] =
@@ -150,26 +168,35 @@ impl<R: Read> ChunkReader<R> {
         Ok(Some(head))
     }
 
-    /// The payload, inflated.
-    pub fn plain(&mut self, head: &Head) -> Result<Option<Vec<u8>>, TakeError> {
+    /// As much of the payload as there is.
+    pub fn payload(&mut self, head: &Head) -> io::Result<Vec<u8>> {
         let deflated = read_up_to(&mut self.from, head.length as usize)?;
-        if deflated.len() < head.length as usize {
+        self.is_cut |= deflated.len() < head.length as usize;
+        Ok(deflated)
+    }
+
+    /// Checks a payload, and inflates it.
+    pub fn plain(&self, head: &Head, deflated: &[u8]) -> Result<Option<Vec<u8>>, TakeError> {
+        if self.is_cut {
             return Ok(None);
-        } else if crc32fast::hash(&deflated) != head.payload_crc {
+        } else if crc32fast::hash(deflated) != head.payload_crc {
             return Err(self.damaged("a checksum does not match"));
         }
-        let limit = if head.tag == EVENTS { MAX_CHUNK_BYTES } else { MAX_RECORD_BYTES };
-        match read_up_to(DeflateDecoder::new(deflated.as_slice()), limit + 1) {
-            Ok(plain) if plain.len() <= limit => Ok(Some(plain)),
-            Ok(_) => Err(self.damaged("a chunk inflates past its limit")),
-            Err(_) => Err(self.damaged("a chunk does not inflate")),
-        }
+        let mut plain = Vec::new();
+        inflate(head, deflated, &mut plain).map_err(|cause| self.damaged(cause))?;
+        Ok(Some(plain))
     }
 
     /// The payload, as one record.
     pub fn record<T: DeserializeOwned>(&mut self, head: &Head) -> Result<Option<T>, TakeError> {
-        let record = self.plain(head)?.map(|plain| encoding().deserialize(&plain));
-        record.transpose().map_err(|_| self.damaged("a record does not decode"))
+        let deflated = self.payload(head)?;
+        let Some(mut plain) = self.plain(head, &deflated)? else { return Ok(None) };
+        // An ending may leave out its last field, which then reads as absent.
+        plain.extend((head.tag == ENDING).then_some(0));
+        encoding()
+            .deserialize(&plain)
+            .map(Some)
+            .map_err(|_| self.damaged("a record does not decode"))
     }
 
     /// Fails unless the file ends here.
@@ -192,6 +219,16 @@ impl<R: Read + Seek> ChunkReader<R> {
         let Some(all_but_one) = head.length.checked_sub(1) else { return Ok(true) };
         self.from.seek_relative(all_but_one.into())?;
         Ok(!read_up_to(&mut self.from, 1)?.is_empty())
+    }
+}
+
+/// Appends as much of a payload as inflates, and says what is wrong with the rest.
+pub fn inflate(head: &Head, deflated: &[u8], plain: &mut Vec<u8>) -> Result<(), &'static str> {
+    let limit = if head.tag == EVENTS { MAX_CHUNK_BYTES } else { MAX_RECORD_BYTES };
+    match DeflateDecoder::new(deflated).take(limit as u64 + 1).read_to_end(plain) {
+        Ok(length) if length <= limit => Ok(()),
+        Ok(_) => Err("a chunk inflates past its limit"),
+        Err(_) => Err("a chunk does not inflate"),
     }
 }
 

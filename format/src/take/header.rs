@@ -52,6 +52,10 @@ pub struct Ending {
     pub statistics: Vec<NamedValue>,
     /// How much longer live play took than its frames last, where it ran in slow motion.
     pub slipped: Millis,
+    /// Only in the good part of a damaged take: the frame from which it has no checks. It has lost
+    /// its statistics too, and how the game really ended.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unchecked_from: Option<Frame>,
 }
 
 /// What became of a game.
@@ -79,7 +83,13 @@ impl Header {
 impl Ending {
     /// A run that was stopped after so many frames.
     pub fn new(frames: Frame) -> Self {
-        Self { frames, exit: Exit::Stopped, statistics: Vec::new(), slipped: Millis(0) }
+        Self {
+            frames,
+            exit: Exit::Stopped,
+            statistics: Vec::new(),
+            slipped: Millis(0),
+            unchecked_from: None,
+        }
     }
 
     /// How fast the run was played, as a share of real speed: less than 1 for slow motion.

@@ -1,6 +1,7 @@
 //! The take as a file. `docs/take-format.md` specifies its bytes.
 
 mod chunk;
+mod damage;
 mod error;
 mod header;
 mod lanes;
@@ -9,6 +10,7 @@ mod summary;
 mod writer;
 
 pub use chunk::is_take;
+pub use damage::Damage;
 pub use error::TakeError;
 pub use header::{Ending, Exit, GameIdentity, Header};
 pub use reader::TakeReader;

@@ -1,7 +1,9 @@
 //! Reading a take from front to back.
 
 use super::chunk::{ChunkReader, ENDING, EVENTS, HEADER, Head};
+use super::damage::{self, Damage};
 use super::lanes::{UnpackError, Unpacked};
+use super::writer::chunk_frames;
 use super::{Ending, Header, TakeError};
 use crate::{Event, Frame};
 use std::io::Read;
@@ -9,7 +11,8 @@ use std::io::Read;
 /// A take's events with their frames, in order, one chunk in memory at a time.
 ///
 /// A take that was cut short ends without an error, at its last whole chunk, and then has no
-/// [`ending`](Self::ending).
+/// [`ending`](Self::ending). A damaged one ends with an error, unless it is read
+/// [up to the damage](Self::up_to_damage).
 #[derive(Debug)]
 pub struct TakeReader<R> {
     chunks: ChunkReader<R>,
@@ -18,6 +21,11 @@ pub struct TakeReader<R> {
     frames: Frame,
     ending: Option<Ending>,
     skipped: u64,
+    /// The frames before this one have been given in full.
+    given: Frame,
+    stops_at_damage: bool,
+    damage: Option<Damage>,
+    /// Whether there is no chunk left to read.
     done: bool,
 }
 
@@ -25,8 +33,31 @@ impl<R: Read> TakeReader<R> {
     /// Reads the header.
     pub fn new(from: R) -> Result<Self, TakeError> {
         let (chunks, header) = open(from)?;
-        let events = Unpacked::default();
-        Ok(Self { chunks, header, events, frames: Frame(0), ending: None, skipped: 0, done: false })
+        Ok(Self {
+            chunks,
+            header,
+            events: Unpacked::default(),
+            frames: Frame(0),
+            ending: None,
+            skipped: 0,
+            given: Frame(0),
+            stops_at_damage: false,
+            damage: None,
+            done: false,
+        })
+    }
+
+    /// Makes damage, or a cut in the middle of a chunk, end the take instead. What is good of it
+    /// then has an [`ending`](Self::ending) with [`unchecked_from`](Ending::unchecked_from), unless
+    /// the real one is intact, and [`damage`](Self::damage) says what happened.
+    #[must_use]
+    pub fn up_to_damage(self) -> Self {
+        Self { stops_at_damage: true, ..self }
+    }
+
+    /// After the last event, the damage that the take was read [up to](Self::up_to_damage).
+    pub fn damage(&self) -> Option<Damage> {
+        self.damage
     }
 
     /// The header.
@@ -51,23 +82,91 @@ impl<R: Read> TakeReader<R> {
 
     fn next_event(&mut self) -> Result<Option<(Frame, Event)>, TakeError> {
         loop {
-            if let Some(event) = self.events.next().map_err(|error| self.explain(error))? {
-                return Ok(Some(event));
+            match self.events.next() {
+                Ok(Some(event)) => {
+                    self.given = event.0;
+                    return Ok(Some(event));
+                }
+                Ok(None) if self.done => return Ok(None),
+                Ok(None) => {
+                    self.given = self.frames;
+                    let read = self.read_chunk();
+                    if !matches!(read, Ok(true)) {
+                        self.stop(read.err())?;
+                    }
+                }
+                Err(error) => {
+                    (self.events, self.frames) = (Unpacked::default(), self.given);
+                    self.stop(Some(self.explain(error)))?;
+                }
             }
-            let Some(head) = self.chunks.head()? else { return Ok(None) };
-            if head.tag == ENDING {
-                self.ending = read_ending(&mut self.chunks, &head)?;
-                self.frames = self.ending.as_ref().map_or(self.frames, |ending| ending.frames);
-                return Ok(None);
-            }
-            let Some(plain) = self.chunks.plain(&head)? else { return Ok(None) };
-            if head.tag == EVENTS {
-                let events = Unpacked::new(&plain, self.frames, head.frames);
-                self.events = events.map_err(|error| self.explain(error))?;
-                self.skipped += self.events.skipped;
-            }
-            self.frames = head.frames;
         }
+    }
+
+    /// Returns whether another chunk may follow.
+    fn read_chunk(&mut self) -> Result<bool, TakeError> {
+        let Some(head) = self.chunks.head()? else { return Ok(false) };
+        if head.tag == ENDING {
+            self.ending = read_ending(&mut self.chunks, &head)?;
+            self.frames = self.ending.as_ref().map_or(self.frames, |ending| ending.frames);
+            return self.chunks.expect_end().map(|()| false);
+        }
+        let deflated = self.chunks.payload(&head)?;
+        let plain = match self.chunks.plain(&head, &deflated) {
+            Ok(Some(plain)) => plain,
+            bad => {
+                self.salvage(&head, deflated);
+                return bad.map(|_| false);
+            }
+        };
+        if head.tag == EVENTS {
+            let events = Unpacked::new(&plain, self.frames, head.frames);
+            self.events = events.map_err(|error| self.explain(error))?;
+            self.skipped += self.events.skipped;
+        }
+        self.frames = head.frames;
+        Ok(true)
+    }
+
+    /// Takes what it can from a bad chunk that is too long to lose.
+    fn salvage(&mut self, head: &Head, deflated: Vec<u8>) {
+        let first = self.frames;
+        let is_long = head.frames.0 - first.0 > chunk_frames(self.header.rate);
+        if !(self.stops_at_damage && head.tag == EVENTS && is_long) {
+            return;
+        }
+        let (events, checked) = match self.chunks.is_cut {
+            true => (damage::before_cut(head, first, &deflated), first),
+            false => (damage::repaired(head, first, deflated), head.frames),
+        };
+        if let Some(events) = events {
+            self.skipped += events.skipped;
+            (self.events, self.frames) = (events, head.frames);
+            self.ending = Some(self.stand_in_ending(checked));
+        }
+    }
+
+    /// Reads no further chunk. Damage is an error only to a reader that does not stop at it.
+    fn stop(&mut self, error: Option<TakeError>) -> Result<(), TakeError> {
+        self.done = true;
+        self.damage = match error {
+            None => (self.stops_at_damage && self.chunks.is_cut).then_some(Damage::Cut),
+            Some(TakeError::Damaged { offset, cause }) if self.stops_at_damage => {
+                Some(Damage::Corrupt { offset, cause })
+            }
+            Some(error) => {
+                self.ending = None;
+                return Err(error);
+            }
+        };
+        if self.damage.is_some() && self.ending.as_ref().is_none_or(|it| it.frames != self.frames) {
+            self.ending = Some(self.stand_in_ending(self.frames));
+        }
+        Ok(())
+    }
+
+    fn stand_in_ending(&self, unchecked_from: Frame) -> Ending {
+        Ending { unchecked_from: Some(unchecked_from), ..Ending::new(self.frames) }
     }
 
     fn explain(&self, error: UnpackError) -> TakeError {
@@ -84,12 +183,7 @@ impl<R: Read> Iterator for TakeReader<R> {
     type Item = Result<(Frame, Event), TakeError>;
 
     fn next(&mut self) -> Option<Self::Item> {
-        if self.done {
-            return None;
-        }
-        let next = self.next_event().transpose();
-        self.done = !matches!(next, Some(Ok(_)));
-        next
+        self.next_event().transpose()
     }
 }
 
@@ -111,6 +205,5 @@ pub fn read_ending<R: Read>(
     if ending.frames != head.frames {
         return Err(chunks.damaged("its ending has two lengths"));
     }
-    chunks.expect_end()?;
     Ok(Some(ending))
 }

@@ -26,6 +26,7 @@ impl Summary {
         while let Some(head) = chunks.head()? {
             let whole = if head.tag == ENDING {
                 summary.ending = read_ending(&mut chunks, &head)?;
+                chunks.expect_end()?;
                 summary.ending.is_some()
             } else {
                 chunks.skip(&head)?

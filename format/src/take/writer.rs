@@ -1,22 +1,30 @@
 //! Writing a take from front to back.
 
-use super::chunk::{self, ChunkWriter, ENDING, EVENTS, HEADER};
+use super::chunk::{ChunkWriter, ENDING, EVENTS, HEADER};
 use super::lanes::{MAX_RECORDS, Packer};
 use super::{Ending, Header, TakeError, TakeReader};
-use crate::{Event, Frame};
+use crate::{Event, Frame, Rate};
 use std::io::{Read, Write};
 use std::mem;
 
-/// A chunk ends by itself at either of these, so a cut costs at most five minutes at 60 fps.
+/// A chunk ends by itself at any of these, which bounds what damage costs.
+const LONG_CHUNK_SECONDS: u64 = 30;
 const LONG_CHUNK_FRAMES: u64 = 18_000;
 const LONG_CHUNK_BYTES: usize = 4 << 20;
 
-/// Writes a take. Left alone it makes long chunks, which are small; to lose little in a crash,
+/// After how many frames a chunk ends by itself.
+pub fn chunk_frames(rate: Rate) -> u64 {
+    let frames = LONG_CHUNK_SECONDS * u64::from(rate.numerator()) / u64::from(rate.denominator());
+    frames.clamp(1, LONG_CHUNK_FRAMES)
+}
+
+/// Writes a take. Left alone it makes chunks of 30 seconds, which pack well; to lose little in a crash,
 /// call [`flush_before`](Self::flush_before) often, and [`repack`] the take when it is finished.
 #[derive(Debug)]
 pub struct TakeWriter<W> {
     chunks: ChunkWriter<W>,
     events: Packer,
+    chunk_frames: u64,
     /// Where the open chunk starts.
     first: Frame,
     /// No event may come before this.
@@ -28,13 +36,20 @@ impl<W: Write> TakeWriter<W> {
     pub fn new(out: W, header: &Header) -> Result<Self, TakeError> {
         let mut chunks = ChunkWriter::new(out)?;
         chunks.write_record(HEADER, Frame(0), header)?;
-        Ok(Self { chunks, events: Packer::default(), first: Frame(0), latest: Frame(0) })
+        let chunk_frames = chunk_frames(header.rate);
+        Ok(Self {
+            chunks,
+            events: Packer::default(),
+            chunk_frames,
+            first: Frame(0),
+            latest: Frame(0),
+        })
     }
 
     /// Adds an event. Frames must not go backwards.
     pub fn write(&mut self, frame: Frame, event: &Event) -> Result<(), TakeError> {
         self.advance(frame)?;
-        if frame.0 - self.first.0 >= LONG_CHUNK_FRAMES
+        if frame.0 - self.first.0 >= self.chunk_frames
             || self.events.records() == MAX_RECORDS
             || self.events.bytes() >= LONG_CHUNK_BYTES
         {
@@ -47,9 +62,11 @@ impl<W: Write> TakeWriter<W> {
     pub fn flush_before(&mut self, frame: Frame) -> Result<(), TakeError> {
         self.advance(frame)?;
         if frame > self.first || self.events.records() > 0 {
-            let mut payload = chunk::payload();
-            mem::take(&mut self.events).write(self.first, &mut payload)?;
-            self.chunks.write(EVENTS, frame, payload)?;
+            self.chunks.write(
+                EVENTS,
+                frame,
+                &mem::take(&mut self.events).into_blocks(self.first),
+            )?;
             self.first = frame;
         }
         Ok(())

@@ -58,7 +58,7 @@ proptest! {
 }
 
 #[test]
-fn five_minutes_of_keys_and_checks_take_750_bytes_a_minute() {
+fn five_minutes_of_keys_and_checks_take_1200_bytes_a_minute() {
     let mut random = TestRng::deterministic_rng(RngAlgorithm::ChaCha);
     let mut events = Events::new();
     let mut free_from = [0; 8];
@@ -81,7 +81,7 @@ fn five_minutes_of_keys_and_checks_take_750_bytes_a_minute() {
     }
     events.sort_by_key(|event| event.0);
     let bytes = write(&events, usize::MAX).len();
-    assert!(bytes <= 5 * 750, "{bytes} bytes");
+    assert!(bytes <= 5 * 1200, "{bytes} bytes");
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Comparing a replay's checks with the take's.
 
 use crate::FrameLog;
-use retake_format::{Aspect, Desync, Difference, Event, Frame, Header};
+use retake_format::{Aspect, Desync, Difference, Ending, Event, Frame, Header};
 
 /// Finds the first desync. It waits for the frame whose values explain one, so the answer may
 /// come up to a check later than the cause.
@@ -11,7 +11,7 @@ pub struct Verifier {
     aspects: Vec<Aspect>,
     /// Where the replay began. A check that reaches back before that cannot be compared.
     start: Frame,
-    /// The take's length, and whether it has its ending.
+    /// Where the take's checks end, and whether they surely cover all frames up to there.
     end: Option<(Frame, bool)>,
     /// The first frame whose trace differed.
     diverged_at: Option<Frame>,
@@ -40,10 +40,12 @@ impl Verifier {
         self
     }
 
-    /// Says how long the take is, and whether it has its ending.
+    /// Says how long the take is, and how it ends.
     #[must_use]
-    pub fn until(self, frames: Frame, is_complete: bool) -> Self {
-        Self { end: Some((frames, is_complete)), ..self }
+    pub fn until(self, frames: Frame, ending: Option<&Ending>) -> Self {
+        let unchecked_from = ending.and_then(|ending| ending.unchecked_from);
+        let end = unchecked_from.map_or((frames, ending.is_some()), |frame| (frame, false));
+        Self { end: Some(end), ..self }
     }
 
     /// Drains the log of a frame that has been replayed, and compares that with the take's events.
@@ -67,7 +69,7 @@ impl Verifier {
     /// Compares the take's events at a frame with those of the replay. Events that are not checks
     /// may be among them. It gives one desync at most.
     pub fn compare(&mut self, frame: Frame, recorded: &[Event], now: &[Event]) -> Option<Desync> {
-        if self.done {
+        if self.done || self.end.is_some_and(|(end, _)| frame >= end) {
             return None;
         }
         let window = Frame(frame.0 - frame.0 % self.every);

@@ -89,8 +89,8 @@ fn the_last_checks_count_wherever_the_take_has_them() {
         move |frame, log: &mut FrameLog| log.add(Report::Drawn(u64::from(frame == odd_frame)))
     };
     let recorded = run(draw(999));
-    let desyncs = |frames, is_complete, odd_frame| {
-        let mut verifier = verifier().until(Frame(frames), is_complete);
+    let desyncs = |frames, ending: Option<Ending>, odd_frame| {
+        let mut verifier = verifier().until(Frame(frames), ending.as_ref());
         let mut log = FrameLog::new(60);
         (0..frames).zip(&recorded).any(|(frame, recorded)| {
             draw(odd_frame)(frame, &mut log);
@@ -98,9 +98,12 @@ fn the_last_checks_count_wherever_the_take_has_them() {
             verifier.check(Frame(frame), recorded, &mut log).is_some()
         })
     };
-    for is_complete in [true, false] {
-        assert!(!desyncs(150, is_complete, 999) && desyncs(150, is_complete, 130));
+    for ending in [Some(Ending::new(Frame(150))), None] {
+        assert!(!desyncs(150, ending.clone(), 999) && desyncs(150, ending, 130));
     }
     // A cut leaves the frames since the last check unchecked.
-    assert!(!desyncs(140, false, 130));
+    assert!(!desyncs(140, None, 130));
+    let mut salvaged = Ending::new(Frame(150));
+    salvaged.unchecked_from = Some(Frame(70));
+    assert!(desyncs(150, Some(salvaged.clone()), 59) && !desyncs(150, Some(salvaged), 60));
 }

@@ -147,7 +147,7 @@ impl Replay {
         let summary = &self.take.summary;
         self.log = FrameLog::new(summary.header.check_every);
         self.verifier =
-            Verifier::new(&summary.header, frame).until(summary.frames, self.take.is_complete());
+            Verifier::new(&summary.header, frame).until(summary.frames, summary.ending.as_ref());
         Ok(())
     }
 

@@ -88,10 +88,7 @@ impl Input {
     pub fn notes(&self) -> Vec<String> {
         let (name, mut notes) = (&self.name, Vec::new());
         let take = if let Source::Take(take) = &self.source { Some(take) } else { None };
-        if let Some(take) = take.filter(|take| take.ending().is_none()) {
-            notes
-                .push(format!("{name} is incomplete: it was cut short at frame {}", take.frames()));
-        }
+        notes.extend(take.and_then(|take| take.flaw()));
         match (self.sounds.is_empty(), take.is_some_and(|take| !take.mixer_rates().is_empty())) {
             (true, true) => notes.push(format!(
                 "{name} has no sound events, as its game mixes its own: use play --format wav"

@@ -43,24 +43,3 @@ fn what_is_no_take_is_refused_at_once_under_a_memory_cap() {
     endless("rec -o a.take --script - -- ./catch").exits(2).says("over the limit of 64 MiB");
     endless("retake load -o a.take").exits(2).says("line 1");
 }
-
-#[test]
-fn a_cut_take_plays_to_its_last_whole_chunk_and_a_damaged_one_not_at_all() {
-    let scratch = with_games();
-    // Through a pipe a take keeps its short chunks.
-    let take = scratch.sh("rec -o - --headless --frames 300 -- ./catch | cat").ok().stdout;
-    scratch.write("cut.take", &take[..take.len() / 2]);
-    let play = scratch.sh("play cut.take --format rgba --size 1x1 -- ./catch").ok();
-    let frames = play.stdout.len() / 4;
-    assert!((1..300).contains(&frames));
-    play.says(&format!("cut.take is incomplete: it was cut short after {frames} frames"));
-
-    scratch.sh("rec -o a.take --headless --frames 300 -- ./catch; truncate -s -60 a.take").ok();
-    let line = scratch.sh("retake verify a.take -- ./catch").exits(2).text();
-    assert!(line.contains("cut short before its first whole frame"), "{line}");
-
-    let mut damaged = take.clone();
-    damaged[take.len() / 2] ^= 1;
-    scratch.write("damaged.take", damaged);
-    scratch.sh("play damaged.take --verify -- ./catch").exits(2).says("damaged");
-}

@@ -19,6 +19,9 @@ const MAX_INTERLEAVED_BYTES: usize = 64;
 const MAX_PREFIX_BYTES: usize = 255;
 /// How many kinds there are. An event's kind is its variant's place in `Event`.
 const KINDS: u8 = 25;
+/// The kinds from this one on are not input, and those from that one on are checks.
+const FIRST_OUTPUT_KIND: u8 = 16;
+const FIRST_CHECK_KIND: u8 = 22;
 
 /// What comes before a lane's columns.
 #[derive(Serialize, Deserialize)]

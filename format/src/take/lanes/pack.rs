@@ -6,12 +6,16 @@ use crate::{Event, Frame};
 use bincode::Options;
 use serde::Serialize;
 use std::collections::HashMap;
-use std::io::{self, Write};
+use std::mem;
 
 /// The longest event: a snapshot, as a rule.
 const MAX_EVENT_BYTES: u64 = 64 << 20;
 /// From this length on, a column that varies repays a Huffman table of its own.
-const OWN_TABLE_BYTES: usize = 128;
+const OWN_TABLE_BYTES: usize = 512;
+/// So do the fields of a lane with so many records,
+const OWN_TABLE_RECORDS: usize = 64;
+/// and the lanes of a kind, after a block of this length.
+const SHORTEST_BLOCK_BYTES: usize = 256;
 
 /// The events of one chunk.
 #[derive(Debug, Default)]
@@ -123,32 +127,86 @@ impl Packer {
         Place { frame, pass, kind, lane: number, row: lane.frames.len() - 1 }
     }
 
-    /// Writes the lanes of a chunk that starts at `first`. Each flush starts a new Huffman table.
-    pub fn write(mut self, first: Frame, out: &mut impl Write) -> io::Result<()> {
+    /// The lanes of a chunk that starts at `first`, cut where a new Huffman table pays. In a chunk
+    /// of Doom, that saves a tenth.
+    pub fn into_blocks(mut self, first: Frame) -> Vec<Vec<u8>> {
         self.lanes.sort_by_key(|lane| lane.kind);
-        let mut flushed = true;
-        for column in self.lanes.iter().flat_map(|lane| lane.columns(first)) {
-            let own_table =
-                column.len() >= OWN_TABLE_BYTES && column.iter().any(|&byte| byte != column[0]);
-            if own_table && !flushed {
-                out.flush()?;
+        let (mut blocks, mut kind) = (Blocks::default(), 0);
+        for mut lane in self.lanes {
+            if mem::replace(&mut kind, lane.kind) != kind
+                && blocks.open.len() >= SHORTEST_BLOCK_BYTES
+            {
+                blocks.cut();
             }
-            out.write_all(&column)?;
-            if own_table {
-                out.flush()?;
+            lane.lengthen_prefix();
+            lane.numbers(first).iter().for_each(|column| blocks.add(column));
+            if lane.frames.len() >= OWN_TABLE_RECORDS {
+                blocks.cut();
             }
-            flushed = own_table;
+            match interleaving(&lane.lengths) {
+                Some(places) => {
+                    let bytes: Vec<_> = places.map(|place| lane.bytes[place]).collect();
+                    bytes.chunks(lane.frames.len()).for_each(|column| blocks.add(column));
+                }
+                None => blocks.add(&lane.bytes),
+            }
         }
-        Ok(())
+        blocks.closed.push(blocks.open);
+        blocks.closed
+    }
+}
+
+#[derive(Default)]
+struct Blocks {
+    closed: Vec<Vec<u8>>,
+    open: Vec<u8>,
+}
+
+impl Blocks {
+    /// Adds a run of like bytes.
+    fn add(&mut self, column: &[u8]) {
+        if column.len() >= OWN_TABLE_BYTES && column.iter().any(|&byte| byte != column[0]) {
+            self.cut();
+            self.closed.push(column.to_vec());
+        } else {
+            self.open.extend_from_slice(column);
+        }
+    }
+
+    fn cut(&mut self) {
+        if !self.open.is_empty() {
+            self.closed.push(mem::take(&mut self.open));
+        }
     }
 }
 
 impl Lane {
-    /// The lane's bytes, in runs of like ones.
-    fn columns(&self, first: Frame) -> Vec<Vec<u8>> {
+    /// Moves what all records start with into the prefix.
+    fn lengthen_prefix(&mut self) {
+        let mut rest = self.bytes.as_slice();
+        let records: Vec<_> =
+            self.lengths.iter().filter_map(|&length| rest.split_off(..length as usize)).collect();
+        let shared_with = |record: &&[u8]| {
+            record
+                .iter()
+                .zip(records[0])
+                .take(MAX_PREFIX_BYTES - self.prefix.len())
+                .take_while(|(a, b)| a == b)
+                .count()
+        };
+        let shared = records.iter().map(shared_with).min().unwrap_or(0);
+        if shared > 0 {
+            self.prefix.extend_from_slice(&records[0][..shared]);
+            self.bytes = records.iter().flat_map(|record| &record[shared..]).copied().collect();
+            self.lengths.iter_mut().for_each(|length| *length -= shared as u32);
+        }
+    }
+
+    /// The columns that come before the records' bytes.
+    fn numbers(&self, first: Frame) -> Vec<Vec<u8>> {
         let Self { kind, essential, .. } = *self;
-        let records = self.frames.len();
-        let head = LaneHead { kind, essential, prefix: &self.prefix, records: records as u32 };
+        let head =
+            LaneHead { kind, essential, prefix: &self.prefix, records: self.frames.len() as u32 };
         let earlier = [&first].into_iter().chain(&self.frames);
         let gaps: Vec<_> =
             self.frames.iter().zip(earlier).map(|(a, b)| (a.0 - b.0) as u32).collect();
@@ -156,13 +214,6 @@ impl Lane {
         let mut columns = vec![serialise(&[head])];
         columns.extend([&gaps, &self.passes, &self.holds, &self.lengths].map(|it| serialise(it)));
         columns.push(serialise(&[self.bytes.len() as u64]));
-        match interleaving(&self.lengths) {
-            Some(places) => {
-                let bytes: Vec<_> = places.map(|place| self.bytes[place]).collect();
-                columns.extend(bytes.chunks(records).map(<[u8]>::to_vec));
-            }
-            None => columns.push(self.bytes.clone()),
-        }
         columns
     }
 }
@@ -194,7 +245,6 @@ fn prefix_length(event: &Event) -> usize {
         }
         Event::SoundStart(start) => options.serialized_size(&(&start.name, start.hash, &start.bus)),
         Event::SoundChange(change) => options.serialized_size(&change.voice),
-        Event::Check(check) => options.serialized_size(&check.aspect),
         _ => Ok(0),
     };
     length.map_or(0, |length| length as usize).min(MAX_PREFIX_BYTES)

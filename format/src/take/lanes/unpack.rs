@@ -1,6 +1,9 @@
 //! Reading lanes, and giving their events back in order.
 
-use super::{KINDS, LaneHead, MAX_PREFIX_BYTES, MAX_RECORDS, interleaving};
+use super::{
+    FIRST_CHECK_KIND, FIRST_OUTPUT_KIND, KINDS, LaneHead, MAX_PREFIX_BYTES, MAX_RECORDS,
+    interleaving,
+};
 use crate::take::encoding;
 use crate::{Event, Frame};
 use bincode::Options;
@@ -27,6 +30,7 @@ pub struct Unpacked {
     lanes: Vec<Lane>,
     /// The next is the last.
     entries: Vec<Entry>,
+    records: usize,
     /// How many records were of kinds that this version does not know.
     pub skipped: u64,
 }
@@ -52,27 +56,58 @@ impl Unpacked {
     /// Reads the lanes of a chunk whose events lie from `first` to `last`, both included.
     pub fn new(mut plain: &[u8], first: Frame, last: Frame) -> Result<Self, UnpackError> {
         let mut unpacked = Self::default();
-        let mut room = MAX_RECORDS;
         while !plain.is_empty() {
-            let head: LaneHead = take(&mut plain)?;
-            let records = head.records as usize;
-            if !(1..=room).contains(&records) || head.prefix.len() > MAX_PREFIX_BYTES {
-                return Err(UnpackError::Malformed);
+            let head = take(&mut plain)?;
+            unpacked.read_lane(&head, &mut plain, first)?;
+        }
+        unpacked.sorted(last)
+    }
+
+    /// The same for the start of a chunk, without any check. Lanes are written in order of kind,
+    /// so the input is whole if a lane of another kind has begun. Otherwise this gives `None`.
+    pub fn before_cut(mut plain: &[u8], first: Frame, last: Frame) -> Option<Self> {
+        let (mut unpacked, mut kind) = (Self::default(), 0);
+        while let Ok(head) = take::<LaneHead>(&mut plain) {
+            if head.kind < kind {
+                return None;
             }
-            room -= records;
-            let mut column = || (0..records).map(|_| take(&mut plain)).collect::<Result<_, _>>();
-            let columns: [Vec<u32>; 4] = [column()?, column()?, column()?, column()?];
-            let stored = take(&mut plain)?;
-            match head {
-                LaneHead { kind: ..KINDS, .. } => unpacked.add(&head, first, &columns, stored)?,
-                LaneHead { essential: false, .. } => unpacked.skipped += records as u64,
-                LaneHead { kind, .. } => return Err(UnpackError::UnknownEssential { kind }),
+            kind = head.kind;
+            if kind >= FIRST_CHECK_KIND || unpacked.read_lane(&head, &mut plain, first).is_err() {
+                break;
             }
         }
-        unpacked.entries.sort_by_key(|entry| Reverse((entry.frame, entry.is_record, entry.place)));
-        match unpacked.entries.first() {
+        unpacked.sorted(last).ok().filter(|it| kind >= FIRST_OUTPUT_KIND && it.decodes())
+    }
+
+    fn read_lane(
+        &mut self,
+        head: &LaneHead,
+        plain: &mut &[u8],
+        first: Frame,
+    ) -> Result<(), UnpackError> {
+        let records = head.records as usize;
+        if !(1..=MAX_RECORDS - self.records).contains(&records)
+            || head.prefix.len() > MAX_PREFIX_BYTES
+        {
+            return Err(UnpackError::Malformed);
+        }
+        self.records += records;
+        let mut column = || (0..records).map(|_| take(plain)).collect::<Result<_, _>>();
+        let columns: [Vec<u32>; 4] = [column()?, column()?, column()?, column()?];
+        let stored = take(plain)?;
+        match *head {
+            LaneHead { kind: ..KINDS, .. } => self.add(head, first, &columns, stored)?,
+            LaneHead { essential: false, .. } => self.skipped += records as u64,
+            LaneHead { kind, .. } => return Err(UnpackError::UnknownEssential { kind }),
+        }
+        Ok(())
+    }
+
+    fn sorted(mut self, last: Frame) -> Result<Self, UnpackError> {
+        self.entries.sort_by_key(|entry| Reverse((entry.frame, entry.is_record, entry.place)));
+        match self.entries.first() {
             Some(latest) if latest.frame > last => Err(UnpackError::Malformed),
-            _ => Ok(unpacked),
+            _ => Ok(self),
         }
     }
 
@@ -107,14 +142,19 @@ impl Unpacked {
     }
 
     pub fn next(&mut self) -> Result<Option<(Frame, Event)>, UnpackError> {
-        let Some(Entry { frame, is_record, place: (_, _, lane, _), span }) = self.entries.pop()
-        else {
-            return Ok(None);
-        };
-        let Lane { start, bytes } = &self.lanes[lane];
-        let record: Event = encoding().deserialize(&[start, &bytes[span]].concat())?;
-        let event = if is_record { Some(record) } else { record.release() };
-        Ok(Some((frame, event.ok_or(UnpackError::Malformed)?)))
+        self.entries.pop().map(|entry| Ok((entry.frame, self.decode(&entry)?))).transpose()
+    }
+
+    /// Whether every event can be had.
+    pub fn decodes(&self) -> bool {
+        self.entries.iter().all(|entry| self.decode(entry).is_ok())
+    }
+
+    fn decode(&self, entry: &Entry) -> Result<Event, UnpackError> {
+        let Lane { start, bytes } = &self.lanes[entry.place.2];
+        let record: Event =
+            encoding().deserialize(&[start, &bytes[entry.span.clone()]].concat())?;
+        if entry.is_record { Ok(record) } else { record.release().ok_or(UnpackError::Malformed) }
     }
 }
 

@@ -29,11 +29,9 @@ pub fn replay(
     viewer: &mut dyn Viewer,
 ) -> Result<Verdict> {
     let header = take.header();
-    ensure!(
-        take.frames() > Frame(0) || take.ending().is_some(),
-        "{} is incomplete: it was cut short before its first whole frame",
-        take.name()
-    );
+    if let Some(flaw) = take.flaw().filter(|_| take.frames() == Frame(0)) {
+        bail!("{flaw}, which leaves nothing to replay");
+    }
     let settings = settings(take, options)?;
     let home = Home::stored_in(take, options.checks.trust)?;
     let mut runner = Runner::start(game, &settings, &home, header.check_every, viewer)?;
@@ -55,7 +53,7 @@ pub fn replay(
 
     let mut verifier = Verifier::new(header, start)
         .only(&options.checks.aspects())
-        .until(take.frames(), take.ending().is_some());
+        .until(take.frames(), take.ending());
     let mut verdict = Verdict::new(take, options, start..to, change);
     let mut recorded = VecDeque::new();
     loop {

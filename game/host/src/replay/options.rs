@@ -29,6 +29,9 @@ pub struct ReplayOptions {
     pub checks: CheckArgs,
     /// Whether to go on after a desync, which is then only a note.
     pub allow_desync: bool,
+    /// Whether the replay is wanted for what it makes, and is no test of the take. Damage after its
+    /// last frame is then only a note.
+    pub is_for_output: bool,
     /// Where to write the sounds that the game has only in memory.
     pub extract_sounds: Option<PathBuf>,
 }

@@ -21,6 +21,8 @@ pub struct Verdict {
     differences: Vec<String>,
     /// What went wrong with the game itself.
     failure: Option<String>,
+    /// Where the take stops being good, if that is held against it.
+    damage: Option<String>,
     frames: Range<Frame>,
     aspects: Vec<Aspect>,
     lenient: bool,
@@ -33,21 +35,16 @@ impl Verdict {
         frames: Range<Frame>,
         change_of_build: Option<String>,
     ) -> Self {
-        let cut = take.ending().is_none().then(|| {
-            format!(
-                "{} is incomplete: it was cut short after {} frames",
-                take.name(),
-                take.frames()
-            )
-        });
+        let is_a_fault = take.is_damaged() && !options.is_for_output;
         Self {
             desync: None,
             ending: Ending::new(Frame(0)),
             checked: false,
             last_words: String::new(),
-            notes: change_of_build.into_iter().chain(cut).collect(),
+            notes: change_of_build.into_iter().chain(take.flaw()).collect(),
             differences: Vec::new(),
             failure: None,
+            damage: take.flaw().filter(|_| is_a_fault),
             frames,
             aspects: options.checks.aspects(),
             lenient: options.allow_desync || options.tweaks.is_given(),
@@ -96,7 +93,9 @@ impl Verdict {
             self.notes.extend(failure.or(unlike));
         }
 
-        let has_all_stats = self.frames.start == Frame(0) && ended_otherwise.is_none();
+        let has_all_stats = self.frames.start == Frame(0)
+            && ended_otherwise.is_none()
+            && recorded.is_some_and(|it| it.unchecked_from.is_none());
         let stats = recorded.filter(|_| has_all_stats && self.aspects.contains(&Aspect::State));
         let stats = stats
             .map(|it| Difference::between(&it.statistics, &now.statistics))
@@ -131,6 +130,7 @@ impl Verdict {
     pub fn faults(&self) -> Vec<&str> {
         let mut faults: Vec<_> = self.differences.iter().filter(|_| !self.lenient).collect();
         faults.extend(self.failure.as_ref().filter(|failure| !faults.contains(failure)));
+        faults.extend(&self.damage);
         faults.into_iter().map(String::as_str).collect()
     }
 

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 use retake_format::{Exit, Layout, Picture};
 use retake_shell::CancelToken;
 use retake_wire::{Hello, Listener, Order, PROTOCOL, PictureSlots, Report, Settings, Stream};
-use retake_wire::{Spool, read_message, write_message};
+use retake_wire::{Spool, read_report, write_message};
 use std::collections::VecDeque;
 use std::io::{self, BufReader, ErrorKind, Read, Write};
 use std::sync::mpsc::{self, Sender};
@@ -87,7 +87,7 @@ impl Connection {
 
     /// The next report, or `None` when the game has gone or hangs.
     pub fn receive(&mut self) -> Result<Option<Report>> {
-        read_message(&mut self.reports, &mut self.scratch).context("cannot follow the game")
+        read_report(&mut self.reports, &mut self.scratch).context("cannot follow the game")
     }
 
     /// Lends the picture that the game has just reported.

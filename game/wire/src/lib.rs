@@ -26,7 +26,7 @@ mod pacer;
 mod pictures;
 mod spool;
 
-pub use codec::{Codec, MAX_MESSAGE_BYTES, read_message, write_message};
+pub use codec::{Codec, MAX_MESSAGE_BYTES, read_message, read_report, write_message};
 pub use folder::{FOLDER_VARIABLE, Folder};
 pub use link::{FrameOrders, Link};
 #[cfg(windows)]

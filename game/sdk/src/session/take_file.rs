@@ -5,7 +5,7 @@ use retake_files::{cache_sound, write_atomically};
 use retake_format::{ContentHash, Header, file_hash, repack};
 use retake_replay::{BackgroundWriter, Backlog, Inbox, Recorder};
 use retake_runtime::{Manifest, in_file};
-use retake_wire::read_message;
+use retake_wire::read_report;
 use std::env;
 use std::fs::{self, File};
 use std::io::{self, BufReader};
@@ -54,7 +54,7 @@ fn write(
     let mut scratch = Vec::new();
     while let Some(batch) = inbox.next_batch() {
         let mut unread = batch.as_slice();
-        while let Some(report) = read_message(&mut unread, &mut scratch)? {
+        while let Some(report) = read_report(&mut unread, &mut scratch)? {
             recorder.add(report)?;
         }
         recorder.flush()?;

@@ -6,10 +6,14 @@
 mod basics;
 mod tables;
 
+use crate::Report;
 use std::io::{self, Read};
 
-/// The longest message, which bounds a snapshot or a sound file.
+/// The longest message but for samples, which bounds a snapshot or a sound file.
 pub const MAX_MESSAGE_BYTES: usize = 256 << 20;
+
+/// The first byte of a [`Report::Samples`].
+const SAMPLES: u8 = 5;
 
 /// A value that can cross the wire.
 pub trait Codec: Sized {
@@ -44,18 +48,36 @@ pub fn read_message<T: Codec>(
     from: &mut impl Read,
     scratch: &mut Vec<u8>,
 ) -> io::Result<Option<T>> {
+    read_message_if(from, scratch, |_| false)
+}
+
+/// The same for a report. That of a frame's samples may be longer than other messages, since a
+/// frame may last 1,000 seconds.
+pub fn read_report(from: &mut impl Read, scratch: &mut Vec<u8>) -> io::Result<Option<Report>> {
+    read_message_if(from, scratch, |kind| kind == SAMPLES)
+}
+
+fn read_message_if<T: Codec>(
+    from: &mut impl Read,
+    scratch: &mut Vec<u8>,
+    may_be_long: fn(u8) -> bool,
+) -> io::Result<Option<T>> {
     use io::ErrorKind::{ConnectionReset, InvalidData, UnexpectedEof};
 
     let read = |from: &mut dyn Read, scratch: &mut Vec<u8>| {
         let mut length = [0; 4];
         from.read_exact(&mut length)?;
         let length = u32::from_le_bytes(length) as usize;
+        scratch.clear();
         if length > MAX_MESSAGE_BYTES {
-            return Err(io::Error::new(InvalidData, "a message is over the limit of 256 MiB"));
+            from.take(1).read_to_end(scratch)?;
+            if !scratch.first().copied().is_some_and(may_be_long) {
+                return Err(io::Error::new(InvalidData, "a message is over the limit of 256 MiB"));
+            }
         }
         // Growing as the bytes arrive keeps a false length from claiming memory.
-        scratch.clear();
-        if from.take(length as u64).read_to_end(scratch)? < length {
+        from.take((length - scratch.len()) as u64).read_to_end(scratch)?;
+        if scratch.len() < length {
             return Err(UnexpectedEof.into());
         }
         Ok(())

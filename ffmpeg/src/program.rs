@@ -39,6 +39,9 @@ impl Ffmpeg {
         command.args(words("-hide_banner -loglevel level+error"));
         command.env("AV_LOG_FORCE_NOCOLOR", "1").env_remove("FFREPORT");
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped());
+        // ffmpeg obeys even a signal that its caller ignores, so only we may end it.
+        #[cfg(unix)]
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
         #[cfg(windows)]
         {
             const NO_CONSOLE_WINDOW: u32 = 0x0800_0000;

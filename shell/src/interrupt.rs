@@ -8,12 +8,38 @@ use std::sync::{LazyLock, Once};
 static TOKEN: LazyLock<CancelToken> = LazyLock::new(CancelToken::default);
 
 /// From now on Ctrl-C, SIGTERM and SIGHUP only cancel the [`token`], which the caller must look
-/// at often.
+/// at often. One that is ignored, as under `nohup`, stays so.
 pub fn catch() {
     static INSTALL: Once = Once::new();
-    INSTALL.call_once(|| {
-        ctrlc::set_handler(|| TOKEN.cancel()).expect("nothing else in Retake sets a handler");
-    });
+    // A handler must find the token made.
+    LazyLock::force(&TOKEN);
+    INSTALL.call_once(install);
+}
+
+#[cfg(unix)]
+#[allow(unsafe_code)]
+fn install() {
+    extern "C" fn cancel(_: libc::c_int) {
+        TOKEN.cancel();
+    }
+    for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {
+        // SAFETY: zeros are a valid `sigaction`, the first call only fills it in, and the handler
+        // only stores to an atomic.
+        unsafe {
+            let mut action: libc::sigaction = std::mem::zeroed();
+            libc::sigaction(signal, std::ptr::null(), &raw mut action);
+            if action.sa_sigaction != libc::SIG_IGN {
+                action.sa_sigaction = cancel as extern "C" fn(_) as libc::sighandler_t;
+                action.sa_flags = libc::SA_RESTART;
+                libc::sigaction(signal, &raw const action, std::ptr::null_mut());
+            }
+        }
+    }
+}
+
+#[cfg(not(unix))]
+fn install() {
+    ctrlc::set_handler(|| TOKEN.cancel()).expect("nothing else in Retake sets a handler");
 }
 
 /// What a signal cancels, once it is [caught](catch).

@@ -61,7 +61,18 @@ impl Scratch {
 
     /// Starts a bash script. Begin it with `exec` to signal the program itself.
     pub fn spawn(&self, script: &str) -> Background {
-        Background::start(self.command("bash").args(["-euo", "pipefail", "-c", script]), script)
+        // The tools keep ignoring a signal that the tests were started with ignored.
+        Background::start(
+            self.command("env").args([
+                "--default-signal",
+                "bash",
+                "-euo",
+                "pipefail",
+                "-c",
+                script,
+            ]),
+            script,
+        )
     }
 
     /// A command with our binaries first on its PATH, and no display.

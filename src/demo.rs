@@ -4,7 +4,7 @@ use crate::command::Command;
 use anyhow::{Context, Result};
 use retake_format::{Rate, Size};
 use retake_racer::cli::TrackId;
-use retake_shell::{Outcome, interrupt, is_standard_stream, note};
+use retake_shell::{Outcome, ScratchFolder, interrupt, is_standard_stream, note};
 use std::env;
 use std::ffi::OsStr;
 use std::path::{self, PathBuf};
@@ -36,7 +36,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
-    let scratch = tempfile::tempdir().context("cannot make a temporary folder")?;
+    let scratch = ScratchFolder::new().context("cannot make a temporary folder")?;
     let take = path::absolute(args.take.unwrap_or_else(|| scratch.path().join("demo.take")))?;
     let retake = env::current_exe().context("cannot find this program's own file")?;
     let racer = format!("racer --ai --laps 1 --camera director --track {}", args.track.name());

@@ -75,11 +75,9 @@ fn print(
 pub fn load(args: LoadArgs) -> Result<Outcome> {
     check_outputs([&args.output], [&args.lines])?;
     let lines = BufReader::new(DecodeReaderBytes::new(open_input(&args.lines)?));
-    write_until_interrupted(Output::binary(&args.output)?, move |out| {
-        match jsonl::load(lines, out) {
-            Err(jsonl::LoadError::Io(error)) => Err(error.into()),
-            loaded => loaded.with_context(|| input_name(&args.lines))?.finish(),
-        }
+    write_until_interrupted(Output::take(&args.output)?, move |out| match jsonl::load(lines, out) {
+        Err(jsonl::LoadError::Io(error)) => Err(error.into()),
+        loaded => loaded.with_context(|| input_name(&args.lines))?.finish(),
     })
 }
 

@@ -1,7 +1,7 @@
 //! Writing by rename.
 
+use crate::ScratchFolder;
 use std::fs::{self, File};
-use std::hash::{BuildHasher, RandomState};
 use std::io;
 use std::path::Path;
 
@@ -10,9 +10,10 @@ pub fn write_atomically(
     path: &Path,
     write: impl FnOnce(&mut File) -> io::Result<()>,
 ) -> io::Result<()> {
-    let temp = path.with_file_name(format!(".retake-{:x}.part", RandomState::new().hash_one(())));
-    let written = write(&mut File::create_new(&temp)?);
-    written.and_then(|()| fs::rename(&temp, path)).inspect_err(|_| drop(fs::remove_file(&temp)))
+    let scratch = ScratchFolder::new_in(path.parent().unwrap_or(path))?;
+    let pending = scratch.path().join("pending");
+    write(&mut File::create_new(&pending)?)?;
+    fs::rename(pending, path)
 }
 
 #[test]

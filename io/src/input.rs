@@ -1,11 +1,11 @@
 //! Reading a file or, for `-`, stdin.
 
+use crate::ScratchFolder;
 use anyhow::{Context, Result, ensure};
 use retake_format::is_take;
 use std::fs::File;
 use std::io::{self, IsTerminal, Read, Seek, Write};
-use std::path::Path;
-use tempfile::{NamedTempFile, TempPath};
+use std::path::{Path, PathBuf};
 
 const START_BYTES: u64 = 4096;
 
@@ -38,12 +38,15 @@ pub fn open_seekable(path: &Path) -> Result<File> {
     copy(path, |start| is_take(start) || !encoding_rs::UTF_8.decode(start).0.contains('\0'))
 }
 
-/// Gives a take that comes through a pipe a file that can be opened again.
-pub fn copy_take(path: &Path) -> Result<TempPath> {
+/// Gives a take that comes through a pipe a file that can be opened again, for as long as its
+/// folder lives.
+pub fn copy_take(path: &Path) -> Result<(ScratchFolder, PathBuf)> {
     // The file gets a name only when the wait for the pipe is over, so Ctrl-C leaves none behind.
     let mut nameless = copy(path, is_take)?;
-    let named = NamedTempFile::with_prefix("retake-")
-        .and_then(|mut file| io::copy(&mut nameless, &mut file).map(|_| file.into_temp_path()));
+    let named = ScratchFolder::new().and_then(|folder| {
+        let copy = folder.path().join("piped.take");
+        io::copy(&mut nameless, &mut File::create_new(&copy)?).map(|_| (folder, copy))
+    });
     named.with_context(|| format!("cannot read {}", input_name(path)))
 }
 

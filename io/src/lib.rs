@@ -8,12 +8,17 @@
 mod cancel;
 mod input;
 mod output;
+mod paths;
+mod pending;
 mod progress;
 pub mod sheet;
 mod svg;
 
 pub use cancel::{CancelToken, Cancelled};
 pub use input::{copy_take, input_name, is_standard_stream, open_input, open_seekable, read_text};
-pub use output::{Output, PendingFile, check_outputs};
+pub use output::Output;
+pub use paths::{check_outputs, follow_links};
+pub use pending::PendingFile;
 pub use progress::Progress;
+pub use retake_files::ScratchFolder;
 pub use svg::svg_text;

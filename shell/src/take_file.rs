@@ -1,13 +1,13 @@
 //! A take that has been read through once, and can be read again.
 
-use crate::{Markers, copy_take, flaw, input_name, is_standard_stream};
+use crate::{Markers, ScratchFolder, copy_take, flaw, input_name, is_standard_stream};
 use anyhow::{Context, Result};
-use retake_format::{Ending, Event, Frame, Header, SampleRate, TakeReader};
+use retake_format::{Aspect, Ending, Event, Frame, Header, SampleRate, TakeReader};
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
-use tempfile::TempPath;
 
 /// A take on disk. Opening it reads all of it, so that any damage is known, and it ends there.
 #[derive(Debug)]
@@ -16,7 +16,7 @@ pub struct TakeFile {
     path: PathBuf,
     file: Arc<Mutex<File>>,
     /// A copy of a take that came through a pipe.
-    copy: Option<TempPath>,
+    copy: Option<(ScratchFolder, PathBuf)>,
     header: Header,
     frames: Frame,
     ending: Option<Ending>,
@@ -33,6 +33,7 @@ struct Contents {
     snapshots: Vec<Frame>,
     mixer_rates: Vec<SampleRate>,
     has_sound_events: bool,
+    checked: BTreeSet<Aspect>,
 }
 
 impl TakeFile {
@@ -40,7 +41,8 @@ impl TakeFile {
     pub fn open(path: &Path) -> Result<Self> {
         let is_pipe = is_standard_stream(path) || !path.is_file();
         let copy = is_pipe.then(|| copy_take(path)).transpose()?;
-        let file = File::open(copy.as_deref().unwrap_or(path)).with_context(|| input_name(path))?;
+        let file = File::open(copy.as_ref().map_or(path, |(_, copy)| copy))
+            .with_context(|| input_name(path))?;
         Ok(Self { copy, ..Self::scan(path, file, |_, _| {})? })
     }
 
@@ -76,7 +78,7 @@ impl TakeFile {
     /// Where it came from or, if it was [opened](Self::open) from a pipe, a copy that lasts as
     /// long as this does.
     pub fn path(&self) -> &Path {
-        self.copy.as_deref().unwrap_or(&self.path)
+        self.copy.as_ref().map_or(&self.path, |(_, copy)| copy)
     }
 
     /// The header.
@@ -124,6 +126,12 @@ impl TakeFile {
         self.contents.has_sound_events
     }
 
+    /// Whether it has any check of an aspect of its frames. Statistics count as state.
+    pub fn has_checks_of(&self, aspect: Aspect) -> bool {
+        let has_statistics = self.ending.as_ref().is_some_and(|it| !it.statistics.is_empty());
+        self.contents.checked.contains(&aspect) || (aspect == Aspect::State && has_statistics)
+    }
+
     /// The last snapshot that is no later than a frame.
     pub fn snapshot_before(&self, frame: Frame) -> Option<Frame> {
         self.contents.snapshots.iter().copied().rfind(|&at| at <= frame && at < self.frames)
@@ -143,6 +151,7 @@ impl Contents {
             Event::File(_) => self.file_parts += 1,
             Event::Marker(marker) => self.markers.add(marker.name, frame),
             Event::Snapshot(_) => self.snapshots.push(frame),
+            Event::Check(check) => _ = self.checked.insert(check.aspect),
             Event::Mixer(rate) => self.mixer_rates.push(rate),
             event => self.has_sound_events |= event.is_sound(),
         }

@@ -51,7 +51,7 @@ impl Findings {
 pub fn run(args: Args) -> Result<Outcome> {
     let game = GameArgs { quiet: true, timeout: args.game.timeout.or(Some(TIMEOUT)), ..args.game };
     let program = game.program()?;
-    let folder = tempfile::tempdir()?;
+    let folder = retake_shell::ScratchFolder::new()?;
     let take = folder.path().join("doctor.take");
     let mut options = RecordOptions { seed: 1, draws: true, ..RecordOptions::default() };
     (options.frames, options.check_every) = (Some(args.frames.frame(options.rate)), Some(1));

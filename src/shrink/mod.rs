@@ -46,7 +46,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     let take = TakeFile::open(&args.take)?;
     take.flaw().into_iter().for_each(note);
     interrupt::catch();
-    let mut output = Output::binary(&args.output)?;
+    let mut output = Output::take(&args.output)?;
 
     let original = Inputs::of(&take)?;
     let mut trials = Trials::new(&take, &args)?;

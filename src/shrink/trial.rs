@@ -6,11 +6,11 @@ use crate::rerecord;
 use anyhow::{Context, Result, bail};
 use retake_format::{Exit, Frame};
 use retake_host::{GameArgs, Input, RecordOptions, Viewer, record};
-use retake_shell::{TakeFile, interrupt};
+use retake_shell::{ScratchFolder, TakeFile, interrupt};
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{fmt, fs};
-use tempfile::{NamedTempFile, TempPath};
 
 /// What Rust, C and Python print before the place of a failure.
 const PLACE_MARKS: [&str; 3] = ["panicked at ", "Assertion ", "  File \""];
@@ -42,7 +42,8 @@ impl fmt::Display for Failure {
 pub struct Trials<'a> {
     args: &'a Args,
     options: RecordOptions,
-    take: TempPath,
+    take: PathBuf,
+    _scratch: ScratchFolder,
     stopwatch: Stopwatch,
     count: usize,
 }
@@ -62,10 +63,12 @@ impl Viewer for Stopwatch {
 
 impl<'a> Trials<'a> {
     pub fn new(take: &TakeFile, args: &'a Args) -> Result<Self> {
+        let scratch = ScratchFolder::new().context("cannot make a temporary folder")?;
         Ok(Self {
             args,
             options: rerecord::options(take, args.trust)?,
-            take: NamedTempFile::with_suffix(".take")?.into_temp_path(),
+            take: scratch.path().join("trial.take"),
+            _scratch: scratch,
             stopwatch: Stopwatch { lap: Instant::now(), longest: Duration::ZERO },
             count: 0,
         })

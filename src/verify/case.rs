@@ -1,12 +1,12 @@
 //! One take of a suite.
 
-use super::Args;
+use super::{Args, same_game};
 use crate::json::Values;
 use crate::rerecord;
-use anyhow::{Result, ensure};
-use retake_format::{Event, Frame, Name, NamedValue};
+use anyhow::{Result, bail, ensure};
+use retake_format::{Event, Frame, GameIdentity, Name, NamedValue};
 use retake_host::{GameArgs, Input, Nobody, ReplayOptions, TimedOut, Verdict, Viewer};
-use retake_host::{Hello, record, replay};
+use retake_host::{record, replay};
 use retake_shell::{PendingFile, TakeFile, interrupt};
 use serde::{Serialize, Serializer};
 use std::collections::HashSet;
@@ -77,7 +77,7 @@ impl Case {
         self.take_in(&verdict);
         if args.update && !verdict.is_faithful() && self.status == Status::Pass {
             self.status = Status::Fail;
-            update(take, path, args, &seen)?;
+            update(take, path, args, &verdict.game, &seen)?;
             self.status = Status::Updated;
         }
         Ok(())
@@ -105,17 +105,11 @@ fn game(args: &Args) -> GameArgs {
 /// What a replay shows of the game as it is now.
 #[derive(Default)]
 struct Seen {
-    name: Name,
     /// The markers that the game makes itself. The others are a person's.
     markers: HashSet<Name>,
 }
 
 impl Viewer for Seen {
-    fn hello(&mut self, hello: &Hello) -> Result<()> {
-        self.name = hello.name.clone();
-        Ok(())
-    }
-
     fn event(&mut self, _: Frame, event: &Event) -> Result<()> {
         if let Event::Marker(marker) = event {
             self.markers.insert(marker.name.clone());
@@ -125,10 +119,16 @@ impl Viewer for Seen {
 }
 
 /// Replaces a take with a new recording of its input, unless that would lose any.
-fn update(take: TakeFile, path: &Path, args: &Args, seen: &Seen) -> Result<()> {
-    // A hooked game is known only by its file's name, which a new build may change.
-    let is_the_game = take.header().hook.is_some() || take.header().game.name == seen.name;
-    ensure!(is_the_game, "not updated, since it is of another game");
+fn update(
+    take: TakeFile,
+    path: &Path,
+    args: &Args,
+    game_now: &GameIdentity,
+    seen: &Seen,
+) -> Result<()> {
+    if let Some(difference) = same_game::difference(take.header(), game_now) {
+        bail!("not updated, since it is of another game: {difference}");
+    }
     let is_kept = |event: &Event| match event {
         Event::Marker(marker) => !seen.markers.contains(&marker.name),
         other => other.is_input(),
@@ -138,7 +138,7 @@ fn update(take: TakeFile, path: &Path, args: &Args, seen: &Seen) -> Result<()> {
             take.events()?.filter(|it| it.as_ref().map_or(true, |it| is_kept(&it.1))),
         )
     };
-    let pending = PendingFile::beside(path)?;
+    let pending = PendingFile::for_take(path)?;
     let options = rerecord::options(&take, args.checks.trust)?;
     let input = Input::Events(Box::new(kept()?));
     let ending = record(pending.path(), &game(args), &options, input, &mut Nobody)?.ending;

@@ -1,6 +1,7 @@
 //! `retake verify`: takes as a regression suite.
 
 mod case;
+mod same_game;
 
 use crate::json;
 use anyhow::{Context, Result, bail, ensure};
@@ -10,7 +11,7 @@ use retake_shell::{Outcome, Output, interrupt, note};
 use std::collections::BTreeMap;
 use std::io::Write;
 use std::num::NonZero;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, mpsc};
 use std::thread;
 use walkdir::WalkDir;
@@ -18,7 +19,7 @@ use walkdir::WalkDir;
 /// Replay takes as a regression suite, and recompute their statistics
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  retake verify tests/takes --checks state,exit --timeout 2:00 -- ./game",
+    after_help = "Example:\n  retake verify tests/takes --timeout 2:00 -- ./game",
     mut_arg("timeout", |timeout| timeout.help("Fail a take that runs this long [default: only one that hangs for 30s]")),
 )]
 pub struct Args {
@@ -84,12 +85,16 @@ fn find_takes(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
         }
         let before = takes.len();
         for entry in WalkDir::new(path).follow_links(true).sort_by_file_name() {
-            let entry = entry.with_context(|| format!("cannot search {}", path.display()))?;
             let is_take =
-                entry.path().extension().is_some_and(|it| it.eq_ignore_ascii_case("take"));
+                |path: &Path| path.extension().is_some_and(|it| it.eq_ignore_ascii_case("take"));
+            let leads_nowhere = |path: &Path| !path.exists() && !is_take(path);
+            if entry.as_ref().is_err_and(|error| error.path().is_some_and(leads_nowhere)) {
+                continue;
+            }
+            let entry = entry.with_context(|| format!("cannot search {}", path.display()))?;
             // Pending files are hidden, and so are the twins that macOS makes.
             let is_hidden = entry.file_name().as_encoded_bytes().starts_with(b".");
-            if is_take && !is_hidden && entry.file_type().is_file() {
+            if is_take(entry.path()) && !is_hidden && entry.file_type().is_file() {
                 takes.push(entry.into_path());
             }
         }

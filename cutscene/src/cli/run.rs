@@ -52,7 +52,7 @@ pub fn run(args: &Args) -> Result<Outcome> {
         note("with no --stage the take has no sound, and moves are timed from 0, 0 at 150 px/s");
     }
     interrupt::catch();
-    let mut output = Output::binary(&args.output)?;
+    let mut output = Output::take(&args.output)?;
     let frames = record(&mut runner, Recorder::new(&mut output, &header)?)?;
     for sound in runner.game.sounds() {
         if let Err(error) = keep_findable(sound, &args.output) {

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, ensure};
 use retake_files::data_folder;
 use retake_format::{Event, FilePart, HookRules};
-use retake_shell::TakeFile;
+use retake_shell::{TakeFile, note};
 use sha2::{Digest, Sha256};
 use std::ffi::OsString;
 use std::fs::{self, File};
@@ -55,6 +55,18 @@ impl Home {
         ensure!(folder.is_dir(), "{}: it is not a folder", cannot(folder));
         let mut home = Self::default();
         for entry in WalkDir::new(folder).min_depth(1).follow_links(true).sort_by_file_name() {
+            if let Some(link) = entry
+                .as_ref()
+                .err()
+                .and_then(|error| error.path())
+                .filter(|path| path.is_symlink() && !path.exists())
+            {
+                note(format_args!(
+                    "{} is a link that leads nowhere, and is left out",
+                    link.display()
+                ));
+                continue;
+            }
             let entry = entry.with_context(|| cannot(folder))?;
             home.add_entry(entry.path(), folder).with_context(|| cannot(entry.path()))?;
         }

@@ -4,7 +4,7 @@ use crate::home::stays_inside;
 use anyhow::{Context, Result, ensure};
 use retake_files::{cache_sound, cached_sound};
 use retake_format::{ContentHash, Name, SoundStart, content_hash, file_hash};
-use retake_shell::{Output, note};
+use retake_shell::{Output, follow_links, note};
 use std::collections::{BTreeMap, HashSet};
 use std::fs;
 use std::io::Write;
@@ -71,7 +71,8 @@ fn join(writing: Option<JoinHandle<Result<()>>>) -> Result<()> {
 
 fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     let folder = path.parent().unwrap_or(path);
-    fs::create_dir_all(folder).with_context(|| format!("cannot make {}", folder.display()))?;
+    fs::create_dir_all(follow_links(folder)?)
+        .with_context(|| format!("cannot make {}", folder.display()))?;
     let mut output = Output::binary(path)?;
     output.write_all(bytes)?;
     output.finish()

@@ -3,7 +3,7 @@
 use crate::{Bits, Options, Slice, WavWriter};
 use anyhow::{Context, Result, ensure};
 use retake_format::Sample;
-use retake_shell::{Output, check_outputs, interrupt, is_standard_stream};
+use retake_shell::{Output, check_outputs, follow_links, interrupt, is_standard_stream};
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
@@ -59,9 +59,10 @@ impl Outputs {
         }
         let mut new_folder = None;
         if let Some(folder) = stems.filter(|folder| !folder.is_dir()) {
-            fs::create_dir_all(folder)
+            let folder = follow_links(folder)?;
+            fs::create_dir_all(&folder)
                 .with_context(|| format!("cannot make {}", folder.display()))?;
-            new_folder = Some(NewFolder(folder.to_owned()));
+            new_folder = Some(NewFolder(folder));
         }
         let writers = paths.iter().map(|path| {
             Ok(WavWriter::new(Output::binary(path)?, options.sample_rate, bits, Some(length))?)

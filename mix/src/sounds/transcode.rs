@@ -4,11 +4,11 @@ use super::decode::{Decoded, decode_stream};
 use super::search::Found;
 use anyhow::{Context, Result};
 use retake_ffmpeg::{Ffmpeg, words};
+use retake_files::ScratchFolder;
 use retake_format::SampleRate;
-use std::io::Write;
+use std::fs;
 use std::path::Path;
 use symphonia::core::io::ReadOnlySource;
-use tempfile::NamedTempFile;
 
 /// AAC is padded to whole blocks of at most so many samples.
 const MAX_PADDING: usize = 2048;
@@ -43,13 +43,14 @@ pub(super) fn decode(
 ) -> Result<Decoded> {
     let ffmpeg = Ffmpeg::find(program, Default::default()).context("its format needs ffmpeg")?;
     // An M4A may have its index at the end, so a pipe will not do.
-    let mut copy = None;
+    let (scratch, copy);
     let path = match &file.path {
         Some(path) => path,
         None => {
-            let copy = copy.insert(NamedTempFile::with_prefix("retake-")?);
-            copy.write_all(&file.bytes)?;
-            copy.path()
+            scratch = ScratchFolder::new()?;
+            copy = scratch.path().join("sound");
+            fs::write(&copy, &file.bytes)?;
+            &copy
         }
     };
     let mut command = ffmpeg.reader();

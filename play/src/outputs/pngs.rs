@@ -5,18 +5,18 @@ use image::codecs::png::{CompressionType, FilterType, PngEncoder};
 use image::{ExtendedColorType, ImageEncoder};
 use retake_format::Size;
 use retake_frames::FrameWriter;
-use retake_shell::{is_standard_stream, note};
-use std::ffi::OsStr;
-use std::path::{self, Path, PathBuf};
-use std::{fs, io};
-use tempfile::TempDir;
+use retake_shell::{ScratchFolder, follow_links, is_standard_stream, note};
+use std::collections::HashSet;
+use std::ffi::{OsStr, OsString};
+use std::fs;
+use std::path::{Path, PathBuf};
 
 const PREFIX: &str = "frame-";
 const SUFFIX: &str = ".png";
 
 pub struct Pngs {
     folder: PathBuf,
-    drafts: TempDir,
+    pending: ScratchFolder,
     size: Size,
     number: u64,
     encoded: Vec<u8>,
@@ -27,33 +27,39 @@ impl Pngs {
         ensure!(!is_standard_stream(folder), "PNGs need a folder: name one with -o");
         let cannot = || cannot_write(folder);
         ensure!(folder.is_dir() || !folder.exists(), "{}: it is not a folder", cannot());
-        let absolute = path::absolute(folder).with_context(cannot)?;
+        let absolute = follow_links(folder)?;
         let nearest = absolute.ancestors().find(|it| it.exists()).with_context(cannot)?;
-        let drafts = TempDir::with_prefix_in(".retake-", nearest).with_context(cannot)?;
+        let pending = ScratchFolder::new_in(nearest).with_context(cannot)?;
         let size = Size::new(1, 1);
-        Ok(Self { folder: folder.to_owned(), drafts, size, number: 0, encoded: Vec::new() })
+        Ok(Self { folder: folder.to_owned(), pending, size, number: 0, encoded: Vec::new() })
     }
 
     pub fn starting_at(self, number: u64, size: Size) -> Self {
         Self { number, size, ..self }
     }
 
-    fn publish(&self) -> io::Result<()> {
-        fs::create_dir_all(&self.folder)?;
-        let names = fs::read_dir(&self.folder)?.map(|old| Ok(old?.file_name()));
-        let mut older = names.collect::<io::Result<Vec<_>>>()?;
-        older.retain(|name| is_frame(name));
-        let folder = self.folder.display();
-        // The same frames made again start the folder afresh, and another range adds to it.
-        if older.iter().any(|name| self.drafts.path().join(name).exists()) {
-            older.iter().try_for_each(|name| fs::remove_file(self.folder.join(name)))?;
-        } else if !older.is_empty() {
-            note(format_args!("{folder} keeps its {} frames of another range", older.len()));
+    /// Replaces the older frames of the same numbers, and no others.
+    fn publish(&self) -> Result<()> {
+        fs::create_dir_all(follow_links(&self.folder)?)?;
+        let (older, new) = (frames_in(&self.folder)?, frames_in(self.pending.path())?);
+        for name in &new {
+            let (from, to) = (self.pending.path().join(name), self.folder.join(name));
+            if to.is_symlink() { fs::copy(from, to).map(drop) } else { fs::rename(from, to) }?;
         }
-        fs::read_dir(&self.drafts)?.try_for_each(|draft| {
-            draft.and_then(|draft| fs::rename(draft.path(), self.folder.join(draft.file_name())))
-        })
+        let kept = older.difference(&new).count();
+        if kept > 0 {
+            note(format_args!(
+                "{} keeps its {kept} frames of another range",
+                self.folder.display()
+            ));
+        }
+        Ok(())
     }
+}
+
+fn frames_in(folder: &Path) -> Result<HashSet<OsString>> {
+    let names = fs::read_dir(folder)?.map(|entry| Ok(entry?.file_name()));
+    names.filter(|name| name.as_ref().map_or(true, |name: &OsString| is_frame(name))).collect()
 }
 
 fn cannot_write(folder: &Path) -> String {
@@ -67,7 +73,7 @@ impl FrameWriter for Pngs {
             .write_image(rgba, self.size.width, self.size.height, ExtendedColorType::Rgba8)?;
         let name = format!("{PREFIX}{:06}{SUFFIX}", self.number);
         self.number += 1;
-        fs::write(self.drafts.path().join(name), &self.encoded)
+        fs::write(self.pending.path().join(name), &self.encoded)
             .with_context(|| cannot_write(&self.folder))
     }
 

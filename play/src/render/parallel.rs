@@ -9,12 +9,11 @@ use retake_host::Verdict;
 use retake_movie::video_error;
 use retake_mux::cli::{check_sound_files, mux};
 use retake_mux::{Options, Preset};
-use retake_shell::{Progress, ProgressBar, note};
-use std::path::{self, Path, PathBuf};
+use retake_shell::{Progress, ProgressBar, ScratchFolder, follow_links, note};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{panic, thread};
-use tempfile::TempDir;
 
 /// The error of a part that stopped because another had failed.
 #[derive(Debug, thiserror::Error)]
@@ -50,8 +49,8 @@ pub fn render(
     let is_mov = copies && !matches!(preset, Preset::Lossless | Preset::Webm);
     let extension = if is_mov { "mov" } else { "mkv" };
 
-    let beside = path::absolute(output)?.with_file_name("");
-    let folder = TempDir::with_prefix_in(".retake-", beside)
+    let beside = follow_links(output)?.with_file_name("");
+    let folder = ScratchFolder::new_in(&beside)
         .with_context(|| format!("cannot write {}", output.display()))?;
     let parts = split(job, jobs);
     let files: Vec<_> = (1..=parts.len())

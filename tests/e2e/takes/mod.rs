@@ -2,6 +2,7 @@
 
 mod damage;
 mod golden;
+mod overwriting;
 mod recording;
 mod shrink;
 mod strangers;

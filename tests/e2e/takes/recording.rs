@@ -1,7 +1,7 @@
 //! What `rec` leaves when things go wrong.
 
 use super::{info, with_games};
-use crate::support::{Background, Scratch, wait_until};
+use crate::support::{Background, Display, Scratch, wait_until};
 use std::fs;
 
 /// Live, at real speed, with no display. The game leaves a helper running, and notes both ids.
@@ -62,13 +62,83 @@ fn live_play_keeps_its_compiled_shaders_outside_the_private_home() {
 }
 
 #[test]
-fn a_killed_game_leaves_a_whole_take() {
+fn a_killed_game_leaves_a_whole_take_that_plays_to_its_end() {
     let scratch = with_games();
     let rec = play_until(&scratch, 1);
     scratch.sh("read -r _ game < ids; kill -KILL $game").ok();
     rec.wait().exits(1).says("the game crashed with signal 9");
     assert_eq!(info(&scratch, "run.take")["complete"], true);
     wait_until("its helper is gone", || running(&scratch) == [false, false]);
+    assert_renders_to_its_end(&scratch, "where the game crashed with signal 9");
+    scratch.sh("retake verify run.take -- ./sdl-game").ok();
+}
+
+#[test]
+fn a_game_that_lost_its_display_plays_to_its_end() {
+    let scratch = with_games();
+    let display = Display::start(&scratch);
+    let rec =
+        scratch.spawn(&display.on("SDL_AUDIODRIVER=dummy exec rec -o run.take -- ./sdl-game"));
+    wait_until("the take has begun", || scratch.path("run.take").exists());
+    drop(display);
+    rec.wait().exits(1);
+    assert_renders_to_its_end(&scratch, "the replay did not");
+}
+
+fn assert_renders_to_its_end(scratch: &Scratch, note: &str) {
+    let play = "play run.take --size 1x1 -o run.rgba -- ./sdl-game";
+    scratch.sh(play).ok().says(note);
+    assert_eq!(scratch.read("run.rgba").len() as u64, 4 * length(scratch));
+    scratch
+        .sh("retake render run.take -j 2 -o run.mp4 -- ./sdl-game; test -s run.mp4")
+        .ok()
+        .says(note);
+}
+
+#[test]
+fn a_crash_that_is_gone_is_a_desync_that_keeps_the_frames() {
+    let scratch = with_games();
+    scratch.sh("rec -o a.take --headless -- ./sdl-game crash=9").exits(1);
+    let play = scratch.sh("play a.take --size 1x1 -o a.rgba -- ./sdl-game");
+    play.exits(1).says("desync: the game was stopped at frame 9, but it crashed");
+    assert_eq!(scratch.read("a.rgba").len(), 4 * 10);
+}
+
+#[test]
+fn signals_that_the_caller_ignores_stay_ignored() {
+    let scratch = with_games();
+    scratch.sh("rec -o a.take --headless --frames 300 -- ./sdl-game; mkfifo pipe").ok();
+    // ffmpeg opens the pipe at its first frame, so the signals come while it works.
+    let render = scratch.spawn(
+        "trap '' HUP INT TERM
+        exec retake render a.take --ffmpeg-arg=-vstats_file --ffmpeg-arg=pipe -o a.mp4 -- ./sdl-game",
+    );
+    let mut pipe = fs::File::open(scratch.path("pipe")).unwrap();
+    ["HUP", "TERM"].into_iter().for_each(|signal| render.signal(signal));
+    render.press_ctrl_c();
+    std::io::copy(&mut pipe, &mut std::io::sink()).unwrap();
+    render.wait().ok();
+    let count =
+        "ffprobe -v error -select_streams v -show_entries stream=nb_frames -of csv=p=0 a.mp4";
+    assert_eq!(scratch.sh(count).ok().text(), "300\n");
+}
+
+#[test]
+fn a_link_that_leads_nowhere_is_left_out_of_a_home_and_of_a_suite() {
+    let scratch = with_games();
+    scratch.write("saves/runs", "41");
+    let script = "ln -s absent saves/lock
+        rec -o saves/a.take --home saves --headless --frames 3 -- ./catch
+        retake verify saves -- ./catch";
+    scratch.sh(script).ok().says("saves/lock is a link that leads nowhere");
+    assert_eq!(info(&scratch, "saves/a.take")["files"], serde_json::json!({"runs": 2}));
+}
+
+#[test]
+fn a_frame_may_hold_a_thousand_seconds_of_sound() {
+    let scratch = with_games();
+    scratch.sh("rec -o a.take --fps 1/1000 --headless --frames 1 --timeout 4:00 -- ./sdl-game callback").ok();
+    assert_eq!(info(&scratch, "a.take")["seconds"], 1000.0);
 }
 
 #[test]

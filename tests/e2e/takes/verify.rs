@@ -102,6 +102,24 @@ fn new_art_need_not_fail_a_test_of_logic() {
 }
 
 #[test]
+fn a_replay_that_would_check_nothing_of_what_was_asked_is_refused() {
+    let scratch = with_games();
+    scratch.sh("rec -o a.take --headless --frames 9 -- ./sdl-game").ok();
+    let verify =
+        |checks| scratch.sh(&format!("retake verify a.take --checks {checks} -- ./sdl-game >&2"));
+    verify("state,exit")
+        .exits(2)
+        .says("has no checks of state, so")
+        .says("give --checks picture,exit");
+    verify("state,sound,picture").ok().says("the take has no checks of state or sound");
+    verify("exit").ok();
+    scratch
+        .sh("play a.take --checks sound -o a.nut -- ./sdl-game")
+        .exits(2)
+        .says("no checks of sound");
+}
+
+#[test]
 fn a_take_that_hangs_fails_at_its_time_out() {
     let scratch = with_games();
     scratch.sh("rec -o a.take --headless --frames 30 -- ./sdl-game").ok();

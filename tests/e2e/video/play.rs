@@ -20,7 +20,7 @@ fn every_format_has_exactly_the_takes_frames() {
         .ok()
         .says("the frames are 32x16 at 60 fps");
     assert_eq!(scratch.read("a.rgba"), nut.pictures.concat());
-    assert_eq!(scratch.list("frames").len(), 17);
+    assert_eq!(scratch.list("frames").len(), 18);
     for (frame, picture) in nut.pictures.iter().enumerate() {
         let png = image::open(scratch.path(&format!("frames/frame-{frame:06}.png"))).unwrap();
         assert_eq!(png.as_bytes(), picture);
@@ -98,6 +98,11 @@ fn ranges_of_pngs_add_up_in_one_folder() {
     let script = ["--to 5", "--from 5 --frames 3"].map(play).join("; ");
     scratch.sh(&script).ok().says("keeps its 5 frames");
     assert_eq!(scratch.list("frames"), Vec::from_iter((0..8).map(|n| format!("frame-{n:06}.png"))));
+
+    let old = scratch.read("frames/frame-000007.png");
+    scratch.sh(&play("--from 7 --to 9 --size 8x8")).ok().says("keeps its 7 frames");
+    assert_eq!(scratch.list("frames").len(), 9);
+    assert_ne!(scratch.read("frames/frame-000007.png"), old);
 }
 
 #[test]

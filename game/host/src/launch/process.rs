@@ -3,7 +3,7 @@
 use super::{GameArgs, os};
 use crate::Home;
 use anyhow::{Context, Result};
-use retake_files::cache_folder;
+use retake_files::{ScratchFolder, cache_folder};
 use retake_format::Exit;
 use retake_wire::{FOLDER_VARIABLE, Folder, Listener, Settings, Spool};
 use std::fs::{self, File};
@@ -12,7 +12,7 @@ use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{env, thread};
-use tempfile::{TempDir, TempPath};
+use tempfile::TempPath;
 
 /// Where a quiet game's output goes.
 const OUTPUT: &str = "output";
@@ -21,7 +21,7 @@ const LAST_WORDS_BYTES: u64 = 4000;
 /// A game's process. Dropping it ends the game and all that it started, and removes its home.
 pub struct Process {
     child: Child,
-    scratch: TempDir,
+    scratch: ScratchFolder,
     spool: Option<TempPath>,
     _hook_in_memory: Option<File>,
 }
@@ -34,7 +34,7 @@ impl Process {
 
         let parent = os::temporary_folder();
         let cannot = || format!("cannot make the game's scratch folder in {}", parent.display());
-        let scratch = tempfile::Builder::new().prefix("retake-").tempdir_in(&parent);
+        let scratch = ScratchFolder::new_in(&parent);
         let scratch = scratch.with_context(cannot)?;
         let folder = Folder(scratch.path().to_owned());
         let (hook, hook_in_memory) =

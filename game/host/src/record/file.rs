@@ -6,7 +6,7 @@
 use anyhow::{Context, Result, anyhow};
 use retake_format::{Ending, Event, FilePart, Frame, Header, repack};
 use retake_replay::{BackgroundWriter, Backlog, Inbox, LogWriter};
-use retake_shell::{Output, note};
+use retake_shell::{Output, PendingFile, note};
 use std::fs::File;
 use std::io::BufReader;
 use std::path::{Path, PathBuf};
@@ -27,7 +27,7 @@ pub struct Destination {
 
 impl Destination {
     pub fn new(path: &Path) -> Result<Self> {
-        Ok(Self { path: path.to_owned(), output: Output::binary(path)? })
+        Ok(Self { path: path.to_owned(), output: Output::take(path)? })
     }
 }
 
@@ -79,9 +79,10 @@ fn write(
     files: Vec<FilePart>,
     mut inbox: Inbox<Message>,
 ) -> Result<()> {
-    let is_file = output.is_file();
-    let mut pending = output.take_pending();
-    let mut publish = || pending.take().map_or(Ok(()), |file| file.publish());
+    // While this lives, no other tool writes a take there.
+    let pending = output.take_pending();
+    let mut unpublished = pending.as_ref();
+    let mut publish = || unpublished.take().map_or(Ok(()), PendingFile::publish_early);
     let mut take = LogWriter::new(output, header)?;
     take.write(Frame(0), files.into_iter().map(Event::File))?;
 
@@ -102,13 +103,13 @@ fn write(
     let Some((checks, ending)) = end else { return Ok(take.flush()?) };
     take.finish(checks, &ending)?.finish()?;
     publish()?;
-    if let Some(Err(error)) = is_file.then(|| shorten(&path)) {
+    if let Some(Err(error)) = pending.map(|pending| shorten(&path, pending)) {
         note(format_args!("{} is whole, but longer than need be: {error:#}", path.display()));
     }
     Ok(())
 }
 
-fn shorten(path: &Path) -> Result<()> {
+fn shorten(path: &Path, pending: PendingFile) -> Result<()> {
     let long = BufReader::new(File::open(path).context("cannot read it back")?);
-    repack(long, Output::binary(path)?)?.finish()
+    repack(long, Output::to(pending)?)?.finish()
 }

@@ -32,18 +32,20 @@ pub fn replay(
     if let Some(flaw) = take.flaw().filter(|_| take.frames() == Frame(0)) {
         bail!("{flaw}, which leaves nothing to replay");
     }
+    options.checks.require_some_in(take)?;
     let settings = settings(take, options)?;
     let home = Home::stored_in(take, options.checks.trust)?;
     let mut runner = Runner::start(game, &settings, &home, header.check_every, viewer)?;
     suits(take, options, &runner.hello)?;
     let tweaks = options.tweaks.load(&runner.hello.tweaks)?;
-    let change = identity::change(&header.game, &identity::of(&runner.hello, game));
+    let game_now = identity::of(&runner.hello, game);
+    let is_same_build = identity::change(&header.game, &game_now).is_none();
 
     let to = options.to.map_or(take.frames(), |to| to.min(take.frames()));
     runner.unseen_from = to;
     let mut queue = EventQueue::new(Box::new(take.events()?), next_check(take, to));
     // A snapshot holds what the recorded build made of the recorded numbers.
-    let may_seek = runner.hello.snapshots && change.is_none() && tweaks.is_empty();
+    let may_seek = runner.hello.snapshots && is_same_build && tweaks.is_empty();
     let snapshot = take.snapshot_before(options.from).filter(|_| may_seek);
     let start = snapshot.unwrap_or_default();
     let mut opening = seek(start, &mut queue, &mut runner)?;
@@ -54,7 +56,7 @@ pub fn replay(
     let mut verifier = Verifier::new(header, start)
         .only(&options.checks.aspects())
         .until(take.frames(), take.ending());
-    let mut verdict = Verdict::new(take, options, start..to, change);
+    let mut verdict = Verdict::new(take, options, start..to, game_now);
     let mut recorded = VecDeque::new();
     loop {
         game.cancel.check()?;

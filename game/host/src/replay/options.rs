@@ -1,7 +1,9 @@
 //! What a replay is asked for.
 
 use crate::tweaks::TweakArgs;
+use anyhow::{Result, ensure};
 use retake_format::{Aspect, Frame, NamedValue, Size};
+use retake_shell::TakeFile;
 use std::path::PathBuf;
 
 const ASPECTS: [Aspect; 4] = [Aspect::State, Aspect::Sound, Aspect::Picture, Aspect::Exit];
@@ -30,7 +32,7 @@ pub struct ReplayOptions {
     /// Whether to go on after a desync, which is then only a note.
     pub allow_desync: bool,
     /// Whether the replay is wanted for what it makes, and is no test of the take. Damage after its
-    /// last frame is then only a note.
+    /// last frame is then only a note, and so is an error exit that it does not repeat.
     pub is_for_output: bool,
     /// Where to write the sounds that the game has only in memory.
     pub extract_sounds: Option<PathBuf>,
@@ -52,6 +54,39 @@ impl CheckArgs {
     pub(super) fn aspects(&self) -> Vec<Aspect> {
         if self.checks.is_empty() { ASPECTS.to_vec() } else { self.checks.clone() }
     }
+
+    /// Fails if checks of the frames were named, and the take has none of those.
+    pub(super) fn require_some_in(&self, take: &TakeFile) -> Result<()> {
+        let [present, missing] = self.named(take);
+        let has =
+            ASPECTS.into_iter().filter(|&aspect| take.has_checks_of(aspect)).chain([Aspect::Exit]);
+        ensure!(
+            missing.is_empty() || !present.is_empty(),
+            "{}: the take has no checks of {}, so this replay would prove nothing: give --checks {}",
+            take.name(),
+            list(missing, " or "),
+            list(has, ",")
+        );
+        Ok(())
+    }
+
+    /// What to say if the take lacks some of the checks that were named.
+    pub(super) fn note_on_missing(&self, take: &TakeFile) -> Option<String> {
+        let [_, missing] = self.named(take);
+        (!missing.is_empty())
+            .then(|| format!("the take has no checks of {}", list(missing, " or ")))
+    }
+
+    /// Of the checks of frames that were named, those that the take has and those that it lacks.
+    fn named(&self, take: &TakeFile) -> [Vec<Aspect>; 2] {
+        let named =
+            ASPECTS.into_iter().filter(|it| *it != Aspect::Exit && self.checks.contains(it));
+        named.partition(|&aspect| take.has_checks_of(aspect)).into()
+    }
+}
+
+fn list(aspects: impl IntoIterator<Item = Aspect>, separator: &str) -> String {
+    Vec::from_iter(aspects.into_iter().map(|aspect| aspect.to_string())).join(separator)
 }
 
 fn aspect(text: &str) -> Result<Aspect, &'static str> {

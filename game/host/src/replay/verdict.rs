@@ -1,13 +1,19 @@
 //! What a replay has shown.
 
 use super::ReplayOptions;
-use retake_format::{Aspect, Desync, Difference, Ending, Exit, Frame, Name};
+use crate::identity;
+use retake_format::{Aspect, Desync, Difference, Ending, Exit, Frame, GameIdentity, Name};
 use retake_shell::{Outcome, TakeFile, note};
 use std::ops::Range;
+
+/// HUP, INT, QUIT, KILL, PIPE and TERM. No input makes a game get them.
+const SIGNALS_FROM_OUTSIDE: [i32; 6] = [1, 2, 3, 9, 13, 15];
 
 /// How a replay compares with its take.
 #[derive(Clone, Debug)]
 pub struct Verdict {
+    /// The game that ran.
+    pub game: GameIdentity,
     /// The first check that failed.
     pub desync: Option<Desync>,
     /// How the replay ended, with the statistics that it came to.
@@ -23,6 +29,9 @@ pub struct Verdict {
     failure: Option<String>,
     /// Where the take stops being good, if that is held against it.
     damage: Option<String>,
+    /// That the game got through the frame in which it had died. Every frame is there all the same.
+    outlived: Option<String>,
+    is_for_output: bool,
     frames: Range<Frame>,
     aspects: Vec<Aspect>,
     lenient: bool,
@@ -33,7 +42,7 @@ impl Verdict {
         take: &TakeFile,
         options: &ReplayOptions,
         frames: Range<Frame>,
-        change_of_build: Option<String>,
+        game: GameIdentity,
     ) -> Self {
         let is_a_fault = take.is_damaged() && !options.is_for_output;
         Self {
@@ -41,10 +50,20 @@ impl Verdict {
             ending: Ending::new(Frame(0)),
             checked: false,
             last_words: String::new(),
-            notes: change_of_build.into_iter().chain(take.flaw()).collect(),
+            notes: [
+                identity::change(&take.header().game, &game),
+                take.flaw(),
+                options.checks.note_on_missing(take),
+            ]
+            .into_iter()
+            .flatten()
+            .collect(),
             differences: Vec::new(),
             failure: None,
             damage: take.flaw().filter(|_| is_a_fault),
+            outlived: None,
+            is_for_output: options.is_for_output,
+            game,
             frames,
             aspects: options.checks.aspects(),
             lenient: options.allow_desync || options.tweaks.is_given(),
@@ -86,7 +105,13 @@ impl Verdict {
         };
         let likewise = if recorded.is_some() { ", as it did when it was recorded" } else { "" };
         let failure = failed.then(|| unlike.clone().unwrap_or(format!("{what}{likewise}")));
-        if self.aspects.contains(&Aspect::Exit) {
+        let death = ended_otherwise.map(|it| it.exit).filter(|_| !now.exit.is_failure());
+        if let Some(death) = death.filter(|&death| self.excuses(death)) {
+            self.notes.push(format!(
+                "the take ends at frame {last}, where the game {death}; the replay did not"
+            ));
+        } else if self.aspects.contains(&Aspect::Exit) {
+            self.outlived = death.and(unlike.clone());
             self.differences.extend(unlike);
             self.failure = failure;
         } else {
@@ -115,10 +140,21 @@ impl Verdict {
         }
     }
 
+    /// Whether a death that the replay did not repeat is no difference.
+    fn excuses(&self, death: Exit) -> bool {
+        match death {
+            Exit::Signal(signal) => SIGNALS_FROM_OUTSIDE.contains(&signal),
+            // So ends a game that has lost its display, but also one with a bug since mended.
+            _ => self.is_for_output,
+        }
+    }
+
     /// Whether the viewer has had all of its frames, and they are as the take or the user wants
     /// them. That holds too for a game that crashes where it was recorded crashing.
     pub fn is_usable(&self) -> bool {
-        self.ending.frames >= self.frames.end && (self.lenient || self.is_faithful())
+        self.ending.frames >= self.frames.end
+            && (self.lenient
+                || self.differences.iter().all(|it| Some(it) == self.outlived.as_ref()))
     }
 
     /// Whether the replay went as the take did.

@@ -74,6 +74,13 @@ impl FrameLog {
         self.digester.finish(&mut self.events);
     }
 
+    /// What [`end_take`](Self::end_take) would add now.
+    pub(crate) fn last_checks(&self) -> Vec<Event> {
+        let mut checks = Vec::new();
+        self.digester.clone().finish(&mut checks);
+        checks
+    }
+
     /// The events since the log was last drained.
     pub fn drain(&mut self) -> std::vec::Drain<'_, Event> {
         self.events.drain(..)

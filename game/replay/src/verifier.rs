@@ -13,6 +13,8 @@ pub struct Verifier {
     start: Frame,
     /// Where the take's checks end, and whether they surely cover all frames up to there.
     end: Option<(Frame, bool)>,
+    /// If the game died: the last checks that it left, should it not have finished its last frame.
+    checks_before_death: Option<Vec<Event>>,
     /// The first frame whose trace differed.
     diverged_at: Option<Frame>,
     compared: bool,
@@ -27,6 +29,7 @@ impl Verifier {
             aspects: vec![Aspect::State, Aspect::Sound, Aspect::Picture],
             start,
             end: None,
+            checks_before_death: None,
             diverged_at: None,
             compared: false,
             done: header.check_every == 0,
@@ -45,7 +48,8 @@ impl Verifier {
     pub fn until(self, frames: Frame, ending: Option<&Ending>) -> Self {
         let unchecked_from = ending.and_then(|ending| ending.unchecked_from);
         let end = unchecked_from.map_or((frames, ending.is_some()), |frame| (frame, false));
-        Self { end: Some(end), ..self }
+        let checks_before_death = ending.filter(|it| it.exit.is_failure()).map(|_| Vec::new());
+        Self { end: Some(end), checks_before_death, ..self }
     }
 
     /// Drains the log of a frame that has been replayed, and compares that with the take's events.
@@ -55,13 +59,26 @@ impl Verifier {
         recorded: &[Event],
         log: &mut FrameLog,
     ) -> Option<Desync> {
-        // A take that lost only its ending still has its last checks.
-        let has_checks = || recorded.iter().any(|event| matches!(event, Event::Check(_)));
-        if let Some((frames, is_complete)) = self.end
-            && frame.next() == frames
-            && (is_complete || has_checks())
+        let Some((end, is_complete)) = self.end else {
+            return self.compare(frame, recorded, log.drain().as_slice());
+        };
+        if frame.next().next() == end
+            && let Some(checks) = &mut self.checks_before_death
         {
-            log.end_take();
+            *checks = log.last_checks();
+        } else if frame.next() == end {
+            // A take does not say whether its game lived to finish that frame, so either will do.
+            if let Some(checks) = self.checks_before_death.take() {
+                let mut unfinished = self.clone();
+                if unfinished.compare(frame, recorded, &checks).is_none() {
+                    *self = unfinished;
+                    return None;
+                }
+            }
+            // A take that lost only its ending still has its last checks.
+            if is_complete || recorded.iter().any(|event| matches!(event, Event::Check(_))) {
+                log.end_take();
+            }
         }
         self.compare(frame, recorded, log.drain().as_slice())
     }

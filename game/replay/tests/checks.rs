@@ -107,3 +107,24 @@ fn the_last_checks_count_wherever_the_take_has_them() {
     salvaged.unchecked_from = Some(Frame(70));
     assert!(desyncs(150, Some(salvaged.clone()), 59) && !desyncs(150, Some(salvaged), 60));
 }
+
+#[test]
+fn a_game_that_died_may_have_finished_its_last_frame_or_not() {
+    let draw = |frame, odd_frame| Report::Drawn(u64::from(frame == odd_frame));
+    let finished = run(|frame, log| log.add(draw(frame, 999)));
+    let unfinished = [&finished[..149], &[vec![], finished[149].clone()]].concat();
+    for recorded in [finished, unfinished] {
+        let mut ending = Ending::new(Frame(recorded.len() as u64));
+        ending.exit = Exit::Signal(9);
+        let desyncs = |odd_frame| {
+            let mut verifier = verifier().until(ending.frames, Some(&ending));
+            let mut log = FrameLog::new(60);
+            (0..).zip(&recorded).any(|(frame, recorded)| {
+                log.add(draw(frame, odd_frame));
+                log.end_frame(Frame(frame));
+                verifier.check(Frame(frame), recorded, &mut log).is_some()
+            })
+        };
+        assert!(!desyncs(999) && desyncs(149));
+    }
+}

@@ -90,8 +90,8 @@ impl Verdict {
         // Whether a game quit or was stopped at its last frame depends on who was quicker.
         let ended_otherwise = recorded
             .filter(|it| it.exit != now.exit && (it.exit.is_failure() || now.exit.is_failure()));
-        if ended_otherwise.is_some() {
-            // The last checks cover one frame more or less, as that frame was finished or not.
+        if ended_otherwise.is_some() && now.exit.is_failure() {
+            // The replay's last checks lack the frame that it did not finish.
             self.desync.take_if(|desync| desync.values_at.unwrap_or(desync.by) == last);
         }
         self.differences.extend(self.desync.as_ref().map(Desync::to_string));

@@ -1,6 +1,6 @@
 //! Saying where a take stops being good.
 
-use retake_format::{Damage, TakeReader};
+use retake_format::{Damage, Frame, TakeReader};
 use std::io::Read;
 
 /// What the user should know of a take that has been read to its end and is less than its
@@ -16,7 +16,11 @@ pub fn flaw(take: &TakeReader<impl Read>) -> Option<String> {
             format!("is damaged at byte {offset}, where {cause}: it is good for {length}")
         }
         (Some(_), _) | (_, None) => format!("is incomplete: it was cut short after {length}"),
-        _ if unchecked_from.is_some() => "was made from a take that was cut".to_owned(),
+        (_, Some(ending))
+            if unchecked_from.is_some() || ending.unchecked_from == Some(Frame(0)) =>
+        {
+            "was made from a damaged take".to_owned()
+        }
         _ => return None,
     };
     Some(match unchecked_from {

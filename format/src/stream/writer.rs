@@ -75,16 +75,16 @@ impl<W: Write> StreamWriter<W> {
     fn frame(&mut self, track: usize, duration: u64, bytes: &[u8]) -> io::Result<()> {
         // A syncpoint points back to where a player finds a frame of every track.
         let earliest = self.tracks.iter().map(|track| track.syncpoint).min().unwrap_or_default();
-        let mut lead = Fields::default()
+        let mut head = Fields::default()
             .numbers(&[self.stamp(track), (self.position - earliest) / 16])
             .packet(nut::SYNCPOINT);
         let Track { time, syncpoint } = &mut self.tracks[track];
         let fields = [track as u64, *time + (1 << TIME_SHIFT), bytes.len() as u64];
-        lead.extend(Fields::default().bytes(&[FRAME_CODE]).numbers(&fields).checksummed().0);
+        head.extend(Fields::default().bytes(&[FRAME_CODE]).numbers(&fields).checksummed().0);
         *time += duration;
         *syncpoint = self.position;
-        self.position += (lead.len() + bytes.len()) as u64;
-        self.writer.write_all(&lead)?;
+        self.position += (head.len() + bytes.len()) as u64;
+        self.writer.write_all(&head)?;
         self.writer.write_all(bytes)
     }
 

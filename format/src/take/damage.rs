@@ -29,22 +29,29 @@ pub enum Damage {
     },
 }
 
-/// The events of a chunk that starts at `first` and is cut, less its checks, if its input is whole.
-pub fn before_cut(head: &Head, first: Frame, deflated: &[u8]) -> Option<Unpacked> {
+/// What can be had of a bad chunk.
+pub struct Salvage {
+    pub events: Unpacked,
+    /// The frames before this one have their input.
+    pub frames: Frame,
+    /// The frames before this one have their checks, and all else.
+    pub checked: Frame,
+}
+
+/// A chunk that starts at `first` and is cut, less its checks, if its input is whole.
+pub fn before_cut(head: &Head, first: Frame, deflated: &[u8]) -> Option<Salvage> {
     let mut plain = Vec::new();
     // It fails at the cut, and has given what came before.
     inflate(head, deflated, &mut plain).ok();
-    Unpacked::before_cut(&plain, first, head.frames)
+    let events = Unpacked::before_cut(&plain, first, head.frames)?;
+    Some(Salvage { events, frames: head.frames, checked: first })
 }
 
-/// The events of a chunk that fails its checksum, if just one change of two neighbouring bytes
-/// makes it pass and decode.
-pub fn repaired(head: &Head, first: Frame, mut deflated: Vec<u8>) -> Option<Unpacked> {
-    let mut errors = errors(crc32fast::hash(&deflated) ^ head.payload_crc, deflated.len());
-    if errors.len() > MAX_REPAIRS {
-        errors.retain(|(_, [_, second])| *second == 0);
-    }
-    let mut repairs = errors.into_iter().take(MAX_REPAIRS).filter_map(|(place, error)| {
+/// A chunk that fails its checksum, if a change of one byte or else of two neighbours makes it pass
+/// and decode. In a large chunk several changes may, and then only what they agree on counts.
+pub fn repaired(head: &Head, first: Frame, mut deflated: Vec<u8>) -> Option<Salvage> {
+    let errors = errors(crc32fast::hash(&deflated) ^ head.payload_crc, deflated.len());
+    let mut repair = |(place, error): (usize, [u8; 2])| {
         let flip = |bytes: &mut [u8]| {
             bytes[place..].iter_mut().zip(error).for_each(|(byte, bits)| *byte ^= bits)
         };
@@ -54,8 +61,19 @@ pub fn repaired(head: &Head, first: Frame, mut deflated: Vec<u8>) -> Option<Unpa
         flip(&mut deflated);
         inflated.ok()?;
         Unpacked::new(&plain, first, head.frames).ok().filter(Unpacked::decodes)
-    });
-    repairs.next().filter(|_| repairs.next().is_none())
+    };
+    let by_width: [Vec<_>; 2] = errors.into_iter().partition(|(_, error)| error[1] == 0).into();
+    by_width.into_iter().filter(|errors| errors.len() <= MAX_REPAIRS).find_map(|errors| {
+        let mut repairs = errors.into_iter().filter_map(&mut repair);
+        let mut events = repairs.next()?;
+        let (mut frames, mut checked) = (head.frames, head.frames);
+        for other in repairs {
+            frames = frames.min(events.first_difference(&other, true).unwrap_or(frames));
+            checked = checked.min(events.first_difference(&other, false).unwrap_or(checked));
+        }
+        events.keep(checked, frames);
+        Some(Salvage { events, frames, checked })
+    })
 }
 
 /// The places and bits of the errors of one or two bytes that change a checksum by `difference`.

@@ -1,7 +1,7 @@
 //! Reading a take from front to back.
 
 use super::chunk::{ChunkReader, ENDING, EVENTS, HEADER, Head};
-use super::damage::{self, Damage};
+use super::damage::{self, Damage, Salvage};
 use super::lanes::{UnpackError, Unpacked};
 use super::writer::chunk_frames;
 use super::{Ending, Header, TakeError};
@@ -135,13 +135,13 @@ impl<R: Read> TakeReader<R> {
         if !(self.stops_at_damage && head.tag == EVENTS && is_long) {
             return;
         }
-        let (events, checked) = match self.chunks.is_cut {
-            true => (damage::before_cut(head, first, &deflated), first),
-            false => (damage::repaired(head, first, deflated), head.frames),
+        let salvage = match self.chunks.is_cut {
+            true => damage::before_cut(head, first, &deflated),
+            false => damage::repaired(head, first, deflated),
         };
-        if let Some(events) = events {
+        if let Some(Salvage { events, frames, checked }) = salvage {
             self.skipped += events.skipped;
-            (self.events, self.frames) = (events, head.frames);
+            (self.events, self.frames) = (events, frames);
             self.ending = Some(self.stand_in_ending(checked));
         }
     }

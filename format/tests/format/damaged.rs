@@ -2,6 +2,7 @@
 
 use crate::takes::*;
 use proptest::prelude::*;
+use proptest::test_runner::{RngAlgorithm, TestRng};
 use retake_format::*;
 
 /// The first release wrote it, as one chunk: 70 seconds of a hooked game, at 10 fps.
@@ -144,4 +145,33 @@ fn the_dump_of_a_damaged_take_loads_as_a_whole_one() {
         (whole.frames, whole.damage, whole.unchecked_from),
         (Frame(700), None, Some(Frame(0)))
     );
+}
+
+/// Over so many random bytes, a checksum nearly always allows a wrong repair beside the right one.
+#[test]
+fn a_large_chunk_gives_only_what_all_of_its_repairs_agree_on() {
+    let mut random = TestRng::deterministic_rng(RngAlgorithm::ChaCha);
+    let mut events = Events::new();
+    for frame in (0..100).map(|step| Frame(step * 10)) {
+        let bytes = (0..2000).map(|_| random.random()).collect();
+        events.push((frame, Event::Snapshot(Snapshot { bytes })));
+        events.push((frame, Event::Wheel(Wheel { dx: 0, dy: frame.0 as i32 })));
+    }
+    // The last frame comes so late that the chunk counts as a long one.
+    let mut writer = TakeWriter::new(Vec::new(), &Header::new(Rate::default(), 0)).unwrap();
+    events.iter().for_each(|(frame, event)| writer.write(*frame, event).unwrap());
+    let take = writer.finish(&Ending::new(Frame(9000))).unwrap();
+
+    let mut ambiguous = 0;
+    for place in (1..9).map(|tenth| take.len() * tenth / 10) {
+        let mut damaged = take.clone();
+        damaged[place] ^= 1 << (place % 8);
+        assert!(salvage(&damaged).unwrap().events == events, "byte {place}");
+        damaged[place + 1] ^= place as u8 | 1;
+        assert_keeps_the_good_part(&take, &events, place, &damaged);
+        let got = salvage(&damaged).unwrap();
+        assert_eq!(got.frames, Frame(9000));
+        ambiguous += usize::from(got.unchecked_from < Some(got.frames));
+    }
+    assert!(ambiguous > 0);
 }

@@ -74,7 +74,7 @@ fn a_cut_take_of_the_first_release_plays_on_its_input_alone() {
     let flaw = "from frame 0 on it has its input but no checks";
     assert_eq!(frames_played(&scratch, "cut.take", "./sdl-game callback", flaw), 700);
     let script = "retake dump cut.take | retake load -o - | play - --verify -- ./sdl-game callback";
-    scratch.sh(script).ok().says("stdin was made from a take that was cut");
+    scratch.sh(script).ok().says("stdin was made from a damaged take");
 }
 
 #[test]
@@ -83,4 +83,8 @@ fn a_take_with_no_good_frame_fails() {
     scratch.sh("rec -o a.take --headless --frames 300 -- ./catch; truncate -s -60 a.take").ok();
     scratch.sh("retake verify a.take -- ./catch >&2").exits(1).says("leaves nothing to replay");
     scratch.sh("play a.take -- ./catch").exits(2).says("cut short after 0 frames");
+    scratch
+        .sh("retake dump a.take | retake load -o - | play - --verify -- ./catch")
+        .exits(2)
+        .says("nothing to replay");
 }

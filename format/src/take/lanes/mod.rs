@@ -23,6 +23,12 @@ const KINDS: u8 = 25;
 const FIRST_OUTPUT_KIND: u8 = 16;
 const FIRST_CHECK_KIND: u8 = 22;
 
+/// Whether a replay cannot do without events of a kind.
+fn is_input(kind: u8) -> bool {
+    const SNAPSHOT: u8 = 2;
+    kind < FIRST_OUTPUT_KIND && kind != SNAPSHOT
+}
+
 /// What comes before a lane's columns.
 #[derive(Serialize, Deserialize)]
 struct LaneHead<'a> {

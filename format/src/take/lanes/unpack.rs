@@ -2,7 +2,7 @@
 
 use super::{
     FIRST_CHECK_KIND, FIRST_OUTPUT_KIND, KINDS, LaneHead, MAX_PREFIX_BYTES, MAX_RECORDS,
-    interleaving,
+    interleaving, is_input,
 };
 use crate::take::encoding;
 use crate::{Event, Frame};
@@ -150,10 +150,37 @@ impl Unpacked {
         self.entries.iter().all(|entry| self.decode(entry).is_ok())
     }
 
-    fn decode(&self, entry: &Entry) -> Result<Event, UnpackError> {
+    /// The first frame in which another's events, or just its input, are not the same as these.
+    pub fn first_difference(&self, other: &Self, only_input: bool) -> Option<Frame> {
+        let [mut these, mut those] = [self, other].map(|chunk| {
+            let records =
+                chunk.entries.iter().rev().map(|it| (it.frame, it.is_record, chunk.bytes(it)));
+            records.filter(move |(_, _, bytes)| !only_input || is_input(bytes[0]))
+        });
+        loop {
+            match [these.next(), those.next()] {
+                [Some(this), Some(that)] if this == that => {}
+                pair => return pair.into_iter().flatten().map(|(frame, ..)| frame).min(),
+            }
+        }
+    }
+
+    /// Keeps all events before one frame, and the input before another.
+    pub fn keep(&mut self, all_before: Frame, input_before: Frame) {
+        self.entries.retain(|entry| {
+            let is_input = is_input(self.lanes[entry.place.2].start[0]);
+            entry.frame < if is_input { input_before } else { all_before }
+        });
+    }
+
+    /// A record's kind and fields.
+    fn bytes(&self, entry: &Entry) -> Vec<u8> {
         let Lane { start, bytes } = &self.lanes[entry.place.2];
-        let record: Event =
-            encoding().deserialize(&[start, &bytes[entry.span.clone()]].concat())?;
+        [start, &bytes[entry.span.clone()]].concat()
+    }
+
+    fn decode(&self, entry: &Entry) -> Result<Event, UnpackError> {
+        let record: Event = encoding().deserialize(&self.bytes(entry))?;
         if entry.is_record { Ok(record) } else { record.release().ok_or(UnpackError::Malformed) }
     }
 }

@@ -94,5 +94,6 @@ fn write_until_interrupted(
     }
     interrupt::check()?;
     writing.join().expect("writing does not panic")?;
-    pending.publish().map(|()| Outcome::Done)
+    pending.publish()?;
+    Ok(Outcome::Done)
 }

@@ -1,7 +1,7 @@
 //! A scene being played. Steps start and end at exact times, in the order of those times and then
 //! of the document; a frame only decides how many of them have happened yet.
 
-use crate::step::{Kind, Length, Step};
+use crate::step::{Kind, Length, SceneStep};
 use crate::tween::Interval;
 use crate::{Element, Frame, Rate, Scene, SoundRequest, World};
 use std::collections::{BTreeMap, BTreeSet};
@@ -79,7 +79,7 @@ impl ActiveStep {
         self.end
     }
 
-    pub(crate) fn step(&self) -> &Step {
+    pub(crate) fn step(&self) -> &SceneStep {
         &self.scene.steps()[self.index]
     }
 

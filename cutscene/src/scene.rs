@@ -1,7 +1,7 @@
 //! A tree of steps, read from XML.
 
 use crate::fault::{Error, Fault, Faults, Source};
-use crate::step::{Kind, Length, Step};
+use crate::step::{Kind, Length, SceneStep};
 use crate::xml::{self, Tag};
 use retake_format::Name;
 use roxmltree::Node;
@@ -21,7 +21,7 @@ pub struct Scene(Arc<Tree>);
 struct Tree {
     source: Source,
     /// In document order, so a step's descendants follow it.
-    steps: Vec<Step>,
+    steps: Vec<SceneStep>,
     /// For each step, the index past its last descendant.
     ends: Vec<usize>,
 }
@@ -83,7 +83,7 @@ impl Scene {
         &self.0.source
     }
 
-    pub(crate) fn steps(&self) -> &[Step] {
+    pub(crate) fn steps(&self) -> &[SceneStep] {
         &self.0.steps
     }
 
@@ -104,7 +104,8 @@ impl Tree {
             match children.find(Node::is_element) {
                 Some(node) if xml::is_named(node, "step") => {
                     open.push((Some(self.steps.len()), node.children()));
-                    let mut step = Step::read(&mut Tag::new(node, &self.source, faults), kinds);
+                    let mut step =
+                        SceneStep::read(&mut Tag::new(node, &self.source, faults), kinds);
                     self.read_target(&mut step, node, faults);
                     self.steps.push(step);
                     self.ends.push(0);
@@ -126,7 +127,7 @@ impl Tree {
         }
     }
 
-    fn read_target(&self, step: &mut Step, node: Node, faults: &mut Faults) {
+    fn read_target(&self, step: &mut SceneStep, node: Node, faults: &mut Faults) {
         let (kind, roles) = (&step.kind_name, step.kind.roles());
         let wanted = || {
             let tags: Vec<_> = roles.iter().map(|role| format!("<{}>", role.name())).collect();

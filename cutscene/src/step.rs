@@ -48,7 +48,7 @@ pub(crate) enum Length {
 
 /// What a step does. A field that its kind does not use is at its default.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Step {
+pub(crate) struct SceneStep {
     pub kind: Kind,
     /// The kind, as the format or the game spells it.
     pub kind_name: Name,
@@ -107,7 +107,7 @@ impl Kind {
     }
 }
 
-impl Step {
+impl SceneStep {
     /// Reads all but the target. A step of no known type reads as the game's own.
     pub fn read(tag: &mut Tag, kinds: &[(Name, Kind)]) -> Self {
         let mut step = Self { span: tag.span_of("type"), ..Self::default() };

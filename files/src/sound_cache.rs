@@ -1,6 +1,6 @@
 //! Where the sounds that takes name by their hash are kept for a user.
 
-use crate::{cache_folder, write_atomically};
+use crate::{PendingFile, cache_folder, cannot_write};
 use retake_format::{ContentHash, content_hash};
 use std::fs;
 use std::io::{self, Write};
@@ -18,7 +18,6 @@ pub fn cache_sound(file: &[u8]) -> io::Result<()> {
     if path.metadata().is_ok_and(|found| found.len() == file.len() as u64) {
         return Ok(());
     }
-    fs::create_dir_all(path.with_file_name(""))
-        .and_then(|()| write_atomically(&path, |out| out.write_all(file)))
-        .map_err(|it| io::Error::new(it.kind(), format!("cannot write {}: {it}", path.display())))
+    fs::create_dir_all(path.with_file_name("")).map_err(cannot_write(path.display()))?;
+    PendingFile::beside(&path)?.publish_with(|mut out| out.write_all(file))
 }

@@ -1,7 +1,8 @@
 //! Outputs that appear whole, by rename, or not at all.
 
 use crate::{PendingFile, is_standard_stream};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
+use retake_files::cannot_write;
 use std::fs::File;
 use std::io::{self, BufWriter, IsTerminal, Write};
 use std::path::Path;
@@ -34,7 +35,7 @@ impl Output {
         Self::new(pending.name().to_owned(), File::create(pending.path()), Some(pending))
     }
 
-    fn open(path: &Path, pending: fn(&Path) -> Result<PendingFile>) -> Result<Self> {
+    fn open(path: &Path, pending: fn(&Path) -> io::Result<PendingFile>) -> Result<Self> {
         if is_standard_stream(path) {
             Self::new("stdout".to_owned(), raw_stdout(), None)
         } else if path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir()) {
@@ -45,7 +46,7 @@ impl Output {
     }
 
     fn new(name: String, file: io::Result<File>, pending: Option<PendingFile>) -> Result<Self> {
-        let file = file.with_context(|| format!("cannot write {name}"))?;
+        let file = file.map_err(cannot_write(&name))?;
         Ok(Self { writer: BufWriter::with_capacity(64 << 10, file), pending, name })
     }
 
@@ -81,11 +82,11 @@ impl Output {
     pub fn finish(mut self) -> Result<()> {
         self.flush()?;
         drop(self.writer);
-        self.pending.map_or(Ok(()), PendingFile::publish)
+        Ok(self.pending.map_or(Ok(()), PendingFile::publish)?)
     }
 
     fn named(&self, error: io::Error) -> io::Error {
-        io::Error::new(error.kind(), format!("cannot write {}: {error}", self.name))
+        cannot_write(&self.name)(error)
     }
 }
 

@@ -1,15 +1,12 @@
-//! Telling where an output would go, and whether that is an input.
+//! Telling whether an output is an input, or another output.
 
-use crate::is_standard_stream;
-use anyhow::{Context, Result, bail, ensure};
+use crate::{follow_links, is_standard_stream};
+use anyhow::{Result, ensure};
 use same_file::Handle;
 use std::cell::LazyCell;
 use std::collections::HashSet;
 use std::fs;
-use std::path::{self, Path, PathBuf};
-
-/// As many as Linux follows.
-const MAX_LINKS: usize = 40;
+use std::path::{Path, PathBuf};
 
 /// Fails if an output would replace an input, or if two outputs are one, under whatever names.
 pub fn check_outputs(
@@ -44,26 +41,6 @@ pub fn check_outputs(
     Ok(())
 }
 
-/// The absolute path, with no link in it, that an output leads to. What it names need not exist.
-pub fn follow_links(output: &Path) -> Result<PathBuf> {
-    let cannot = || format!("cannot write {}", output.display());
-    // Joining the parts drops a last slash, with which a link would not be seen as one.
-    let join = |start: &Path, rest: &Path| -> PathBuf {
-        start.components().chain(rest.components()).collect()
-    };
-    let mut path = join(&path::absolute(output).with_context(cannot)?, "".as_ref());
-    for _ in 0..=MAX_LINKS {
-        let start = path.ancestors().find(|it| it.symlink_metadata().is_ok()).unwrap_or(&path);
-        let rest = path.strip_prefix(start)?;
-        path = match (fs::canonicalize(start), fs::read_link(start)) {
-            (Ok(real), _) => return Ok(join(&real, rest)),
-            (_, Ok(target)) => join(&start.with_file_name("").join(target), rest),
-            _ => return Ok(path),
-        };
-    }
-    bail!("{}: its symbolic links go round in a circle", cannot())
-}
-
 #[cfg(all(test, unix))]
 mod tests {
     use super::*;
@@ -85,17 +62,5 @@ mod tests {
         fs::write(path("real/a"), "input").unwrap();
         let error = check_outputs([path("b"), path("link/a")], [path("real/a")]).unwrap_err();
         assert!(error.to_string().contains("link/a is also an input"), "{error}");
-    }
-
-    #[test]
-    fn a_link_is_followed_to_what_does_not_exist_yet() {
-        let folder = tempfile::tempdir().unwrap();
-        let path = |name| folder.path().canonicalize().unwrap().join(name);
-        for (link, target) in [("first", "second"), ("second", "new/a"), ("circle", "circle")] {
-            symlink(target, path(link)).unwrap();
-        }
-        assert_eq!(follow_links(&path("first/")).unwrap(), path("new/a"));
-        assert_eq!(follow_links(&path("first/b")).unwrap(), path("new/a/b"));
-        assert!(follow_links(&path("circle")).unwrap_err().to_string().ends_with("in a circle"));
     }
 }

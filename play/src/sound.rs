@@ -37,8 +37,8 @@ impl Sources {
         options.tail = false;
         let (span, horizon) = (schedule.span(), options.horizon().unwrap_or(Frame::MAX));
         // Earlier events are in the take, but earlier samples come only from the game.
-        let lead = if self.own_mixer { horizon.0 - span.end.0 } else { 0 };
-        Frame(span.start.0.saturating_sub(lead))..horizon
+        let reach = if self.own_mixer { horizon.0 - span.end.0 } else { 0 };
+        Frame(span.start.0.saturating_sub(reach))..horizon
     }
 }
 

@@ -152,7 +152,7 @@ fn update(
     );
     // Windows replaces no file that is open.
     drop(take);
-    pending.publish()
+    Ok(pending.publish()?)
 }
 
 impl fmt::Display for Case {

@@ -7,7 +7,7 @@ pub use actor::Actor;
 pub use sound::SoundRequest;
 
 use crate::ease::Curve;
-use crate::step::{Kind, Step};
+use crate::step::{Kind, SceneStep};
 use crate::tween::{Interval, Tween};
 use crate::{Element, Role};
 use actor::ActorTweens;
@@ -88,7 +88,7 @@ impl World {
 
     /// How long a move that starts then takes at its target's speed. Rounding down keeps a sum
     /// that is exactly on a frame from landing on the next.
-    pub(crate) fn travel_time(&mut self, step: &Step, start: Duration) -> Duration {
+    pub(crate) fn travel_time(&mut self, step: &SceneStep, start: Duration) -> Duration {
         let Some(target) = &step.target else { return Duration::ZERO };
         let part = self.part_mut(target);
         let [dx, dy] = match step.kind {
@@ -100,7 +100,7 @@ impl World {
     }
 
     /// Starts a step.
-    pub(crate) fn apply(&mut self, step: &Step, during: Interval) {
+    pub(crate) fn apply(&mut self, step: &SceneStep, during: Interval) {
         let Some(target) = &step.target else { return };
         match (step.kind, target.role()) {
             (Kind::Activate | Kind::ActivateAt, _) => {
@@ -142,7 +142,7 @@ impl World {
     }
 
     /// Leaves things as a step that was to last `during` would have.
-    pub(crate) fn finish(&mut self, step: &Step, during: Interval) {
+    pub(crate) fn finish(&mut self, step: &SceneStep, during: Interval) {
         let Some(target) = &step.target else { return };
         self.tweens(step.kind, target).iter_mut().for_each(|tween| tween.finish(during));
         if step.kind == Kind::Fade {

@@ -1,7 +1,7 @@
 //! `scale bake`.
 
-use super::draft;
 use super::options::{Captures, Timing, percentage, positive, share};
+use super::write_pending;
 use crate::bake::{Baked, Course, Recipe, bake};
 use crate::statistic::Statistic;
 use crate::table::DEFAULT_PIECE_METRES;
@@ -97,8 +97,9 @@ pub fn run(args: &Args) -> Result<()> {
 
     // No output appears until all are written, so that they always agree.
     let outputs = args.output.iter().zip(formats);
-    let drafts = outputs.map(|(path, format)| draft(path, |out| format.write(&table, out)));
-    drafts.collect::<Result<Vec<_>>>()?.into_iter().try_for_each(Output::finish)
+    let pending =
+        outputs.map(|(path, format)| write_pending(path, |out| format.write(&table, out)));
+    pending.collect::<Result<Vec<_>>>()?.into_iter().try_for_each(Output::finish)
 }
 
 fn format_of(path: &Path) -> Result<Format> {

@@ -45,9 +45,9 @@ pub fn run(args: Args) -> Result<Outcome> {
 }
 
 /// Writes an output, but for the last step that makes a file appear.
-fn draft(path: &Path, write: impl FnOnce(&mut Output) -> io::Result<()>) -> Result<Output> {
+fn write_pending(path: &Path, write: impl FnOnce(&mut Output) -> io::Result<()>) -> Result<Output> {
     let mut output = Output::text(path)?;
-    // Until there is a draft to remove, Ctrl-C may end the program at once.
+    // Until there is a pending file to remove, Ctrl-C may end the program at once.
     if output.is_file() {
         interrupt::catch();
     }
@@ -58,5 +58,5 @@ fn draft(path: &Path, write: impl FnOnce(&mut Output) -> io::Result<()>) -> Resu
 }
 
 fn print(write: impl FnOnce(&mut Output) -> io::Result<()>) -> Result<()> {
-    draft(Path::new("-"), write)?.finish()
+    write_pending(Path::new("-"), write)?.finish()
 }

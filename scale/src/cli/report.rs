@@ -1,7 +1,7 @@
 //! `scale report`.
 
 use super::options::read_table;
-use super::{draft, print};
+use super::{print, write_pending};
 use crate::report::terminal::{self, Terminal};
 use crate::report::{Changes, Report, svg};
 use anyhow::{Result, ensure};
@@ -44,7 +44,7 @@ pub fn run(args: &Args) -> Result<()> {
         let is_svg = path.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("svg"));
         ensure!(is_svg, "the heat map is SVG: give {} the extension .svg", path.display());
         check_outputs([path], args.newer.iter().chain([&args.table]))?;
-        draft(path, |out| svg::write(&report, out))?.finish()?;
+        write_pending(path, |out| svg::write(&report, out))?.finish()?;
         if is_standard_stream(path) {
             return Ok(());
         }

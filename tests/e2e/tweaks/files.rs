@@ -6,7 +6,7 @@ const WORKBOOKS: &str = r#"cp "$RETAKE_SOURCE"/game/host/src/tweaks/tests/handli
 
 /// Replaces a file at one stroke, as spreadsheets do.
 fn save(scratch: &Scratch, name: &str, contents: &str) {
-    std::fs::rename(scratch.write("draft", contents), scratch.path(name)).unwrap();
+    std::fs::rename(scratch.write("unsaved", contents), scratch.path(name)).unwrap();
 }
 
 #[test]

@@ -4,7 +4,7 @@
 //! can draw the cast between two frames.
 
 use crate::ease::{Curve, Ease};
-use crate::step::{COORDINATES, Kind, Step, from_millis, to_millis};
+use crate::step::{COORDINATES, Kind, SceneStep, from_millis, to_millis};
 use crate::tween::Interval;
 use crate::xml::look_up;
 use crate::{ActiveStep, Element, Role};
@@ -48,7 +48,7 @@ pub fn encode(started: &ActiveStep) -> Action {
 
 /// The step that an action stands for, unless it is for another game. What is missing or makes no
 /// sense takes its default.
-pub fn decode(action: &Action, now: Duration) -> Option<(Step, Interval)> {
+pub fn decode(action: &Action, now: Duration) -> Option<(SceneStep, Interval)> {
     let kind = look_up(&Kind::NAMES, &action.verb)?;
     let value =
         |name: &str| action.arguments.iter().find(|it| *it.name == *name).map(|it| &it.value);
@@ -56,7 +56,7 @@ pub fn decode(action: &Action, now: Duration) -> Option<(Step, Interval)> {
     let number = |name| value(name)?.as_f64().filter(|number| COORDINATES.contains(number));
     let target =
         kind.roles().iter().find_map(|&role: &Role| Some(Element::new(role, &text(role.name())?)));
-    let step = Step {
+    let step = SceneStep {
         kind,
         target,
         curve: Curve {
@@ -68,7 +68,7 @@ pub fn decode(action: &Action, now: Duration) -> Option<(Step, Interval)> {
         from: number("from"),
         to: number("to").unwrap_or_default(),
         text: text("text").or_else(|| text("name")).unwrap_or_default().into(),
-        ..Step::default()
+        ..SceneStep::default()
     };
     let start = number("start_ms").map_or(now, from_millis).min(now);
     Some((step, Interval { start, end: number("end_ms").map_or(start, from_millis).max(start) }))

@@ -6,7 +6,7 @@ mod svg;
 use super::staged_scene::{SceneArgs, StagedScene};
 use crate::ActiveStep;
 use crate::ease::{Curve, Ease};
-use crate::step::{Kind, Step};
+use crate::step::{Kind, SceneStep};
 use anyhow::{Result, bail};
 use retake_shell::{Outcome, Output, interrupt};
 use std::io::{self, Write};
@@ -123,8 +123,8 @@ fn describe(step: &ActiveStep) -> String {
 }
 
 /// What follows a step's type and target.
-fn details(step: &Step) -> String {
-    let Step { point: [x, y], to, .. } = step;
+fn details(step: &SceneStep) -> String {
+    let SceneStep { point: [x, y], to, .. } = step;
     let mut details = match (step.kind, step.from) {
         (Kind::Move, _) => format!(" by {x}, {y}"),
         (Kind::MoveTo | Kind::ActivateAt, _) => format!(" ({x}, {y})"),

@@ -1,7 +1,7 @@
 //! The file of a take that the game records by itself.
 
 use crate::{Error, Result, Setup};
-use retake_files::{cache_sound, write_atomically};
+use retake_files::{PendingFile, cache_sound};
 use retake_format::{ContentHash, Header, file_hash, repack};
 use retake_replay::{BackgroundWriter, Backlog, Inbox, Recorder};
 use retake_runtime::{Manifest, in_file};
@@ -65,8 +65,9 @@ fn write(
         return fs::remove_file(path);
     }
     // The take is whole already. This only makes it smaller.
-    let _ = write_atomically(path, |packed| {
+    let pack = |packed: File| {
         repack(BufReader::new(File::open(path)?), packed).map_err(io::Error::other)?.sync_data()
-    });
+    };
+    PendingFile::for_take(path).and_then(|pending| pending.publish_with(pack)).ok();
     Ok(())
 }

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 
 /// A run of digits or of other characters in a name. Numbers sort by their value.
 #[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
-enum Run {
+enum NamePart {
     Number(u128),
     Text(String),
 }
@@ -21,7 +21,7 @@ pub fn open(folder: &Path, rate: Rate) -> Result<(StreamHeader, Source)> {
     });
     let mut files = listed.with_context(|| format!("cannot read {}", folder.display()))?;
     files.retain(|file| is_frame(file));
-    files.sort_by_cached_key(|file| (runs(file), file.clone()));
+    files.sort_by_cached_key(|file| (parts(file), file.clone()));
     let first = files.first().with_context(|| format!("{} has no PNGs", folder.display()))?;
     let (width, height) = image::image_dimensions(first)
         .with_context(|| format!("cannot read {}", first.display()))?;
@@ -58,24 +58,24 @@ fn is_frame(file: &Path) -> bool {
         && !file.file_name().unwrap_or_default().as_encoded_bytes().starts_with(b".")
 }
 
-fn runs(file: &Path) -> Vec<Run> {
+fn parts(file: &Path) -> Vec<NamePart> {
     let name = file.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
     let characters: Vec<_> = name.chars().collect();
-    let runs = characters.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
-    let run = |text: String| text.parse().map_or(Run::Text(text), Run::Number);
-    runs.map(String::from_iter).map(run).collect()
+    let parts = characters.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
+    let part = |text: String| text.parse().map_or(NamePart::Text(text), NamePart::Number);
+    parts.map(String::from_iter).map(part).collect()
 }
 
 /// A name without its numbers.
-fn words(file: &Path) -> Vec<Run> {
-    runs(file).into_iter().filter(|run| matches!(run, Run::Text(_))).collect()
+fn words(file: &Path) -> Vec<NamePart> {
+    parts(file).into_iter().filter(|run| matches!(run, NamePart::Text(_))).collect()
 }
 
 /// The first two neighbours between which a frame seems to be missing.
 fn first_gap(files: &[PathBuf]) -> Option<&[PathBuf; 2]> {
     files.array_windows().find(|[before, after]| {
-        let (before, after) = (runs(before), runs(after));
+        let (before, after) = (parts(before), parts(after));
         let differing = before.iter().zip(&after).find(|(a, b)| a != b);
-        matches!(differing, Some((Run::Number(a), Run::Number(b))) if a.abs_diff(*b) > 1)
+        matches!(differing, Some((NamePart::Number(a), NamePart::Number(b))) if a.abs_diff(*b) > 1)
     })
 }

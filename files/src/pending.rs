@@ -1,14 +1,13 @@
 //! A file that is hidden until it is whole, and what it may replace.
 
-use crate::{ScratchFolder, follow_links};
-use anyhow::{Context, Result, bail, ensure};
+use crate::{ScratchFolder, cannot_write, follow_links};
 use retake_format::is_take;
 use std::fs::{self, File};
-use std::io::{ErrorKind, Read};
+use std::io::{self, ErrorKind, Read};
 use std::path::{self, Path, PathBuf};
 
 /// A hidden file near an output, which becomes the output when it is published. Dropping it
-/// removes it and leaves any old output alone.
+/// removes it and leaves any old output alone. Its errors name the output.
 #[derive(Debug)]
 pub struct PendingFile {
     _scratch: ScratchFolder,
@@ -22,33 +21,34 @@ pub struct PendingFile {
 impl PendingFile {
     /// Creates an empty file with the destination's extension. It will replace neither a file that
     /// is read-only nor a take, which cannot be made again.
-    pub fn beside(destination: &Path) -> Result<Self> {
+    pub fn beside(destination: &Path) -> io::Result<Self> {
         Self::new(destination, false)
     }
 
     /// The same for a take, which may replace another. It fails while a take is on its way there.
-    pub fn for_take(destination: &Path) -> Result<Self> {
+    pub fn for_take(destination: &Path) -> io::Result<Self> {
         Self::new(destination, true)
     }
 
-    fn new(named: &Path, is_take: bool) -> Result<Self> {
+    fn new(named: &Path, is_take: bool) -> io::Result<Self> {
         let name = named.display().to_string();
         let destination = follow_links(named)?;
         let create = || {
-            ensure!(!destination.is_dir(), "it is a folder");
-            ensure!(destination.is_file() || !named.exists(), "it is not a regular file");
-            ensure!(!name.ends_with(path::is_separator), "that names a folder");
+            require(!destination.is_dir(), "it is a folder")?;
+            require(destination.is_file() || !named.exists(), "it is not a regular file")?;
+            require(!name.ends_with(path::is_separator), "that names a folder")?;
             let folder = destination.parent().unwrap_or(&destination);
-            ensure!(folder.is_dir(), "there is no folder {}", folder.display());
+            require(folder.is_dir(), &format!("there is no folder {}", folder.display()))?;
             check_replaceable(&destination, is_take)?;
             let scratch = if is_take {
                 ScratchFolder::exclusive_to(&destination)
             } else {
                 ScratchFolder::new_in(folder)
             };
-            if scratch.as_ref().is_err_and(|error| error.kind() == ErrorKind::ResourceBusy) {
-                bail!("another tool is writing a take there: wait for it, or choose another name");
-            }
+            require(
+                !scratch.as_ref().is_err_and(|error| error.kind() == ErrorKind::ResourceBusy),
+                "another tool is writing a take there: wait for it, or choose another name",
+            )?;
             let scratch = scratch?;
             let path = scratch
                 .path()
@@ -57,7 +57,7 @@ impl PendingFile {
             File::create_new(&path)?;
             Ok((scratch, path))
         };
-        let (_scratch, path) = create().with_context(|| format!("cannot write {name}"))?;
+        let (_scratch, path) = create().map_err(cannot_write(&name))?;
         Ok(Self { _scratch, path, destination, name, is_take })
     }
 
@@ -71,28 +71,33 @@ impl PendingFile {
         &self.name
     }
 
+    /// Writes all of the file, and publishes it.
+    pub fn publish_with(self, write: impl FnOnce(File) -> io::Result<()>) -> io::Result<()> {
+        File::create(&self.path).and_then(write).map_err(cannot_write(&self.name))?;
+        self.publish()
+    }
+
     /// Puts the file in the output's place.
-    pub fn publish(self) -> Result<()> {
+    pub fn publish(self) -> io::Result<()> {
         self.publish_early()
     }
 
     /// Puts the file in the output's place, and keeps the right to do so again with another.
-    pub fn publish_early(&self) -> Result<()> {
-        let cannot = || format!("cannot write {}", self.name);
+    pub fn publish_early(&self) -> io::Result<()> {
         if !self.is_take {
             // A take may have been recorded there during a long render.
-            check_replaceable(&self.destination, false).with_context(cannot)?;
+            check_replaceable(&self.destination, false).map_err(cannot_write(&self.name))?;
         }
         if let Ok(old) = self.destination.metadata() {
             // A private file stays private. Not every file system has permissions to set.
             fs::set_permissions(&self.path, old.permissions()).ok();
         }
-        fs::rename(&self.path, &self.destination).with_context(cannot)
+        fs::rename(&self.path, &self.destination).map_err(cannot_write(&self.name))
     }
 }
 
 /// A rename needs no right to the file that it replaces, so that is checked here.
-fn check_replaceable(file: &Path, by_a_take: bool) -> Result<()> {
+fn check_replaceable(file: &Path, by_a_take: bool) -> io::Result<()> {
     let Some(old) = file.metadata().ok().filter(|old| old.is_file()) else { return Ok(()) };
     let is_denied = || {
         File::options()
@@ -100,12 +105,29 @@ fn check_replaceable(file: &Path, by_a_take: bool) -> Result<()> {
             .open(file)
             .is_err_and(|it| it.kind() == ErrorKind::PermissionDenied)
     };
-    ensure!(!old.permissions().readonly() && !is_denied(), "it is read-only");
+    require(!old.permissions().readonly() && !is_denied(), "it is read-only")?;
     let mut start = [0; 8];
     let was_read = File::open(file).and_then(|mut file| file.read_exact(&mut start)).is_ok();
-    ensure!(
+    require(
         by_a_take || !(was_read && is_take(&start)),
-        "it is a take, and this output is none: choose another name, or remove it first"
-    );
-    Ok(())
+        "it is a take, and this output is none: choose another name, or remove it first",
+    )
+}
+
+fn require(holds: bool, otherwise: &str) -> io::Result<()> {
+    if holds { Ok(()) } else { Err(io::Error::other(otherwise)) }
+}
+
+#[test]
+fn a_write_that_fails_leaves_the_old_file_and_nothing_else() {
+    use std::io::Write;
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a");
+    let pending = || PendingFile::beside(&path).unwrap();
+    pending().publish_with(|mut file| file.write_all(b"old")).unwrap();
+    let fail = |mut file: File| file.write_all(b"new").and(Err(io::Error::other("full")));
+    let error = pending().publish_with(fail).unwrap_err();
+    assert_eq!(error.to_string(), format!("cannot write {}: full", path.display()));
+    assert_eq!(fs::read(&path).unwrap(), b"old");
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
 }

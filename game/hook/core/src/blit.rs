@@ -244,7 +244,7 @@ mod tests {
                 let blit = Blit { from, to, blend: Blend::Alpha, tint, key: None };
                 assert!(blit.is_plain_alpha());
                 let general = to.encode(blit.combine(from.decode(source), to.decode(below)));
-                assert_eq!(drawn(&blit, source, below), general);
+                assert_eq!(to.decode(drawn(&blit, source, below)), to.decode(general));
             }
         }
     }

@@ -54,6 +54,27 @@ pub trait Window: Sync {
     fn resize(&self, size: Size);
 }
 
+/// A display server that the game has its window on, and that input is fed into.
+pub trait Display: Sync {
+    /// Lets it do all that it has been asked.
+    fn sync(&self);
+
+    /// In live play, what the player has done since the last frame.
+    fn poll_player(&self) -> Vec<Event>;
+
+    /// Gives it a frame's input.
+    fn begin_frame(&self, inputs: &[Event]);
+
+    /// Takes the frame's picture from it. `checks` says whether the frame ends a second.
+    fn end_frame(&self, checks: bool);
+}
+
+/// Devices that a game reads by itself, such as gamepads' files.
+pub trait Devices: Sync {
+    /// Gives them a frame's input.
+    fn begin_frame(&self, inputs: &[Event]);
+}
+
 /// Where the player hears live play.
 pub trait Speaker: Sync {
     /// Plays a frame's sound, left and right in turn.
@@ -74,6 +95,10 @@ pub trait Mixer: Sync {
 pub struct Registry {
     /// See [`Window`].
     pub window: Slot<dyn Window>,
+    /// See [`Display`].
+    pub display: Slot<dyn Display>,
+    /// See [`Devices`].
+    pub devices: Slot<dyn Devices>,
     /// See [`Speaker`].
     pub speaker: Slot<dyn Speaker>,
     /// See [`Mixer`].

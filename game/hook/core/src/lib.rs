@@ -17,6 +17,7 @@ pub mod blit;
 mod checks;
 mod clock;
 mod entropy;
+pub mod heap;
 pub mod input;
 mod lock;
 mod outbox;

@@ -8,9 +8,37 @@ pub struct Rules {
     /// for SDL2 on both, and itself does what the two do differently. Otherwise it stands in for the
     /// SDL3 below sdl2-compat, and a take replays only on the kind that it was made on.
     pub one_sdl2: bool,
+    /// Waits for files, kernel timers and inline system calls follow the virtual clock, and a
+    /// thread that waits inside a graphics driver counts as busy.
+    pub every_wait: bool,
+    /// The clock creeps by a few microseconds at first, so that a short spin ends on time.
+    pub fine_creep: bool,
+    /// The game allocates from a heap of its own, whose addresses repeat.
+    pub own_heap: bool,
+    /// A game that calls X gets a private server, which the take's input is fed into.
+    pub private_display: bool,
+    /// The check of OpenGL takes in instances, uniforms and viewports too.
+    pub wide_gl_hash: bool,
 }
 
-const VERSIONS: [Rules; 2] = [Rules { one_sdl2: false }, Rules { one_sdl2: true }];
+const VERSIONS: [Rules; 2] = [
+    Rules {
+        one_sdl2: false,
+        every_wait: false,
+        fine_creep: false,
+        own_heap: false,
+        private_display: false,
+        wide_gl_hash: false,
+    },
+    Rules {
+        one_sdl2: true,
+        every_wait: true,
+        fine_creep: true,
+        own_heap: true,
+        private_display: true,
+        wide_gl_hash: true,
+    },
+];
 
 impl Rules {
     /// The rules of a version, if it is known.

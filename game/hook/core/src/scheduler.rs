@@ -14,9 +14,12 @@ use std::time::{Duration, Instant};
 const PATIENCE: Duration = Duration::from_secs(3);
 /// How often, in real time, to look again when nothing in virtual time can end a wait.
 const NAP: Duration = Duration::from_micros(500);
+/// The least that the clock creeps. It goes on by a sixteenth of how far it has crept.
+const FIRST_CREEP: Duration = Duration::from_micros(20);
 
 thread_local! {
     static LOOKS_SINCE_SLEEP: Cell<u32> = const { Cell::new(0) };
+    static CREPT: Cell<Duration> = const { Cell::new(Duration::ZERO) };
     static MOVING_CLOCK: Cell<bool> = const { Cell::new(false) };
 }
 
@@ -28,9 +31,17 @@ impl Core {
         let looks = LOOKS_SINCE_SLEEP.get().saturating_add(1);
         LOOKS_SINCE_SLEEP.set(looks);
         if looks > rules.creep_after_reads {
-            self.pass_until(
-                self.clock.after(Duration::from_micros(rules.creep_micros.max(1).into())),
-            );
+            let (crept, longest) =
+                (CREPT.get(), Duration::from_micros(rules.creep_micros.max(1).into()));
+            let mut until = self.clock.after(longest);
+            if self.rules.fine_creep {
+                let frame_end = self.frame_end().filter(|&end| end > self.clock.now());
+                until = until.min(self.clock.after((crept / 16).max(FIRST_CREEP)));
+                until = until.min(frame_end.unwrap_or(until));
+            }
+            let step = until - self.clock.now().min(until);
+            self.pass_until(until);
+            CREPT.set(crept + step);
         }
     }
 
@@ -60,7 +71,7 @@ impl Core {
     /// `show` shows it. This then waits as the display would.
     pub fn present(&self, vsync: Vsync, read: impl FnOnce(), show: impl FnOnce()) {
         if self.wants_drawing(Target::Window) {
-            thread::as_system(|| {
+            self.workers.in_driver(|| {
                 if self.pictures.are_sent() {
                     read();
                 }
@@ -89,22 +100,53 @@ impl Core {
     /// Takes a place in the queue. A thread does so before it lets go of any mutex.
     pub fn waiter(&self, key: Option<Key>, deadline: Option<Duration>) -> Waiter<'_> {
         let worker = (!thread::is_main()).then(std::thread::current);
-        Waiter { core: self, wait: self.waits.enter(key, deadline, worker) }
+        let alarm = worker.map(|worker| Box::new(move || worker.unpark()) as _);
+        Waiter { core: self, wait: self.waits.enter(key, deadline, alarm) }
+    }
+
+    /// On a worker, waits until `done` holds or the deadline comes. `block` sleeps in the kernel for
+    /// at most a given real time, until `done` may hold or `ring` is called.
+    pub fn wait_in_kernel(
+        &self,
+        deadline: Option<Duration>,
+        ring: impl Fn() + Send + Sync + 'static,
+        done: impl FnMut() -> bool,
+        block: impl FnMut(Duration),
+    ) {
+        let waiter =
+            Waiter { core: self, wait: self.waits.enter(None, deadline, Some(Box::new(ring))) };
+        thread::as_system(|| waiter.park(done, block));
+    }
+
+    /// Lets the X server do what the game has just asked of it, and the game's threads what follows.
+    pub fn sync_display(&self) {
+        thread::as_system(|| self.backends.display.get().inspect(|display| display.sync()));
+        self.settle();
     }
 
     fn pass_until(&self, deadline: Duration) {
         LOOKS_SINCE_SLEEP.set(0);
+        CREPT.set(Duration::ZERO);
         self.waiter(None, Some(deadline)).wait(|| false);
     }
 
-    /// Moves the clock to the next thing that is due, and does it.
-    fn advance(&self) {
+    /// Moves the clock to the next thing that is due, and does it. Until the game has joined, that
+    /// takes real time, and is given up if `done` comes to hold.
+    fn advance(&self, done: &mut impl FnMut() -> bool) -> bool {
         let frame_end = self.frame_end();
         let next = [self.waits.next_deadline(), self.timers.next(), frame_end];
         let next = next.into_iter().flatten().min();
         // Until it joins the host this may be a launcher, whose sleeps must be real.
         if frame_end.is_none() {
-            std::thread::sleep(next.map_or(NAP, |next| next.saturating_sub(self.clock.now())));
+            let (start, length) =
+                (Instant::now(), next.map_or(NAP, |it| it.saturating_sub(self.clock.now())));
+            while let Some(left) = length.checked_sub(start.elapsed()) {
+                let slice = (start.elapsed() / 8).max(NAP);
+                std::thread::sleep(if self.rules.every_wait { left.min(slice) } else { left });
+                if self.rules.every_wait && done() {
+                    return true;
+                }
+            }
         }
         self.clock.advance_to(next.unwrap_or_default());
         if frame_end.is_some_and(|end| end <= self.clock.now()) {
@@ -115,6 +157,7 @@ impl Core {
         while self.waits.wake_due_worker(self.clock.now()) {
             self.settle();
         }
+        false
     }
 }
 
@@ -128,7 +171,7 @@ impl Waiter<'_> {
     /// Returns `true` when the key is signalled or `done` holds, and `false` at the deadline.
     pub fn wait(self, mut done: impl FnMut() -> bool) -> bool {
         thread::as_system(|| match self.wait.worker {
-            Some(_) => done() || self.park(),
+            Some(_) => done() || self.park(|| false, std::thread::park_timeout),
             None if MOVING_CLOCK.get() => self.wait_in_callback(done),
             None => {
                 self.core.waits.main_turns.fetch_add(1, SeqCst);
@@ -145,11 +188,11 @@ impl Waiter<'_> {
         self.wait.is_due(self.core.clock.now())
     }
 
-    fn park(&self) -> bool {
+    fn park(&self, mut done: impl FnMut() -> bool, mut block: impl FnMut(Duration)) -> bool {
         let Self { core, wait } = self;
-        while wait.signalled.get().is_none() && !self.is_due() {
+        while wait.signalled.get().is_none() && !self.is_due() && !done() {
             let (turns, start) = (core.waits.main_turns.load(SeqCst), Instant::now());
-            std::thread::park_timeout(PATIENCE);
+            block(PATIENCE);
             let unseen = turns % 2 == 0 && turns == core.waits.main_turns.load(SeqCst);
             if unseen && start.elapsed() >= PATIENCE && core.os.main_is_blocked() {
                 core.outbox.notice(
@@ -173,7 +216,9 @@ impl Waiter<'_> {
             if self.is_due() {
                 return false;
             }
-            self.core.advance();
+            if self.core.advance(&mut done) {
+                return true;
+            }
         }
     }
 

@@ -92,7 +92,9 @@ impl Core {
             if !pace.slipped.is_zero() {
                 host.report(&Report::Slipped(pace.slipped.as_micros() as u64));
             }
-            for event in self.backends.window.get().map(|it| it.poll_player()).unwrap_or_default() {
+            let (window, display) = (self.backends.window.get(), self.backends.display.get());
+            let events = [window.map(|it| it.poll_player()), display.map(|it| it.poll_player())];
+            for event in events.into_iter().flatten().flatten() {
                 host.report(&Report::Event(event.clone()));
                 orders.inputs.push(event);
             }
@@ -106,6 +108,8 @@ impl Core {
     }
 
     fn deliver(&self, inputs: &[Event]) {
+        self.backends.display.get().inspect(|display| display.begin_frame(inputs));
+        self.backends.devices.get().inspect(|devices| devices.begin_frame(inputs));
         let Some(window) = self.backends.window.get() else { return };
         for event in inputs {
             match event {
@@ -129,7 +133,10 @@ impl Core {
         self.outbox.report(Report::Samples(rate, samples));
     }
 
-    fn end_frame(&self, Current { host, orders, .. }: &mut Current) -> io::Result<()> {
+    fn end_frame(&self, Current { host, orders, frame, .. }: &mut Current) -> io::Result<()> {
+        let ends_second =
+            frame.next().0.is_multiple_of(self.settings.rate.frames_in_a_second().into());
+        self.backends.display.get().inspect(|display| display.end_frame(ends_second));
         let drawn = self.drawn.end_frame().map(Report::Drawn);
         for report in self.outbox.take().into_iter().chain(drawn).chain([Report::End]) {
             host.report(&report);

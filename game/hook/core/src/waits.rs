@@ -3,7 +3,6 @@
 use crate::Lock;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, OnceLock};
-use std::thread::Thread;
 use std::time::Duration;
 
 /// The address of something that is signalled, such as a semaphore.
@@ -20,11 +19,13 @@ pub struct Waits {
     pub(crate) main_turns: AtomicUsize,
 }
 
+pub(crate) type Alarm = Box<dyn Fn() + Send + Sync>;
+
 pub(crate) struct Wait {
     key: Option<Key>,
     pub deadline: Option<Duration>,
-    /// Who to unpark. The main thread never parks.
-    pub worker: Option<Thread>,
+    /// What wakes a worker. The main thread never sleeps.
+    pub worker: Option<Alarm>,
     /// Once it has ended, whether that was by a signal.
     pub signalled: OnceLock<bool>,
 }
@@ -43,7 +44,7 @@ impl Waits {
         &self,
         key: Option<Key>,
         deadline: Option<Duration>,
-        worker: Option<Thread>,
+        worker: Option<Alarm>,
     ) -> Arc<Wait> {
         let wait = Arc::new(Wait { key, deadline, worker, signalled: OnceLock::new() });
         self.keyed.fetch_add(key.is_some().into(), SeqCst);
@@ -80,7 +81,7 @@ impl Wait {
     /// Ends the wait, if nothing has yet.
     fn end(&self, signalled: bool) -> bool {
         let ended = self.signalled.set(signalled).is_ok();
-        self.worker.iter().filter(|_| ended).for_each(Thread::unpark);
+        self.worker.iter().filter(|_| ended).for_each(|ring| ring());
         ended
     }
 }

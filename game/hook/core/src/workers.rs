@@ -6,16 +6,20 @@ use crate::backend::ThreadProbe;
 use crate::thread::{self, Role};
 use crate::{Lock, Outbox};
 use retake_wire::NoticeKind;
-use std::cell::Cell;
+use std::cell::{Cell, OnceCell};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 /// How much work a thread may do without blocking before it counts as one that never will.
 const LONGEST_RUN: Duration = Duration::from_secs(5);
+/// How long, in real time, a thread may sleep inside a driver before it counts as blocked.
+const LONGEST_DRIVER_WAIT: Duration = Duration::from_secs(10);
 
 thread_local! {
     /// A worker's number, from 1.
     static NUMBER: Cell<usize> = const { Cell::new(0) };
+    static DRIVER_CALLS: OnceCell<Arc<AtomicUsize>> = const { OnceCell::new() };
     static RUNS_LOOP: Cell<bool> = const { Cell::new(false) };
 }
 
@@ -35,6 +39,12 @@ struct Worker {
     probe: Box<dyn ThreadProbe>,
     /// Its CPU time when it was last seen to be blocked.
     rested_at: Duration,
+    /// How many calls of a driver it is in.
+    driver_calls: Arc<AtomicUsize>,
+    /// Since when it has been seen asleep in one.
+    stuck_since: Option<Instant>,
+    /// Its CPU time at the last look.
+    seen_at: Duration,
 }
 
 impl Workers {
@@ -53,10 +63,26 @@ impl Workers {
     pub fn enlist(&self, probe: Option<Box<dyn ThreadProbe>>) {
         let number = self.enlisted.fetch_add(1, SeqCst) + 1;
         NUMBER.set(number);
-        let worker = probe.map(|probe| Worker { number, probe, rested_at: Duration::ZERO });
+        let driver_calls = DRIVER_CALLS.with(|calls| calls.get_or_init(Arc::default).clone());
+        let worker = probe.map(|probe| Worker::new(number, probe, driver_calls));
         self.running.lock().extend(worker);
         thread::assume(Role::Worker);
         self.starting.fetch_sub(1, SeqCst);
+    }
+
+    /// Has another process, such as the X server, waited for as a worker is.
+    pub fn add_server(&self, probe: Box<dyn ThreadProbe>) {
+        self.running.lock().push(Worker::new(usize::MAX, probe, Arc::default()));
+    }
+
+    /// Runs a driver's work in the real world. A worker that sleeps there is waiting for the
+    /// graphics card or the driver's own threads, so it still counts as busy.
+    pub fn in_driver<T>(&self, work: impl FnOnce() -> T) -> T {
+        let calls = DRIVER_CALLS.try_with(|calls| calls.get().cloned()).ok().flatten();
+        calls.as_ref().inspect(|calls| _ = calls.fetch_add(1, SeqCst));
+        let result = thread::as_system(work);
+        calls.inspect(|calls| _ = calls.fetch_sub(1, SeqCst));
+        result
     }
 
     /// Whether there are any.
@@ -104,6 +130,7 @@ impl Workers {
                 settled = false;
                 return false;
             };
+            let blocked = blocked && !worker.awaits_driver(used);
             settled &= blocked && used == worker.rested_at;
             if blocked {
                 worker.rested_at = used;
@@ -121,5 +148,28 @@ impl Workers {
         // The loop's thread naps while it settles, which is not being blocked.
         settled &= !(is_main && self.loop_is_settling.load(SeqCst));
         settled && workers.iter().all(|it| it.number == own || it.probe.cpu_time() == it.rested_at)
+    }
+}
+
+impl Worker {
+    fn new(number: usize, probe: Box<dyn ThreadProbe>, driver_calls: Arc<AtomicUsize>) -> Self {
+        Self {
+            number,
+            probe,
+            rested_at: Duration::ZERO,
+            driver_calls,
+            stuck_since: None,
+            seen_at: Duration::ZERO,
+        }
+    }
+
+    /// Asked of a worker that is asleep. In the end it may be waiting for the main thread after all.
+    fn awaits_driver(&mut self, used: Duration) -> bool {
+        if self.driver_calls.load(SeqCst) == 0 || used != self.seen_at {
+            self.stuck_since = None;
+        }
+        self.seen_at = used;
+        self.driver_calls.load(SeqCst) > 0
+            && self.stuck_since.get_or_insert_with(Instant::now).elapsed() < LONGEST_DRIVER_WAIT
     }
 }

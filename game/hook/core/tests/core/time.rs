@@ -11,9 +11,13 @@ const MS: Duration = Duration::from_millis(1);
 
 #[test]
 fn a_busy_wait_ends_because_the_clock_creeps() {
-    let game = Game::start(settings(), &[]);
-    let reads = (1..).find(|_| game.core.read_clock().now() >= 3 * MS);
-    assert_eq!((reads, game.millis()), (Some(3 * 201), 3));
+    for (behaviour, micros) in [(1, 1000), (2, 100)] {
+        let mut settings = settings();
+        settings.rules.behaviour = behaviour;
+        let game = Game::start(settings, &[]);
+        while game.core.read_clock().now() < MS / 10 {}
+        assert_eq!(game.core.clock.now().as_micros(), micros);
+    }
 }
 
 #[test]

@@ -114,3 +114,11 @@ pub fn duration(time: &libc::timespec) -> Duration {
 pub fn timespec(time: Duration) -> libc::timespec {
     libc::timespec { tv_sec: time.as_secs() as i64, tv_nsec: time.subsec_nanos().into() }
 }
+
+/// Does some work of ours between a call and the game's look at its error.
+pub fn keeping_errno<T>(work: impl FnOnce() -> T) -> T {
+    let error = std::io::Error::last_os_error().raw_os_error().unwrap_or(0);
+    let result = work();
+    fail(error);
+    result
+}

@@ -1,19 +1,34 @@
 //! libc's clocks and sleeps.
 
 use super::c_types::{duration, timespec};
-use super::{Opaque, Out, active, core, start};
+use super::{Out, active, core, start};
 use libc::{CLOCK_REALTIME, CLOCK_REALTIME_COARSE, CLOCK_TAI, clockid_t, time_t, timeval};
 use std::ffi::{c_int, c_uint};
 use std::time::Duration;
 
 const WALL_CLOCKS: [clockid_t; 3] = [CLOCK_REALTIME, CLOCK_REALTIME_COARSE, CLOCK_TAI];
 
+pub fn read(id: clockid_t) -> libc::timespec {
+    let clock = core().read_clock();
+    timespec(if WALL_CLOCKS.contains(&id) { clock.wall() } else { clock.monotonic() })
+}
+
+/// Sleeps for a time or, if the flags say so, until a clock shows it.
+pub fn sleep_on_clock(flags: c_int, time: &libc::timespec) {
+    let (clock, time) = (&core().clock, duration(time));
+    let is_length = flags & libc::TIMER_ABSTIME == 0;
+    core().sleep(if is_length {
+        time
+    } else {
+        clock.when_showing(time).saturating_sub(clock.now())
+    });
+}
+
 interpose! {
     real;
 
     fn clock_gettime(id: clockid_t, time: Out<libc::timespec>) -> c_int {
-        let clock = core().read_clock();
-        time.set(timespec(if WALL_CLOCKS.contains(&id) { clock.wall() } else { clock.monotonic() }));
+        time.set(read(id));
         0
     }
 
@@ -51,9 +66,7 @@ interpose! {
     fn clock_nanosleep(
         id: clockid_t, flags: c_int, time: &libc::timespec, left: Out<libc::timespec>
     ) -> c_int {
-        let (clock, time) = (&core().clock, duration(time));
-        let is_length = flags & libc::TIMER_ABSTIME == 0;
-        core().sleep(if is_length { time } else { clock.when_showing(time).saturating_sub(clock.now()) });
+        sleep_on_clock(flags, time);
         0
     }
 
@@ -64,23 +77,6 @@ interpose! {
 
     fn sleep(seconds: c_uint) -> c_uint {
         core().sleep(Duration::from_secs(seconds.into()));
-        0
-    }
-
-    fn select(
-        files: c_int, read: Opaque, write: Opaque, failed: Opaque, limit: Out<timeval>
-    ) -> c_int {
-        // SAFETY: the caller fills the limit in.
-        let Some(limit) = unsafe { limit.get() }.filter(|_| files == 0) else { return real() };
-        core().sleep(Duration::from_micros((limit.tv_sec * 1_000_000 + limit.tv_usec).max(0) as u64));
-        0
-    }
-
-    fn poll(files: Opaque, count: libc::nfds_t, millis: c_int) -> c_int {
-        if count > 0 || millis < 0 {
-            return real();
-        }
-        core().sleep(Duration::from_millis(millis as u64));
         0
     }
 

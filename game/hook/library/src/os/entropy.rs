@@ -39,9 +39,12 @@ pub fn open_device(path: &[u8]) -> Option<c_int> {
 
 /// Games seed from their process's number. Shells and launchers need their true one.
 fn virtual_process_id() -> Option<c_int> {
-    static STARTED_WITH_SDL: OnceLock<bool> = OnceLock::new();
-    let has_sdl = *STARTED_WITH_SDL.get_or_init(|| modules::any(|it| it.is_named(&["libSDL"])));
-    has_sdl.then(|| PROCESS_IDS + (core().settings.seed % PROCESS_IDS as u64) as c_int)
+    static IS_GAME: OnceLock<bool> = OnceLock::new();
+    let is_game = *IS_GAME.get_or_init(|| {
+        let x11 = core().rules.private_display;
+        modules::any(|it| it.is_named(&["libSDL"]) || x11 && it.is_named(&["libX11.", "libxcb."]))
+    });
+    is_game.then(|| PROCESS_IDS + (core().settings.seed % PROCESS_IDS as u64) as c_int)
 }
 
 /// libc has one generator, and a driver must not draw from the game's.

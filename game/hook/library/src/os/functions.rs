@@ -165,26 +165,22 @@ macro_rules! stand_ins {
     };
 }
 
-/// Exports stand-ins for functions of libc. A body runs only for the game's calls, unless it has a
-/// name for the answer to that question in brackets; `$real()` is as in [`stand_ins!`].
+/// Exports stand-ins for functions of libc, whose bodies have the [`Caller`](super::Caller) too.
 ///
 /// A function with a variable list of arguments is declared with the most that it takes. On x86-64
 /// the two are called alike.
-macro_rules! interpose {
+macro_rules! with_caller {
     (
-        $real:ident;
-        $(fn $([$ours:ident])? $($name:ident)|+ ($($arguments:tt)*) -> $result:ty $body:block)*
+        $real:ident, $caller:ident;
+        $(fn $($name:ident)|+ ($($arguments:tt)*) -> $result:ty $body:block)*
     ) => {
-        $(interpose!(@names $real [$($ours)?] [$($name)+] ($($arguments)*) $result $body);)*
+        $(with_caller!(@names $real $caller [$($name)+] ($($arguments)*) $result $body);)*
     };
-    (@names $real:ident $ours:tt [$($name:ident)+] $arguments:tt $result:ty $body:block) => {
-        $(interpose!(@one $real $ours $name $arguments $result $body);)+
-    };
-    (@one $real:ident [] $name:ident $arguments:tt $result:ty $body:block) => {
-        interpose!(@one $real [ours] $name $arguments $result { if ours $body else { $real() } });
+    (@names $real:ident $caller:ident [$($name:ident)+] $arguments:tt $result:ty $body:block) => {
+        $(with_caller!(@one $real $caller $name $arguments $result $body);)+
     };
     (
-        @one $real:ident [$ours:ident]
+        @one $real:ident $caller:ident
         $name:ident ($($argument:ident: $type:ty),* $(,)?) $result:ty $body:block
     ) => {
         const _: () = {
@@ -194,14 +190,32 @@ macro_rules! interpose {
                 std::arch::naked_asm!("movq xmm0, [rsp]", "jmp {}", sym stand_in)
             }
 
-            unsafe extern "C" fn stand_in(
-                caller: $crate::os::Caller, $($argument: $type),*
-            ) -> $result {
+            #[allow(unused_variables)]
+            unsafe extern "C" fn stand_in($caller: $crate::os::Caller, $($argument: $type),*) -> $result {
                 let $real =
                     stand_ins!(@real $crate::os::next, $name($($argument: $type),*) -> $result);
-                let $ours = $crate::os::is_game(caller);
                 $body
             }
         };
+    };
+}
+
+/// As [`with_caller!`], but a body runs only for the game's calls, unless it has a name for the
+/// answer to that question in brackets.
+macro_rules! interpose {
+    (
+        $real:ident;
+        $(fn $([$ours:ident])? $($name:ident)|+ ($($arguments:tt)*) -> $result:ty $body:block)*
+    ) => {
+        $(interpose!(@one $real [$($ours)?] [$($name)+] ($($arguments)*) $result $body);)*
+    };
+    (@one $real:ident [] $names:tt $arguments:tt $result:ty $body:block) => {
+        interpose!(@one $real [ours] $names $arguments $result { if ours $body else { $real() } });
+    };
+    (@one $real:ident [$ours:ident] $names:tt $arguments:tt $result:ty $body:block) => {
+        with_caller!(@names $real caller $names $arguments $result {
+            let $ours = $crate::os::is_game(caller);
+            $body
+        });
     };
 }

@@ -1,21 +1,195 @@
-//! Fresh memory that holds zeros. A game that reads a field before it sets it would otherwise see
-//! what a driver left there, which differs between renderers.
+//! `malloc` and its like. The game's own calls are served from [its own heap](Heap).
+//!
+//! Small blocks hold zeros, whichever heap they are from. A game that reads a field before it sets
+//! it would otherwise see what a driver left there, which differs between renderers.
 
-use super::{active, next};
+use super::modules::{self, Owner};
+use super::{Caller, Out, active, may_be_game, next};
+use retake_hook_core::heap::{ArenaId, Heap, Pages};
+use std::cell::Cell;
+use std::ffi::{c_int, c_void};
+use std::ptr;
+use std::sync::OnceLock;
 
 /// Enough for objects. Larger blocks are buffers, which would cost time to clear.
 const LARGEST_CLEARED: usize = 64 << 10;
+const ALIGNMENT: usize = 16;
+
+static HEAP: Heap = Heap::new();
+
+thread_local! {
+    static ARENA: Cell<Option<ArenaId>> = const { Cell::new(None) };
+    static TENANT: Tenant = const { Tenant };
+}
+
+/// Gives a thread's arena up as the thread ends.
+struct Tenant;
+
+impl Drop for Tenant {
+    fn drop(&mut self) {
+        ARENA.take().inspect(|&id| HEAP.close_arena(id));
+    }
+}
+
+mod system {
+    functions! {
+        super::next;
+        safe fn malloc(size: usize) -> *mut u8;
+    }
+}
+
+struct Mmap;
+
+impl Pages for Mmap {
+    fn map(&self, start: usize, length: usize) -> bool {
+        let flags = libc::MAP_PRIVATE | libc::MAP_ANONYMOUS | libc::MAP_FIXED_NOREPLACE;
+        let (start, access) = (start as *mut c_void, libc::PROT_READ | libc::PROT_WRITE);
+        // SAFETY: with those flags it fails rather than disturb a mapping that is there.
+        unsafe { libc::mmap(start, length, access, flags, -1, 0) == start }
+    }
+
+    fn discard(&self, start: usize, length: usize) {
+        // SAFETY: the heap passes a block that the game has freed.
+        unsafe { libc::madvise(start as *mut c_void, length, libc::MADV_DONTNEED) };
+    }
+}
+
+/// Whether `malloc` is libc's. An allocator that the game brings must not be handed our blocks.
+fn is_libcs() -> bool {
+    static ANSWER: OnceLock<bool> = OnceLock::new();
+    let is_from = |address: *mut c_void, test: fn(&modules::Module) -> bool| {
+        modules::any(|module| module.contains(address.addr()) && test(module))
+    };
+    *ANSWER.get_or_init(|| {
+        // SAFETY: the name is a C string.
+        let first = unsafe { libc::dlsym(libc::RTLD_DEFAULT, c"free".as_ptr()) };
+        let second = next(c"free").map_or(ptr::null_mut(), |it| it.as_ptr());
+        is_from(first, |it| it.owner() == Owner::Hook)
+            && is_from(second, |it| it.is_named(&["libc.so"]))
+    })
+}
+
+/// Gives the main thread its arena.
+pub fn start() {
+    ARENA.set(is_libcs().then(|| HEAP.open_arena()).flatten());
+}
+
+/// An arena for a thread that is being created. Its creator asks, so that the order is no race.
+pub fn arena_for_new_thread() -> Option<ArenaId> {
+    ARENA.get().and_then(|_| HEAP.open_arena())
+}
+
+/// Gives the calling thread an arena, until it ends.
+pub fn move_into(arena: Option<ArenaId>) {
+    ARENA.set(arena);
+    TENANT.with(|_| ());
+}
+
+/// The calling thread's arena, if this is the game's own call.
+fn arena_of(caller: Caller) -> Option<ArenaId> {
+    // The loader allocates in order to reach a thread's variables, so it must not need them.
+    if active().is_none() || caller.is_loader() || !may_be_game() {
+        return None;
+    }
+    ARENA.get().filter(|_| caller.owner() == Owner::Game)
+}
+
+/// A block from the game's heap, of which the first `cleared` bytes are zeros.
+fn allocate(caller: Caller, size: usize, alignment: usize, cleared: usize) -> Option<*mut u8> {
+    let block = HEAP.allocate(arena_of(caller)?, size, alignment, active()?.clock.now(), &Mmap)?;
+    let start = block.address as *mut u8;
+    // SAFETY: the block is new, and no smaller than that.
+    unsafe { start.write_bytes(0, if block.is_fresh { 0 } else { cleared }) };
+    Some(start)
+}
+
+fn allocate_anywhere(caller: Caller, size: usize) -> *mut u8 {
+    let cleared = if size <= LARGEST_CLEARED && active().is_some() { size } else { 0 };
+    allocate(caller, size, ALIGNMENT, cleared).unwrap_or_else(|| {
+        let block = system::malloc(size);
+        // SAFETY: the block is new, and no smaller than that.
+        unsafe { block.write_bytes(0, if block.is_null() { 0 } else { cleared }) };
+        block
+    })
+}
+
+fn allocate_aligned(caller: Caller, alignment: usize, size: usize) -> Option<*mut u8> {
+    let cleared = if size <= LARGEST_CLEARED { size } else { 0 };
+    allocate(caller, size, Some(alignment).filter(|it| it.is_power_of_two())?, cleared)
+}
+
+fn release(block: *mut u8) {
+    // In the child of a fork, an arena's lock may be held for ever.
+    if let Some(core) = active() {
+        let by = ARENA.get().filter(|_| may_be_game());
+        HEAP.free(by, block.addr(), core.clock.now(), &Mmap);
+    }
+}
+
+fn resize(caller: Caller, block: *mut u8, size: usize, real: impl FnOnce() -> *mut u8) -> *mut u8 {
+    if block.is_null() && active().is_some_and(|core| core.rules.own_heap) {
+        return allocate_anywhere(caller, size);
+    }
+    if !Heap::holds(block.addr()) {
+        return real();
+    }
+    let room = HEAP.room_in(block.addr());
+    if size > room / 2 && size <= room {
+        return block;
+    }
+    let moved = if size == 0 { ptr::null_mut() } else { allocate_anywhere(caller, size) };
+    if !moved.is_null() {
+        // SAFETY: each has room for that much.
+        unsafe { moved.copy_from_nonoverlapping(block, room.min(size)) };
+    }
+    if size == 0 || !moved.is_null() {
+        release(block);
+    }
+    moved
+}
+
+with_caller! {
+    real, caller;
+
+    fn malloc(size: usize) -> *mut u8 {
+        allocate_anywhere(caller, size)
+    }
+
+    fn calloc(count: usize, each: usize) -> *mut u8 {
+        let size = count.checked_mul(each);
+        size.and_then(|size| allocate(caller, size, ALIGNMENT, size)).unwrap_or_else(real)
+    }
+
+    fn realloc(block: *mut u8, size: usize) -> *mut u8 {
+        resize(caller, block, size, real)
+    }
+
+    fn memalign | aligned_alloc(alignment: usize, size: usize) -> *mut u8 {
+        allocate_aligned(caller, alignment, size).unwrap_or_else(real)
+    }
+
+    fn posix_memalign(out: Out<*mut u8>, alignment: usize, size: usize) -> c_int {
+        allocate_aligned(caller, alignment, size).inspect(|&it| out.set(it)).map_or_else(real, |_| 0)
+    }
+
+    // C++'s `new` and `new[]`, which would otherwise seem to be called by its library. That may be
+    // loaded where it cannot be found, so it is asked only if it must throw or has its own heap.
+    fn _Znwm | _Znam(size: usize) -> *mut u8 {
+        if !is_libcs() {
+            return real();
+        }
+        Some(allocate_anywhere(caller, size)).filter(|it| !it.is_null()).unwrap_or_else(real)
+    }
+}
 
 stand_ins! {
     #[unsafe(no_mangle)] real = next;
 
-    // This cannot ask whose call it is, because reaching a thread's own variables may allocate.
-    fn malloc(size: usize) -> *mut u8 {
-        let block = real();
-        if size <= LARGEST_CLEARED && !block.is_null() && active().is_some() {
-            // SAFETY: the block is new, and has that size.
-            unsafe { block.write_bytes(0, size) };
-        }
-        block
+    fn free(block: *mut u8) {
+        if Heap::holds(block.addr()) { release(block) } else { real() }
+    }
+
+    fn malloc_usable_size(block: *mut u8) -> usize {
+        if Heap::holds(block.addr()) { HEAP.room_in(block.addr()) } else { real() }
     }
 }

@@ -4,17 +4,21 @@
 mod functions;
 mod c_types;
 pub mod modules;
-mod probe;
+pub mod probe;
 mod process;
 
 mod clocks;
+pub mod descriptors;
 mod entropy;
+mod file_waits;
 mod files;
 mod heap;
+mod kernel_timers;
 mod network;
+mod system_calls;
 mod threads;
 
-pub use c_types::{Opaque, Out, Text, fail, items};
+pub use c_types::{Opaque, Out, Text, fail, items, keeping_errno};
 pub use functions::{Address, StandIn, Symbol, next, once};
 pub use modules::Caller;
-pub use process::{active, core, is_game, may_be_game, start};
+pub use process::{active, core, is_game, is_games_thread, may_be_game, start};

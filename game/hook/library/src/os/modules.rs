@@ -11,17 +11,29 @@ use std::cell::Cell;
 use std::ffi::{CStr, CString, c_int, c_void};
 use std::ops::Range;
 use std::ptr::NonNull;
-use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU32, AtomicUsize, Ordering::Relaxed};
 
-/// How the file names of drivers begin, and of the libraries that lead to them.
+/// How the file names begin of graphics drivers, and of the libraries that lead to them.
+#[rustfmt::skip]
+const DRIVERS: &[&str] = &[
+    "libGL.", "libGLX", "libGLES", "libGLdispatch", "libEGL", "libOpenGL", "libglapi", "libgallium",
+    "libLLVM", "libgbm", "libdrm", "libnvidia", "libvulkan",
+];
+/// See [`Owner::Client`].
+const CLIENTS: &[&str] = &["libX", "libxcb", "libasound"];
+/// See [`Owner::System`].
 #[rustfmt::skip]
 const SYSTEM: &[&str] = &[
-    "libSDL2-2", "libSDL2.", "libSDL3-", "libSDL3.", "libc.so", "ld-linux",
-    "libGL.", "libGLX", "libGLES", "libGLdispatch", "libEGL", "libOpenGL", "libglapi", "libgallium",
-    "libLLVM", "libgbm", "libdrm", "libnvidia", "libvulkan", "libexpat", "libz3",
-    "libX", "libxcb", "libxkb", "libxshm", "libwayland", "libdecor", "libdbus", "libibus", "libudev",
-    "libsystemd", "libusb", "libasound", "libpulse", "libpipewire", "libspa", "libjack", "libsndio",
-    "libopenal", "libfontconfig", "libjemalloc", "libtcmalloc", "libmimalloc",
+    "libSDL2-2", "libSDL2.", "libSDL3-", "libSDL3.", "libc.so", "ld-linux", "libexpat", "libz3",
+    "libxkb", "libxshm", "libwayland", "libdecor", "libdbus", "libibus", "libudev", "libsystemd",
+    "libusb", "libpulse", "libpipewire", "libspa", "libjack", "libsndio", "libopenal",
+    "libfontconfig", "libjemalloc", "libtcmalloc", "libmimalloc",
+];
+/// See [`Owner::Shared`].
+#[rustfmt::skip]
+const SHARED: &[&str] = &[
+    "libstdc++", "libc++", "libgcc_s", "libz.", "libzstd", "liblzma", "libelf", "libffi", "libxml2",
+    "libicu", "libtinfo", "libedit", "libsensors", "libSPIRV", "libVkLayer", "libdisplay-info",
 ];
 
 /// Where a call came from. It travels in the first floating-point register, which leaves every
@@ -36,7 +48,14 @@ pub enum Owner {
     Game,
     /// A game's that has Retake's SDK, and so needs no hook.
     SdkGame,
-    /// A driver's, or a library's that leads to one.
+    /// A library's that both the game and the drivers use. Its calls are the game's, but its blocks
+    /// of memory are not.
+    Shared,
+    /// A graphics driver's.
+    Driver,
+    /// A library's through which a game waits for input or for its sound device.
+    Client,
+    /// Any other library's of the system, whose calls vary from run to run.
     System,
     Hook,
 }
@@ -61,7 +80,7 @@ struct Known {
 static UNLOADS: AtomicU32 = AtomicU32::new(0);
 
 thread_local! {
-    static KNOWN: [Cell<Option<Known>>; 16] = const { [const { Cell::new(None) }; 16] };
+    static KNOWN: [Cell<Option<Known>>; 32] = const { [const { Cell::new(None) }; 32] };
 }
 
 stand_ins! {
@@ -87,6 +106,22 @@ pub fn any(mut test: impl FnMut(&Module) -> bool) -> bool {
 }
 
 impl Caller {
+    pub fn at(address: usize) -> Self {
+        Self(f64::from_bits(address as u64))
+    }
+
+    /// Whether it is the loader. This needs no thread's variables.
+    pub fn is_loader(self) -> bool {
+        /// More than the loader's size, and less than the gap to any library above it.
+        const LOADER_BYTES: usize = 256 << 10;
+        static START: AtomicUsize = AtomicUsize::new(0);
+        if START.load(Relaxed) == 0 {
+            // SAFETY: this takes no pointer.
+            START.store(unsafe { libc::getauxval(libc::AT_BASE) } as usize, Relaxed);
+        }
+        (self.0.to_bits() as usize).wrapping_sub(START.load(Relaxed)) < LOADER_BYTES
+    }
+
     /// It neither locks nor allocates when it knows the answer, as it is asked on every reading of
     /// the clock. Code that is in no module was made by the game.
     pub fn owner(self) -> Owner {
@@ -121,8 +156,14 @@ impl Module {
         const NOTE: &[u8] = b"\x01\0\0\0Retake\0";
         if self.contains((&raw const UNLOADS).addr()) {
             Owner::Hook
-        } else if self.is_named(SYSTEM) || self.path().ends_with(b"_dri.so") {
+        } else if self.is_named(DRIVERS) || self.path().ends_with(b"_dri.so") {
+            Owner::Driver
+        } else if self.is_named(CLIENTS) {
+            Owner::Client
+        } else if self.is_named(SYSTEM) {
             Owner::System
+        } else if self.is_named(SHARED) {
+            Owner::Shared
         } else if self.segments(PT_NOTE).any(|notes| memmem::find(notes, NOTE).is_some()) {
             Owner::SdkGame
         } else {
@@ -132,6 +173,11 @@ impl Module {
 
     pub fn contains(&self, address: usize) -> bool {
         self.segment_with(address).is_some()
+    }
+
+    /// Where its instructions are.
+    pub fn code(&self) -> Option<Range<usize>> {
+        self.spans(PT_LOAD, libc::PF_X).next()
     }
 
     /// Whether these bytes are anywhere in it.

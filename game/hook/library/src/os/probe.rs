@@ -4,10 +4,10 @@ use super::c_types::duration;
 use retake_hook_core::backend::ThreadProbe;
 use std::fs::File;
 use std::os::unix::fs::FileExt;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 pub struct Probe {
-    id: libc::pid_t,
+    clock: libc::clockid_t,
     status: File,
 }
 
@@ -15,7 +15,13 @@ impl Probe {
     pub fn of_this_thread() -> Option<Self> {
         // SAFETY: this takes no pointer.
         let id = unsafe { libc::gettid() };
-        Some(Self { id, status: File::open("/proc/thread-self/stat").ok()? })
+        // How Linux numbers the clock of one thread's running time.
+        Some(Self { clock: (!id << 3) | 6, status: File::open("/proc/thread-self/stat").ok()? })
+    }
+
+    /// For a process whose work is on its main thread.
+    pub fn of_process(id: libc::pid_t) -> Option<Self> {
+        Some(Self { clock: (!id << 3) | 2, status: File::open(format!("/proc/{id}/stat")).ok()? })
     }
 }
 
@@ -25,19 +31,40 @@ impl ThreadProbe for Probe {
     }
 
     fn cpu_time(&self) -> Duration {
-        // How Linux numbers the clock of one thread's running time.
-        let clock = (!self.id << 3) | 6;
         let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
         // SAFETY: the time has a place to go.
-        unsafe { libc::clock_gettime(clock, &raw mut time) };
+        unsafe { libc::clock_gettime(self.clock, &raw mut time) };
         duration(&time)
     }
 }
 
 /// From a thread's `stat` file, or `None` once the thread has ended.
 pub fn is_asleep(status: &File) -> Option<bool> {
+    state(status).filter(|&state| state != b'Z').map(|state| state == b'S')
+}
+
+fn state(status: &File) -> Option<u8> {
     let mut line = [0; 64];
     let length = status.read_at(&mut line, 0).ok()?;
     let name_end = line[..length].iter().rposition(|&byte| byte == b')')?;
-    Some(*line.get(name_end + 2)? == b'S')
+    line.get(name_end + 2).copied()
+}
+
+/// Waits while a process that the main thread started is running, so that its work takes no virtual
+/// time.
+pub fn wait_for_children() {
+    const LONGEST_RUN: Duration = Duration::from_secs(5);
+    fn children_of(task: &str) -> Vec<String> {
+        let list = std::fs::read_to_string(format!("/proc/{task}/children")).unwrap_or_default();
+        let with_its_own = |id: &str| [vec![id.into()], children_of(&format!("{id}/task/{id}"))];
+        list.split_whitespace().flat_map(with_its_own).flatten().collect()
+    }
+    let is_running = |id: &String| {
+        let status = File::open(format!("/proc/{id}/stat"));
+        status.is_ok_and(|status| matches!(state(&status), Some(b'R' | b'D')))
+    };
+    let start = Instant::now();
+    while children_of("thread-self").iter().any(is_running) && start.elapsed() < LONGEST_RUN {
+        std::thread::sleep(Duration::from_micros(200));
+    }
 }

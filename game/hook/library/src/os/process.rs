@@ -30,10 +30,16 @@ pub extern "C" fn start() {
     let Some(core) = folder.settings().ok().and_then(|it| Core::new(it, Linux(folder))) else {
         return;
     };
-    CORE.get_or_init(|| core);
+    let rules = CORE.get_or_init(|| core).rules;
     thread::assume(Role::Main);
     // SAFETY: `retire` only stores a flag, which is safe in the child of a fork.
     unsafe { libc::pthread_atfork(None, None, Some(retire)) };
+    if rules.own_heap {
+        super::heap::start();
+    }
+    if rules.every_wait {
+        super::system_calls::start();
+    }
     ACTIVE.store(true, Relaxed);
 }
 
@@ -52,17 +58,22 @@ pub fn core() -> &'static Core {
     CORE.get().expect("the hook has started")
 }
 
+/// Whether the calling thread is the main one or one that the game started.
+pub fn is_games_thread() -> bool {
+    ACTIVE.load(Relaxed) && thread::role() != Role::Foreign
+}
+
 /// Whether a call of something that drivers do not use, such as OpenGL, is the game's.
 pub fn may_be_game() -> bool {
-    ACTIVE.load(Relaxed) && thread::behalf() != Behalf::System && thread::role() != Role::Foreign
+    is_games_thread() && thread::behalf() != Behalf::System
 }
 
 /// Whether a call of libc is the game's.
 pub fn is_game(caller: Caller) -> bool {
     may_be_game()
         && match caller.owner() {
-            Owner::Game => true,
-            Owner::System => thread::behalf() == Behalf::Game,
+            Owner::Game | Owner::Shared => true,
+            Owner::Driver | Owner::Client | Owner::System => thread::behalf() == Behalf::Game,
             Owner::Hook => false,
             Owner::SdkGame => {
                 retire();

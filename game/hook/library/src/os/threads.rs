@@ -2,17 +2,27 @@
 //! is the main thread's, since whoever it waits for may need time to pass.
 
 use super::c_types::duration;
+use super::modules::Owner;
 use super::probe::Probe;
-use super::{Opaque, active, core, entropy, fail, next};
+use super::{Caller, Opaque, active, core, fail, heap, next, system_calls};
 use libc::{EAGAIN, EBUSY, ETIMEDOUT, FUTEX_WAIT, FUTEX_WAIT_BITSET, FUTEX_WAKE};
 use libc::{clockid_t, pthread_t, timespec};
-use retake_hook_core::{Key, thread};
+use retake_hook_core::Key;
+use retake_hook_core::heap::ArenaId;
+use retake_hook_core::thread::{self, Role};
 use std::cell::Cell;
 use std::ffi::{c_int, c_long};
 use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
 use std::time::Duration;
 
 type Routine = unsafe extern "C" fn(Opaque) -> Opaque;
+
+/// What a new thread is to do.
+pub struct Start {
+    routine: Routine,
+    argument: Opaque,
+    arena: Option<ArenaId>,
+}
 
 /// A `pthread_mutex_t` that the caller has locked, and a `sem_t`. Only a caller can give one.
 #[repr(transparent)]
@@ -23,13 +33,13 @@ pub struct Mutex(Opaque);
 pub struct Semaphore(Opaque);
 
 mod c {
-    use super::{Mutex, Opaque, Routine, Semaphore, c_int, next, pthread_t};
+    use super::{Mutex, Opaque, Semaphore, Start, c_int, next, pthread_t};
 
     functions! {
         next;
         unsafe fn pthread_create(
-            thread: Opaque, attributes: Opaque, routine: unsafe extern "C" fn(*mut (Routine, Opaque)) -> Opaque,
-            argument: *mut (Routine, Opaque),
+            thread: Opaque, attributes: Opaque, routine: unsafe extern "C" fn(*mut Start) -> Opaque,
+            argument: *mut Start,
         ) -> c_int;
         unsafe fn pthread_tryjoin_np(thread: pthread_t, result: Opaque) -> c_int;
         safe fn pthread_mutex_lock(mutex: Mutex) -> c_int;
@@ -43,12 +53,23 @@ thread_local! {
     static SIGNALLED: Cell<bool> = const { Cell::new(false) };
 }
 
-unsafe extern "C" fn run_worker(start: *mut (Routine, Opaque)) -> Opaque {
+unsafe extern "C" fn run_worker(start: *mut Start) -> Opaque {
     // SAFETY: `pthread_create` below made the box.
-    let (routine, argument) = *unsafe { Box::from_raw(start) };
+    let Start { routine, argument, arena } = *unsafe { Box::from_raw(start) };
+    heap::move_into(arena);
+    system_calls::trap_this_thread();
     core().workers.enlist(Probe::of_this_thread().map(|probe| Box::new(probe) as _));
     // SAFETY: the game gave the routine with its argument.
     unsafe { routine(argument) }
+}
+
+/// Makes a call that may sleep, and that is not the game's own.
+pub fn maybe_in_driver<T>(caller: Caller, real: impl FnOnce() -> T) -> T {
+    let core = active().filter(|core| core.rules.every_wait && thread::role() == Role::Worker);
+    match core.filter(|_| caller.owner() == Owner::Driver) {
+        Some(core) => core.workers.in_driver(real),
+        None => real(),
+    }
 }
 
 fn deadline(time: &timespec) -> Option<Duration> {
@@ -86,7 +107,7 @@ fn signal(ours: bool, what: Opaque, count: usize) {
 }
 
 /// Rust's and C++'s own locks and waits, which go to the kernel directly.
-fn futex(
+pub fn futex(
     word: &AtomicU32,
     operation: c_int,
     value: u32,
@@ -118,7 +139,8 @@ interpose! {
     fn pthread_create(
         thread: Opaque, attributes: Opaque, routine: Routine, argument: Opaque
     ) -> c_int {
-        let start = Box::into_raw(Box::new((routine, argument)));
+        let arena = heap::arena_for_new_thread();
+        let start = Box::into_raw(Box::new(Start { routine, argument, arena }));
         core().workers.expect();
         // SAFETY: these are the caller's arguments, but for a routine that calls the caller's.
         let error = unsafe { c::pthread_create(thread, attributes, run_worker, start) };
@@ -141,14 +163,6 @@ interpose! {
             });
         }
         if error == EBUSY { real() } else { error }
-    }
-
-    fn pthread_cond_wait(condition: Opaque, mutex: Mutex) -> c_int {
-        if core().must_move_clock() { wait_for_condition(condition, mutex, None) } else { real() }
-    }
-
-    fn pthread_cond_timedwait(condition: Opaque, mutex: Mutex, time: &timespec) -> c_int {
-        wait_for_condition(condition, mutex, deadline(time))
     }
 
     fn pthread_cond_clockwait(
@@ -188,23 +202,23 @@ interpose! {
         signal(ours, semaphore.0, 1);
         result
     }
+}
 
-    fn syscall(number: c_long, a: usize, b: usize, c: usize, d: usize, e: usize, f: usize) -> c_long {
-        match number {
-            // SAFETY: the caller has room for that length.
-            libc::SYS_getrandom => unsafe { entropy::fill(a as *mut u8, b) as c_long },
-            libc::SYS_futex => {
-                let operation = b as c_int & libc::FUTEX_CMD_MASK;
-                let waits = matches!(operation, FUTEX_WAIT | FUTEX_WAIT_BITSET);
-                // SAFETY: a futex is an aligned word, and a wait's fourth argument a time or null.
-                let (word, limit) = unsafe {
-                    let limit = if waits { (d as *const timespec).as_ref() } else { None };
-                    (AtomicU32::from_ptr(a as *mut u32), limit)
-                };
-                futex(word, operation, c as u32, limit, real)
-            }
-            _ => real(),
+with_caller! {
+    real, caller;
+
+    fn pthread_cond_wait(condition: Opaque, mutex: Mutex) -> c_int {
+        if super::is_game(caller) && core().must_move_clock() {
+            return wait_for_condition(condition, mutex, None);
         }
+        maybe_in_driver(caller, real)
+    }
+
+    fn pthread_cond_timedwait(condition: Opaque, mutex: Mutex, time: &timespec) -> c_int {
+        if super::is_game(caller) {
+            return wait_for_condition(condition, mutex, deadline(time));
+        }
+        maybe_in_driver(caller, real)
     }
 }
 

@@ -1,0 +1,29 @@
+//! What some of the game's file descriptors are, so that `read` and `write` need not ask.
+
+use std::ffi::c_int;
+use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
+
+/// A descriptor with a higher number is [`Kind::Other`].
+const FOLLOWED: usize = 4096;
+
+static KINDS: [AtomicU8; FOLLOWED] = [const { AtomicU8::new(0) }; FOLLOWED];
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Other,
+    /// A pipe, an eventfd or one of a pair of sockets, by which threads wake each other.
+    Wakeup,
+    /// A timerfd, which is an eventfd that follows the virtual clock.
+    Timer,
+    /// A connection to the private X server.
+    Display,
+}
+
+pub fn kind_of(file: c_int) -> Kind {
+    let kind = KINDS.get(file as usize).map_or(0, |kind| kind.load(Relaxed));
+    [Kind::Other, Kind::Wakeup, Kind::Timer, Kind::Display][usize::from(kind)]
+}
+
+pub fn mark(file: c_int, kind: Kind) {
+    KINDS.get(file as usize).inspect(|place| place.store(kind as u8, Relaxed));
+}

@@ -92,7 +92,7 @@ impl Contents {
                     *contents.files.entry(it.path).or_default() += it.bytes.len()
                 }
                 (_, Event::SoundStart(_)) => contents.sounds += 1,
-                (_, Event::Check(_)) => contents.checks += 1,
+                (_, Event::Check(_) | Event::Thumbnail(_)) => contents.checks += 1,
                 (_, Event::Snapshot(_)) => contents.snapshots += 1,
                 (_, event) => contents.inputs += u64::from(event.is_input()),
             }

@@ -2,7 +2,8 @@
 
 use crate::{
     Action, Axis, Button, Check, Key, MouseButton, MouseMove, Name, NamedValue, Pad, PadAxis,
-    PadButton, SampleRate, SoundChange, SoundStart, SoundStop, Text, Trace, Wheel, Window,
+    PadButton, SampleRate, SoundChange, SoundStart, SoundStop, Text, Thumbnail, Trace, Wheel,
+    Window,
 };
 
 records! {
@@ -60,6 +61,8 @@ records! {
         Trace(Trace),
         /// A digest of the frames since the last one.
         Check(Check),
+        /// A loose check of this frame's picture.
+        Thumbnail(Thumbnail),
     }
 
     /// A moment with a name.

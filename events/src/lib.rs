@@ -25,7 +25,7 @@ mod sound;
 mod time;
 mod value;
 
-pub use check::{Aspect, Check, Trace};
+pub use check::{Aspect, Check, Thumbnail, Trace};
 pub use event::{Event, FilePart, Marker, Snapshot};
 pub use input::{
     Action, Axis, Button, Key, MouseButton, MouseMove, Pad, PadAxis, PadButton, Text, Wheel, Window,

@@ -152,6 +152,7 @@ impl Contents {
             Event::Marker(marker) => self.markers.add(marker.name, frame),
             Event::Snapshot(_) => self.snapshots.push(frame),
             Event::Check(check) => _ = self.checked.insert(check.aspect),
+            Event::Thumbnail(_) => _ = self.checked.insert(Aspect::Picture),
             Event::Mixer(rate) => self.mixer_rates.push(rate),
             event => self.has_sound_events |= event.is_sound(),
         }

@@ -5,9 +5,7 @@ mod watch;
 
 use anyhow::Result;
 use retake_format::{Exit, Moment};
-use retake_host::{
-    GameArgs, Input, Integration, NoticeKind, RecordOptions, Recorded, ReplayOptions,
-};
+use retake_host::{GameArgs, Input, NoticeKind, RecordOptions, Recorded, ReplayOptions};
 use retake_host::{record, replay};
 use retake_shell::{Outcome, TakeFile, interrupt};
 use std::io::{self, Write};
@@ -81,12 +79,15 @@ fn examine(
     first: &Watch,
     findings: &mut Findings,
 ) -> Result<Outcome> {
-    let is_hooked = first.integration == Some(Integration::Hook);
-    findings.add("hooked", if is_hooked { "yes, through SDL" } else { "no need: it has the SDK" });
+    let is_hooked = recorded.is_hooked;
+    let way_in = recorded.way_in.as_ref().map(|way| format!("yes, through {way}"));
+    let otherwise = if is_hooked { "in part: it has no window" } else { "no need: it has the SDK" };
+    findings.add("hooked", way_in.unwrap_or(otherwise.into()));
     let (frames, exit) = (recorded.ending.frames, recorded.ending.exit);
     findings.add("ran", format!("{frames} frames, and {exit}"));
     findings.add("picture", first.size.map_or("none".into(), |size| size.to_string()));
     findings.add("sound", first.sound());
+    first.notice_about(NoticeKind::Other).inspect(|&note| findings.add("note", note));
 
     if let Some(notice) = first.notice_about(NoticeKind::Graphics) {
         return Ok(findings.fail(notice, "if it has no such option, only the SDK can help"));
@@ -104,7 +105,7 @@ fn examine(
         return Ok(findings.fail(cause.trim_end(), "see whether it runs without Retake"));
     }
     if is_hooked && first.size.is_none() {
-        let cause = "the game presented no picture through SDL";
+        let cause = "the game showed no picture";
         return Ok(findings.fail(cause, "if it is slow to start, give more --frames"));
     }
 

@@ -9,6 +9,8 @@ const MAX_BYTES: u64 = 256 << 20;
 
 const SDK: &str = "if the game is yours, use the SDK; otherwise only a screen recorder can help";
 
+const ARGUMENTS: &str = "see that these arguments start it without Retake";
+
 /// The cause and the remedy.
 pub fn obstacle(program: &Path) -> (&'static str, &'static str) {
     let mut bytes = Vec::new();
@@ -21,7 +23,7 @@ pub fn obstacle(program: &Path) -> (&'static str, &'static str) {
         ("the hook runs only on Linux on x86-64", SDK)
     } else if bytes.starts_with(b"#!") {
         (
-            "this is a script, and what it starts did not open a window through SDL",
+            "this is a script, and what it starts opened no window",
             "run `retake doctor` on the program that it starts; see that it passes on LD_PRELOAD \
              and SDL_DYNAMIC_API, and starts nothing setgid or in a sandbox",
         )
@@ -33,17 +35,19 @@ pub fn obstacle(program: &Path) -> (&'static str, &'static str) {
             "install sdl12-compat, which Debian calls libsdl1.2-compat",
         )
     } else if has(&["libSDL2-2", "libSDL3.so"]) {
-        ("it uses SDL, but opened no window", "see that these arguments start it without Retake")
+        ("it uses SDL, but opened no window", ARGUMENTS)
     } else if has(&["SDL_VIDEODRIVER", "SDL_VIDEO_DRIVER"]) {
         (
             "it has a static SDL, which the system's could not replace",
             "use a build that links SDL as a shared library",
         )
-    } else if has(&["libvulkan.so"]) {
-        ("it draws with Vulkan, and not through SDL", SDK)
-    } else if has(&["libsfml", "libglfw", "liballegro", "libX11.so", "libgtk", "libQt"]) {
-        ("it opens its window with another library than SDL", SDK)
+    } else if !has(&["/ld-linux"]) {
+        ("it is linked statically, so the hook cannot be loaded into it", SDK)
+    } else if has(&["libX11.so", "libxcb.so"]) {
+        ("it uses X, but opened no window", ARGUMENTS)
+    } else if has(&["libwayland-client.so"]) {
+        ("it can open its window only on Wayland", "use a build that has X11 too")
     } else {
-        ("it did not use SDL", SDK)
+        ("it opened no window", ARGUMENTS)
     }
 }

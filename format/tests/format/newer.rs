@@ -35,10 +35,10 @@ fn with_kind(kind: u8, essential: u8) -> Vec<u8> {
 fn an_unknown_kind_is_skipped_unless_it_is_essential() {
     let key = |down| Event::Key(Key { scancode: 4, down, types: false, keycode: 0 });
     let events = vec![(Frame(2), key(true)), (Frame(5), key(false))];
-    assert_eq!(read(&with_kind(25, 0)).unwrap(), (events, Frame(10), true));
-    let error = read(&with_kind(25, 1)).unwrap_err().to_string();
+    assert_eq!(read(&with_kind(200, 0)).unwrap(), (events, Frame(10), true));
+    let error = read(&with_kind(200, 1)).unwrap_err().to_string();
     assert!(
-        error.starts_with("the take needs a newer Retake: it has events of kind 25"),
+        error.starts_with("the take needs a newer Retake: it has events of kind 200"),
         "{error}"
     );
 }

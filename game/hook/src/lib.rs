@@ -1,4 +1,4 @@
-//! The library that is loaded into an unmodified SDL game, and how to load it. Its own source is
+//! The library that is loaded into an unmodified game, and how to load it. Its own source is
 //! in `library/`.
 //!
 //! This crate is internal to Retake. Its interface may change in any release.

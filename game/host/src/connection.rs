@@ -109,6 +109,11 @@ impl Connection {
         watched.patience = watched.patience.min(GRACE);
     }
 
+    /// Why the game could not have a helper that it asked for, such as an X server.
+    pub fn fault(&self) -> Option<&str> {
+        self.reports.get_ref().socket.process.fault()
+    }
+
     /// After the last report: what became of the game, and its last words if it ran quietly.
     pub fn close(&mut self) -> (Exit, String) {
         let Watched { process, hung, .. } = &mut self.reports.get_mut().socket;
@@ -166,7 +171,7 @@ fn accept(
     game: &GameArgs,
     patience: Duration,
 ) -> Result<Stream> {
-    const UNJOINED: &str = "Retake joins a game through SDL or the SDK; try `retake doctor`";
+    const UNJOINED: &str = "Retake joins a game through SDL, X or the SDK; try `retake doctor`";
     listener.set_nonblocking(true)?;
     let name = game.command[0].display();
     let start = Instant::now();
@@ -180,6 +185,9 @@ fn accept(
             Err(error) => return Err(error).context("cannot accept the game"),
         }
         if let Some(exit) = exit {
+            if let Some(fault) = process.fault() {
+                bail!("{fault}");
+            }
             let words = process.last_words();
             let more = if exit.is_failure() { words.as_str() } else { UNJOINED };
             bail!(

@@ -17,7 +17,7 @@ pub mod tweaks;
 mod viewer;
 
 pub use home::Home;
-pub use launch::{GameArgs, has_display};
+pub use launch::{GameArgs, Graphics, has_display};
 pub use record::{Input, RecordOptions, Recorded, record};
 pub use replay::{CheckArgs, ReplayOptions, Verdict, replay};
 pub use retake_wire::{Hello, Integration, Notice, NoticeKind, ProfileRow};

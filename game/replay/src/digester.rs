@@ -30,6 +30,11 @@ impl Digester {
         Self { every: check_every, state, sound, picture, values: Vec::new(), unlogged: Vec::new() }
     }
 
+    /// Whether it makes any.
+    pub fn is_on(&self) -> bool {
+        self.every > 0
+    }
+
     /// Takes in a value of the frame's state, or a sound event. It ignores other events.
     pub fn event(&mut self, event: &Event) {
         match event {

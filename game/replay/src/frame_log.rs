@@ -45,9 +45,11 @@ impl FrameLog {
     /// Takes in an event of the frame.
     pub fn add_event(&mut self, event: Event) {
         self.digester.event(&event);
-        // The digester decides which frames keep their state.
-        if !matches!(event, Event::State(_)) {
-            self.events.push(event);
+        match event {
+            // The digester decides which frames keep their state.
+            Event::State(_) => {}
+            Event::Thumbnail(_) if !self.digester.is_on() => {}
+            _ => self.events.push(event),
         }
     }
 

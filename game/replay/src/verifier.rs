@@ -114,7 +114,8 @@ impl Verifier {
             let values_differ = values
                 .as_ref()
                 .is_some_and(|values| self.diverged_at.is_some() || !values.is_empty());
-            if digest_differs || (aspect == Aspect::State && values_differ) {
+            let looks_differ = aspect == Aspect::Picture && self.thumbnails_differ(recorded, now);
+            if digest_differs || looks_differ || (aspect == Aspect::State && values_differ) {
                 aspects.push(aspect);
             }
         }
@@ -142,6 +143,16 @@ impl Verifier {
     /// Whether there has been any check to compare.
     pub fn has_compared(&self) -> bool {
         self.compared
+    }
+
+    fn thumbnails_differ(&mut self, recorded: &[Event], now: &[Event]) -> bool {
+        let [recorded, now] = [recorded, now].map(|events| {
+            events
+                .iter()
+                .find_map(|event| if let Event::Thumbnail(it) = event { Some(it) } else { None })
+        });
+        self.compared |= recorded.is_some();
+        recorded.is_some_and(|recorded| !now.is_some_and(|now| now.agrees_with(recorded)))
     }
 
     fn differs(&mut self, recorded: &[Event], now: &[Event], is: impl Fn(&Event) -> bool) -> bool {

@@ -7,6 +7,37 @@ use std::{env, fs, io};
 /// The environment variable that names the [`Folder`].
 pub const FOLDER_VARIABLE: &str = "RETAKE_HOST";
 
+/// The environment variable that names a [`Role`].
+pub const ROLE_VARIABLE: &str = "RETAKE_ROLE";
+
+/// What the hook is loaded into a process for, if that is not the game.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// It is the private X server, and gets its socket and clock from the hook.
+    XServer,
+    /// The hook makes it the player's window.
+    Desktop,
+    /// The hook has it draw on the graphics card, and print that card's name if the picture shows.
+    GpuTrial,
+}
+
+impl Role {
+    /// As in [`ROLE_VARIABLE`].
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::XServer => "x-server",
+            Self::Desktop => "desktop",
+            Self::GpuTrial => "gpu-trial",
+        }
+    }
+
+    /// That of this process.
+    pub fn from_environment() -> Option<Self> {
+        let name = env::var_os(ROLE_VARIABLE)?;
+        [Self::XServer, Self::Desktop, Self::GpuTrial].into_iter().find(|role| name == role.name())
+    }
+}
+
 /// The folder with the settings, the socket and the pictures' memory.
 #[derive(Clone, Debug)]
 pub struct Folder(pub PathBuf);
@@ -39,6 +70,27 @@ impl Folder {
     /// Where the host may put a [`Spool`](crate::Spool), for a game to open before it connects.
     pub fn spool(&self) -> PathBuf {
         self.0.join("spool")
+    }
+
+    /// Where the private X server listens, once it is needed.
+    pub fn x_socket(&self) -> PathBuf {
+        self.0.join("x11")
+    }
+
+    /// A folder for the pictures that go to the player's window.
+    pub fn desktop(&self) -> Self {
+        Self(self.0.join("live"))
+    }
+
+    /// Where that window's process listens, once it is needed.
+    pub fn desktop_socket(&self) -> PathBuf {
+        self.0.join("player")
+    }
+
+    /// Where a game on the private X server asks whether to draw on the graphics card. The answer
+    /// is a byte, 1 for yes, and then a note for the user.
+    pub fn graphics_socket(&self) -> PathBuf {
+        self.0.join("graphics")
     }
 
     pub(crate) fn picture(&self, slot: usize) -> PathBuf {

@@ -16,6 +16,7 @@
 //! may not.
 
 mod codec;
+mod desktop;
 mod folder;
 mod link;
 #[cfg(windows)]
@@ -27,7 +28,8 @@ mod pictures;
 mod spool;
 
 pub use codec::{Codec, MAX_MESSAGE_BYTES, read_message, read_report, write_message};
-pub use folder::{FOLDER_VARIABLE, Folder};
+pub use desktop::{CursorImage, FromDesktop, ToDesktop};
+pub use folder::{FOLDER_VARIABLE, Folder, ROLE_VARIABLE, Role};
 pub use link::{FrameOrders, Link};
 #[cfg(windows)]
 pub use loopback::{Listener, Stream};

@@ -32,7 +32,7 @@ pub struct Settings {
 /// How a game joined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Integration {
-    /// Unmodified, through the SDL hook.
+    /// Unmodified, through the hook.
     Hook,
     /// By calling the SDK.
     Sdk,
@@ -157,4 +157,8 @@ pub enum NoticeKind {
     Graphics,
     /// What may be to blame if the replay differs from its take. Otherwise it is not shown.
     LikelyCause,
+    /// How the hook gets at the game's window, such as `SDL`. It is not shown.
+    WayIn,
+    /// Drawing was left out that a check of pixels may have needed after all. It is not shown.
+    Undrawn,
 }

@@ -26,7 +26,6 @@ fn a_game_that_does_not_replay_gets_its_cause_and_a_remedy() {
     assert_finds(&scratch, "-- ./sdl-game network", 0, &[findings[0], "replays  yes"]);
     let findings = ["threads never waits", "cause    the game crashed with signal 6"];
     assert_finds(&scratch, "--timeout 200 -- ./sdl-game spinner crash=1", 1, &findings);
-    assert_finds(&scratch, "-- ./sdl-game vulkan", 1, &["cause    the game draws with Vulkan"]);
 }
 
 #[test]
@@ -38,6 +37,6 @@ fn a_game_that_cannot_be_hooked_gets_its_cause() {
     scratch.sh("cc static.c -o static; chmod +x start").ok();
     assert_finds(&scratch, "-- ./static", 1, &["hooked   no", "static SDL", "shared library"]);
     assert_finds(&scratch, "-- ./start", 1, &["this is a script"]);
-    assert_finds(&scratch, "-- xdotool version", 1, &["another library than SDL"]);
+    assert_finds(&scratch, "-- xdotool version", 1, &["it uses X, but opened no window"]);
     scratch.sh("retake doctor -- no-such-game").exits(2).says("no such program");
 }

@@ -18,7 +18,7 @@ const MAX_INTERLEAVED_BYTES: usize = 64;
 /// The most that a lane's records may share.
 const MAX_PREFIX_BYTES: usize = 255;
 /// How many kinds there are. An event's kind is its variant's place in `Event`.
-const KINDS: u8 = 25;
+const KINDS: u8 = 26;
 /// The kinds from this one on are not input, and those from that one on are checks.
 const FIRST_OUTPUT_KIND: u8 = 16;
 const FIRST_CHECK_KIND: u8 = 22;

@@ -65,8 +65,17 @@ pub trait Display: Sync {
     /// Gives it a frame's input.
     fn begin_frame(&self, inputs: &[Event]);
 
-    /// Takes the frame's picture from it. `checks` says whether the frame ends a second.
-    fn end_frame(&self, checks: bool);
+    /// Takes the frame's picture from it.
+    fn end_frame(&self, end: FrameEnd);
+}
+
+/// What is wanted of a frame that is ending.
+#[derive(Clone, Copy, Debug)]
+pub struct FrameEnd {
+    /// Whether the host has asked for its picture.
+    pub is_drawn: bool,
+    /// If it is the last frame of a second, which second that is.
+    pub second: Option<u64>,
 }
 
 /// Devices that a game reads by itself, such as gamepads' files.

@@ -25,7 +25,9 @@ mod pictures;
 mod rules;
 mod scheduler;
 mod session;
+mod targets;
 pub mod thread;
+mod thumbnail;
 mod timers;
 mod waits;
 mod workers;
@@ -38,6 +40,8 @@ pub use outbox::Outbox;
 pub use pictures::{Pictures, Target, Vsync};
 pub use rules::Rules;
 pub use scheduler::Waiter;
+pub use targets::Targets;
+pub use thumbnail::thumbnail;
 pub use timers::Timers;
 pub use waits::{Key, Waits};
 pub use workers::Workers;
@@ -64,6 +68,8 @@ pub struct Core {
     pub input: Lock<input::Input>,
     /// Which pictures are drawn, and the last one.
     pub pictures: Pictures,
+    /// The textures that the game draws on.
+    pub targets: Lock<Targets>,
     /// The check of what the game draws.
     pub drawn: DrawHash,
     /// The game's sound devices.
@@ -88,6 +94,7 @@ impl Core {
             entropy: Entropy::new(settings.seed),
             input: Lock::default(),
             pictures: Pictures::new(&settings),
+            targets: Lock::default(),
             drawn: DrawHash::default(),
             audio: audio::Graph::default(),
             outbox: Outbox::default(),

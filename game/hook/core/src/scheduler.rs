@@ -78,6 +78,7 @@ impl Core {
                 show();
             });
         }
+        self.targets.lock().end_picture();
         let frame_end = self.frame_end();
         let waits = self.pictures.end(vsync, frame_end);
         if let Some(refresh) = frame_end.filter(|_| waits) {

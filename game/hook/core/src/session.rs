@@ -1,12 +1,15 @@
 //! The conversation with the host, a frame at a time.
 
-use crate::backend::Host;
-use crate::{Core, Lock, thread};
+use crate::backend::{FrameEnd, Host};
+use crate::{Core, Lock, Target, thread};
 use retake_events::{Event, Frame, Window};
-use retake_wire::{FrameOrders, Pacer, Report};
+use retake_wire::{FrameOrders, NoticeKind, Pacer, Report};
 use std::io;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
+
+/// How many frames are drawn for a thumbnail, since a picture may blend in those before it.
+const LEAD_IN: u64 = 8;
 
 #[derive(Default)]
 pub struct Session {
@@ -14,6 +17,7 @@ pub struct Session {
     current: Lock<Option<Current>>,
     joined: AtomicBool,
     frame_end: Lock<Option<Duration>>,
+    is_far_from_a_thumbnail: AtomicBool,
 }
 
 struct Current {
@@ -51,6 +55,20 @@ impl Core {
     /// When this frame ends, if the game has joined.
     pub fn frame_end(&self) -> Option<Duration> {
         *self.session.frame_end.lock()
+    }
+
+    /// Whether a game whose pixels are checked may leave this drawing out. Only a replay that is
+    /// verified may, because a mistake there is mended by running it again.
+    pub fn may_leave_out(&self, target: Target) -> bool {
+        let settings = &self.settings;
+        let is_verified = !settings.live && !settings.recording && settings.first_draw.is_none();
+        let may = is_verified
+            && target == Target::Window
+            && self.session.is_far_from_a_thumbnail.load(Relaxed);
+        if may {
+            self.outbox.notice(NoticeKind::Undrawn, "undrawn");
+        }
+        may
     }
 
     /// Sends what has been reported now, for when the frame may never end.
@@ -103,6 +121,9 @@ impl Core {
         host.commit()?;
         let end = current.origin + self.settings.rate.time_of(current.frame.next());
         *self.session.frame_end.lock() = Some(end);
+        let frames = u64::from(self.settings.rate.frames_in_a_second());
+        let is_far = current.frame.0 % frames + LEAD_IN < frames;
+        self.session.is_far_from_a_thumbnail.store(is_far, Relaxed);
         self.deliver(&orders.inputs);
         Ok(())
     }
@@ -134,9 +155,10 @@ impl Core {
     }
 
     fn end_frame(&self, Current { host, orders, frame, .. }: &mut Current) -> io::Result<()> {
-        let ends_second =
-            frame.next().0.is_multiple_of(self.settings.rate.frames_in_a_second().into());
-        self.backends.display.get().inspect(|display| display.end_frame(ends_second));
+        let frames = u64::from(self.settings.rate.frames_in_a_second());
+        let second = frame.next().0.is_multiple_of(frames).then(|| frame.0 / frames);
+        let end = FrameEnd { is_drawn: !orders.draws.is_empty(), second };
+        self.backends.display.get().inspect(|display| display.end_frame(end));
         let drawn = self.drawn.end_frame().map(Report::Drawn);
         for report in self.outbox.take().into_iter().chain(drawn).chain([Report::End]) {
             host.report(&report);

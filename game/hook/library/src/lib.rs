@@ -21,4 +21,9 @@ mod window;
 mod audio;
 mod gfx;
 
+mod desktop;
+mod gpu_trial;
+mod lookup;
 mod sdl_entry;
+
+mod start;

@@ -67,14 +67,29 @@ patches! {
     real;
 
     fn SDL_Init | SDL_InitSubSystem(subsystems: u32) -> Status {
+        if subsystems & window::sdl::video::VIDEO != 0 {
+            window::sdl::video::choose_route();
+        }
         as_system(|| {
             if subsystems & INIT_AUDIO != 0 && core().settings.live {
-                speaker::start();
+                speaker::tell(speaker::start());
             }
             let status = real();
             window::sdl::install_filter();
             status
         })
+    }
+
+    fn SDL_VideoInit(driver: Text) -> Status {
+        window::sdl::video::choose_route();
+        as_system(real)
+    }
+
+    fn SDL_Vulkan_LoadLibrary(path: Text) -> Status {
+        if core().rules.private_display {
+            window::sdl::windows::prepare_for_vulkan();
+        }
+        as_system(real)
     }
 
     fn SDL_QuitSubSystem(subsystems: u32) {

@@ -1,5 +1,9 @@
 //! Starting a game, and making sure that it ends.
 
+#[cfg(target_os = "linux")]
+mod gpu;
+#[cfg(target_os = "linux")]
+mod helpers;
 mod os;
 mod process;
 mod program;
@@ -20,6 +24,10 @@ pub struct GameArgs {
     #[arg(long, value_name = "T", value_parser = duration)]
     pub timeout: Option<Duration>,
 
+    /// What a game on the private X server draws with
+    #[arg(long, value_name = "HOW", default_value = "auto", ignore_case = true)]
+    pub graphics: Graphics,
+
     /// The game and its arguments
     #[arg(last = true, required = true, value_name = "GAME")]
     pub command: Vec<OsString>,
@@ -35,6 +43,18 @@ pub struct GameArgs {
     /// Ends the run early. On a command line, that is Ctrl-C.
     #[arg(skip = retake_shell::interrupt::token())]
     pub cancel: retake_shell::CancelToken,
+}
+
+/// What a game on the private X server draws with.
+#[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
+pub enum Graphics {
+    /// The graphics card if a test picture shows, and otherwise software
+    #[default]
+    Auto,
+    /// The graphics card, or else fail
+    Gpu,
+    /// Mesa's software renderers
+    Software,
 }
 
 impl GameArgs {

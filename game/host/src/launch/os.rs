@@ -30,6 +30,11 @@ mod unix {
         std::path::absolute(env::temp_dir()).ok().filter(usable).unwrap_or_else(|| "/tmp".into())
     }
 
+    /// Keeps other users from a folder, and so from the sockets in it.
+    pub fn make_private(folder: &Path) -> io::Result<()> {
+        fs::set_permissions(folder, std::os::unix::fs::PermissionsExt::from_mode(0o700))
+    }
+
     /// Puts a library where the loader may map it: at `path`, or in memory if that is on a `noexec`
     /// file system. Gives the name to load it by, and a file that must stay open until then.
     pub fn place_library(path: PathBuf, library: &[u8]) -> io::Result<(PathBuf, Option<File>)> {
@@ -102,6 +107,10 @@ mod other {
     use std::process::{Child, Command, ExitStatus};
 
     pub use std::env::temp_dir as temporary_folder;
+
+    pub fn make_private(_: &std::path::Path) -> std::io::Result<()> {
+        Ok(())
+    }
 
     pub fn place_library(path: PathBuf, _: &[u8]) -> std::io::Result<(PathBuf, Option<File>)> {
         Ok((path, None))

@@ -21,6 +21,8 @@ const LAST_WORDS_BYTES: u64 = 4000;
 /// A game's process. Dropping it ends the game and all that it started, and removes its home.
 pub struct Process {
     child: Child,
+    #[cfg(target_os = "linux")]
+    helpers: super::helpers::Helpers,
     scratch: ScratchFolder,
     spool: Option<TempPath>,
     _hook_in_memory: Option<File>,
@@ -37,6 +39,7 @@ impl Process {
         let scratch = ScratchFolder::new_in(&parent);
         let scratch = scratch.with_context(cannot)?;
         let folder = Folder(scratch.path().to_owned());
+        os::make_private(&folder.0).with_context(cannot)?;
         let (hook, hook_in_memory) =
             os::place_library(folder.0.join("hook.so"), retake_hook::LIBRARY)
                 .with_context(cannot)?;
@@ -46,6 +49,10 @@ impl Process {
         let listener = Listener::bind(folder.socket()).with_context(cannot)?;
         // A headless game needs none: its caches are warm, and its silence is timed.
         let spool = settings.live.then(|| os::link_to_memory(&folder.spool(), Spool::BYTES));
+
+        #[cfg(target_os = "linux")]
+        let helpers = super::helpers::Helpers::offer(&folder, &hook, settings, game.graphics)
+            .with_context(cannot)?;
 
         let mut command = Command::new(program);
         command
@@ -69,9 +76,24 @@ impl Process {
         os::isolate(&mut command, name);
         let child = command.spawn().with_context(|| format!("cannot run {}", name.display()))?;
         Ok((
-            Self { child, scratch, spool: spool.flatten(), _hook_in_memory: hook_in_memory },
+            Self {
+                child,
+                #[cfg(target_os = "linux")]
+                helpers,
+                scratch,
+                spool: spool.flatten(),
+                _hook_in_memory: hook_in_memory,
+            },
             listener,
         ))
+    }
+
+    /// Why the game could not have a helper that it asked for, such as an X server.
+    pub fn fault(&self) -> Option<&str> {
+        #[cfg(target_os = "linux")]
+        return self.helpers.fault();
+        #[cfg(not(target_os = "linux"))]
+        None
     }
 
     pub fn folder(&self) -> Folder {

@@ -11,7 +11,7 @@ use crate::tweaks::TweakArgs;
 use crate::{GameArgs, Home, Viewer, has_display, identity};
 use anyhow::{Result, ensure};
 use file::Recording;
-use retake_format::{Ending, Event, Frame, Header, HookRules, InputState, Rate};
+use retake_format::{Ending, Event, Frame, Header, HookRules, InputState, Name, Rate};
 use retake_replay::SNAPSHOT_INTERVAL;
 use retake_wire::{Integration, Settings};
 use std::path::Path;
@@ -54,6 +54,10 @@ pub struct Recorded {
     pub checked: bool,
     /// The end of what the game printed, if it ran quietly.
     pub last_words: String,
+    /// How the hook got at the game's window. An SDK game has none, and needs none.
+    pub way_in: Option<Name>,
+    /// Whether the game is a hooked one.
+    pub is_hooked: bool,
 }
 
 /// Runs a game and writes its take. Cancelling it ends the take like any other.
@@ -113,7 +117,8 @@ pub fn record(
         }
         let Some(frame) = runner.next_frame()? else { break };
         let events: Vec<_> = runner.log.drain().collect();
-        checked |= events.iter().any(|event| matches!(event, Event::Check(_)));
+        checked |=
+            events.iter().any(|event| matches!(event, Event::Check(_) | Event::Thumbnail(_)));
         recording.write(frame, events)?;
         if runner.log.slipped() > NOTICEABLE_SLIP && std::mem::take(&mut slip_is_news) {
             game.note("the game cannot keep up even undrawn, so play is in slow motion; a replay is at full speed");
@@ -129,11 +134,12 @@ pub fn record(
     if let Err(error) = runner.sounds.finish() {
         game.note(format_args!("{error:#}"));
     }
+    let (way_in, is_hooked) = (runner.way_in.take(), runner.hello.integration == Integration::Hook);
     drop(runner);
     if ending.frames == Frame(0) {
         game.cancel.check()?;
         ensure!(queue.end == Frame(0), "the game {} before its first frame", ending.exit);
     }
     recording.finish(checks, &ending)?;
-    Ok(Recorded { ending, checked, last_words })
+    Ok(Recorded { ending, checked, last_words, way_in, is_hooked })
 }

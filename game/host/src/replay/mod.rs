@@ -8,9 +8,9 @@ pub use verdict::Verdict;
 
 use crate::record::EventQueue;
 use crate::runner::Runner;
-use crate::{GameArgs, Home, Viewer, identity};
+use crate::{GameArgs, Home, Nobody, Viewer, identity};
 use anyhow::{Result, bail, ensure};
-use retake_format::{Event, Frame, HookRules, InputState, NamedValue};
+use retake_format::{Aspect, Event, Frame, HookRules, InputState, NamedValue};
 use retake_replay::Verifier;
 use retake_shell::TakeFile;
 use retake_wire::{Hello, Integration, Settings};
@@ -28,6 +28,22 @@ pub fn replay(
     options: &ReplayOptions,
     viewer: &mut dyn Viewer,
 ) -> Result<Verdict> {
+    let (verdict, left_undrawn) = run(take, game, options, viewer)?;
+    // What a game draws may show much later, so only a replay that draws it all can fail for that.
+    if left_undrawn && verdict.desync.as_ref().is_some_and(|it| it.aspects == [Aspect::Picture]) {
+        let options = ReplayOptions { draws: true, ..options.clone() };
+        return Ok(run(take, game, &options, &mut Nobody)?.0);
+    }
+    Ok(verdict)
+}
+
+/// Also says whether the game left out drawing that its checks may have needed.
+fn run(
+    take: &TakeFile,
+    game: &GameArgs,
+    options: &ReplayOptions,
+    viewer: &mut dyn Viewer,
+) -> Result<(Verdict, bool)> {
     let header = take.header();
     if let Some(flaw) = take.flaw().filter(|_| take.frames() == Frame(0)) {
         bail!("{flaw}, which leaves nothing to replay");
@@ -91,7 +107,7 @@ pub fn replay(
     }
     // The viewer has had them, so a cache that cannot be written does no harm.
     runner.sounds.finish().ok();
-    Ok(verdict)
+    Ok((verdict, runner.left_undrawn))
 }
 
 fn settings(take: &TakeFile, options: &ReplayOptions) -> Result<Settings> {

@@ -55,6 +55,10 @@ pub struct Runner<'a> {
     notices: HashSet<Name>,
     /// What the game says may be to blame, should the replay differ.
     pub likely_causes: Vec<Name>,
+    /// How the hook gets at the game's pictures, if it does.
+    pub way_in: Option<Name>,
+    /// Whether the game left out drawing that its checks may have needed.
+    pub left_undrawn: bool,
     lookahead: Lookahead,
 }
 
@@ -88,6 +92,8 @@ impl<'a> Runner<'a> {
             owed_pictures: 0,
             notices: HashSet::new(),
             likely_causes: Vec::new(),
+            way_in: None,
+            left_undrawn: false,
             lookahead: Lookahead::new(),
         })
     }
@@ -145,7 +151,12 @@ impl<'a> Runner<'a> {
                     break;
                 }
                 Some(report) => self.take_in(report)?,
-                None => (self.gone, self.left_in_frame) = (true, self.is_busy()),
+                None => {
+                    if let Some(fault) = self.connection.fault().filter(|_| !self.stopped) {
+                        bail!("{fault}");
+                    }
+                    (self.gone, self.left_in_frame) = (true, self.is_busy());
+                }
             }
         }
         if self.gone {
@@ -217,6 +228,8 @@ impl<'a> Runner<'a> {
             Report::Notice(Notice { kind: NoticeKind::LikelyCause, text }) => {
                 self.likely_causes.push(text);
             }
+            Report::Notice(Notice { kind: NoticeKind::WayIn, text }) => self.way_in = Some(text),
+            Report::Notice(Notice { kind: NoticeKind::Undrawn, .. }) => self.left_undrawn = true,
             Report::Notice(notice) => {
                 if self.notices.insert(notice.text.clone()) {
                     self.game.note(&notice.text);

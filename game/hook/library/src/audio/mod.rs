@@ -1,6 +1,6 @@
 //! The libraries that a game makes its sound with.
 
-mod openal;
+pub mod openal;
 pub mod sdl;
 mod sdl_mixer;
 

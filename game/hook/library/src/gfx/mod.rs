@@ -1,7 +1,9 @@
 //! Presenting, reading back, skipping and hashing what the game draws.
 
-mod gl;
+pub mod contexts;
+pub mod gl;
 pub mod sdl;
+pub mod vulkan;
 
 use crate::os::core;
 

@@ -1,7 +1,7 @@
 //! libc's clocks and sleeps.
 
 use super::c_types::{duration, timespec};
-use super::{Out, active, core, start};
+use super::{Out, active, core, shared_clock, start};
 use libc::{CLOCK_REALTIME, CLOCK_REALTIME_COARSE, CLOCK_TAI, clockid_t, time_t, timeval};
 use std::ffi::{c_int, c_uint};
 use std::time::Duration;
@@ -27,9 +27,9 @@ pub fn sleep_on_clock(flags: c_int, time: &libc::timespec) {
 interpose! {
     real;
 
-    fn clock_gettime(id: clockid_t, time: Out<libc::timespec>) -> c_int {
-        time.set(read(id));
-        0
+    fn [ours] clock_gettime(id: clockid_t, time: Out<libc::timespec>) -> c_int {
+        let shown = if ours { Some(read(id)) } else { shared_clock::followed().map(timespec) };
+        shown.map(|shown| time.set(shown)).map_or_else(real, |()| 0)
     }
 
     fn gettimeofday(time: Out<timeval>, zone: Out<[c_int; 2]>) -> c_int {

@@ -17,11 +17,13 @@ pub enum Kind {
     Timer,
     /// A connection to the private X server.
     Display,
+    /// A connection to the user's own X server, which answers in real time.
+    Desktop,
 }
 
 pub fn kind_of(file: c_int) -> Kind {
     let kind = KINDS.get(file as usize).map_or(0, |kind| kind.load(Relaxed));
-    [Kind::Other, Kind::Wakeup, Kind::Timer, Kind::Display][usize::from(kind)]
+    [Kind::Other, Kind::Wakeup, Kind::Timer, Kind::Display, Kind::Desktop][usize::from(kind)]
 }
 
 pub fn mark(file: c_int, kind: Kind) {

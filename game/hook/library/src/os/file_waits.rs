@@ -72,7 +72,8 @@ fn wait(
     real: impl FnOnce() -> c_int,
 ) -> c_int {
     let core = core();
-    if limit.is_none() && !core.must_move_clock() {
+    let awaits_desktop = matches!(files, [only] if kind_of(only.fd) == Kind::Desktop);
+    if limit.is_none() && (awaits_desktop || !core.must_move_clock()) {
         return real();
     }
     if limit == Some(Duration::ZERO) {
@@ -183,7 +184,7 @@ pub fn after_write(file: c_int) {
     super::keeping_errno(|| match kind_of(file) {
         Kind::Wakeup => core().settle(),
         Kind::Display => core().sync_display(),
-        Kind::Other | Kind::Timer => {}
+        Kind::Other | Kind::Timer | Kind::Desktop => {}
     });
 }
 

@@ -71,6 +71,11 @@ pub fn next(name: &CStr) -> Option<Address> {
     })
 }
 
+/// Ours of this name, if a list has one.
+pub fn find_stand_in(list: &[StandIn], name: super::Text) -> Option<Address> {
+    NonNull::new(list.iter().find(|(known, _)| known.as_bytes() == name.bytes())?.1.cast_mut())
+}
+
 /// Keeps a call from being made twice, which for `free` and its like would not be the same.
 pub fn once<T>(call: impl FnOnce() -> T) -> impl FnOnce() -> T {
     call

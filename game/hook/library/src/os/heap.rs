@@ -10,6 +10,7 @@ use std::cell::Cell;
 use std::ffi::{c_int, c_void};
 use std::ptr;
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
 /// Enough for objects. Larger blocks are buffers, which would cost time to clear.
 const LARGEST_CLEARED: usize = 64 << 10;
@@ -35,6 +36,7 @@ mod system {
     functions! {
         super::next;
         safe fn malloc(size: usize) -> *mut u8;
+        unsafe fn free(block: *mut u8);
     }
 }
 
@@ -118,6 +120,16 @@ fn allocate_aligned(caller: Caller, alignment: usize, size: usize) -> Option<*mu
     allocate(caller, size, Some(alignment).filter(|it| it.is_power_of_two())?, cleared)
 }
 
+/// Looking a function up frees the loader's last error, so the lookup of `free` must not need itself.
+fn has_found_free() -> bool {
+    static LOOKING: AtomicBool = AtomicBool::new(false);
+    static FOUND: AtomicBool = AtomicBool::new(false);
+    if !FOUND.load(Relaxed) && !LOOKING.swap(true, Relaxed) {
+        FOUND.store(system::free::exists(), Relaxed);
+    }
+    FOUND.load(Relaxed)
+}
+
 fn release(block: *mut u8) {
     // In the child of a fork, an arena's lock may be held for ever.
     if let Some(core) = active() {
@@ -186,7 +198,12 @@ stand_ins! {
     #[unsafe(no_mangle)] real = next;
 
     fn free(block: *mut u8) {
-        if Heap::holds(block.addr()) { release(block) } else { real() }
+        if Heap::holds(block.addr()) {
+            release(block);
+        } else if has_found_free() {
+            // SAFETY: the caller is done with the block, which is the system's.
+            unsafe { system::free(block) };
+        }
     }
 
     fn malloc_usable_size(block: *mut u8) -> usize {

@@ -14,11 +14,14 @@ mod file_waits;
 mod files;
 mod heap;
 mod kernel_timers;
-mod network;
+pub mod network;
+pub mod shared_clock;
 mod system_calls;
 mod threads;
 
 pub use c_types::{Opaque, Out, Text, fail, items, keeping_errno};
-pub use functions::{Address, StandIn, Symbol, next, once};
+pub use functions::{Address, StandIn, Symbol, find_stand_in, next, once};
 pub use modules::Caller;
-pub use process::{active, core, is_game, is_games_thread, may_be_game, start};
+pub use process::{
+    active, core, die, folder, game_or_its_fork, is_game, is_games_thread, may_be_game, start,
+};

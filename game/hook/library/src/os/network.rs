@@ -1,6 +1,6 @@
 //! Noticing that a game uses the network, whose answers a take does not hold.
 
-use super::{Opaque, core};
+use super::{Caller, Opaque, core, is_game};
 use libc::{AF_INET, AF_INET6, sa_family_t, socklen_t};
 use retake_wire::NoticeKind;
 use std::ffi::c_int;
@@ -8,8 +8,9 @@ use std::ffi::c_int;
 /// The first field of a socket's address.
 type Family<'a> = Option<&'a sa_family_t>;
 
-fn note(family: Family) {
-    if family.is_some_and(|&family| [AF_INET, AF_INET6].contains(&family.into())) {
+pub fn note(caller: Caller, family: Family) {
+    if family.is_some_and(|&family| [AF_INET, AF_INET6].contains(&family.into())) && is_game(caller)
+    {
         core().outbox.notice(
             NoticeKind::Network,
             "the game uses the network, which a take does not record; play offline, or record \
@@ -18,18 +19,13 @@ fn note(family: Family) {
     }
 }
 
-interpose! {
-    real;
-
-    fn connect | bind(socket: c_int, address: Family, length: socklen_t) -> c_int {
-        note(address);
-        real()
-    }
+with_caller! {
+    real, caller;
 
     fn sendto(
         socket: c_int, data: Opaque, size: usize, flags: c_int, address: Family, length: socklen_t
     ) -> isize {
-        note(address);
+        note(caller, address);
         real()
     }
 }

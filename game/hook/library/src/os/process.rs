@@ -13,27 +13,29 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::{env, io, ptr};
 
 static CORE: OnceLock<Core> = OnceLock::new();
+static FOLDER: OnceLock<Folder> = OnceLock::new();
+static FORKED: AtomicBool = AtomicBool::new(false);
 static STARTED: AtomicBool = AtomicBool::new(false);
 static ACTIVE: AtomicBool = AtomicBool::new(false);
 
-#[used]
-#[unsafe(link_section = ".init_array")]
-static CONSTRUCTOR: extern "C" fn() = start;
-
 /// Reads the host's settings, once. With no host, or in a game that has the SDK, every stand-in only
 /// passes its call on.
-pub extern "C" fn start() {
-    if STARTED.swap(true, Relaxed) || modules::any(|module| module.owner() == Owner::SdkGame) {
+pub fn start() {
+    if STARTED.swap(true, Relaxed)
+        || retake_wire::Role::from_environment().is_some()
+        || modules::any(|module| module.owner() == Owner::SdkGame)
+    {
         return;
     }
     let Some(folder) = Folder::from_environment() else { return };
-    let Some(core) = folder.settings().ok().and_then(|it| Core::new(it, Linux(folder))) else {
+    let Some(core) = folder.settings().ok().and_then(|it| Core::new(it, Linux)) else {
         return;
     };
+    FOLDER.get_or_init(|| folder);
     let rules = CORE.get_or_init(|| core).rules;
     thread::assume(Role::Main);
-    // SAFETY: `retire` only stores a flag, which is safe in the child of a fork.
-    unsafe { libc::pthread_atfork(None, None, Some(retire)) };
+    // SAFETY: `forked` only stores flags, which is safe in the child of a fork.
+    unsafe { libc::pthread_atfork(None, None, Some(forked)) };
     if rules.own_heap {
         super::heap::start();
     }
@@ -44,8 +46,30 @@ pub extern "C" fn start() {
 }
 
 /// Leaves this process in the real world from now on.
-extern "C" fn retire() {
+fn retire() {
     ACTIVE.store(false, Relaxed);
+}
+
+extern "C" fn forked() {
+    FORKED.fetch_or(ACTIVE.load(Relaxed), Relaxed);
+    retire();
+}
+
+/// The core, also in a copy of the game that `fork` made, which is otherwise in the real world.
+pub fn game_or_its_fork() -> Option<&'static Core> {
+    CORE.get().filter(|_| ACTIVE.load(Relaxed) || FORKED.load(Relaxed))
+}
+
+/// The host's folder, for code that runs only once the hook has been active.
+pub fn folder() -> &'static Folder {
+    FOLDER.get().expect("the hook has started")
+}
+
+/// Ends the process, which cannot go on, and says why.
+pub fn die(why: impl std::fmt::Display) -> ! {
+    eprintln!("retake: {why}");
+    // SAFETY: this takes no pointer.
+    unsafe { libc::_exit(2) }
 }
 
 /// The core, if the hook acts in this process.
@@ -82,19 +106,17 @@ pub fn is_game(caller: Caller) -> bool {
         }
 }
 
-struct Linux(Folder);
+struct Linux;
 
 impl Os for Linux {
     fn connect(&self) -> Box<dyn Host> {
         extern "C" fn quit() {
             active().inspect(|core| core.quit());
         }
-        let link = Link::connect(&self.0, hello()).unwrap_or_else(|error| {
-            eprintln!(
-                "retake: a second process wants to be the game, which only one can be ({error})"
-            );
-            // SAFETY: this takes no pointer.
-            unsafe { libc::_exit(2) }
+        let link = Link::connect(folder(), hello()).unwrap_or_else(|error| {
+            die(format_args!(
+                "a second process wants to be the game, which only one can be ({error})"
+            ))
         });
         // SAFETY: the hook is never unloaded, so `quit` will still be there.
         unsafe { libc::atexit(quit) };

@@ -9,6 +9,9 @@ functions! {
     original;
 
     safe fn SDL_InitSubSystem(subsystems: u32) -> Status;
+    safe fn SDL_WasInit(subsystems: u32) -> u32;
+    /// The hook uses this only before the game has a window.
+    safe fn SDL_QuitSubSystem(subsystems: u32);
     safe fn SDL_GetHintBoolean(name: Text, otherwise: Flag) -> Flag;
     safe fn SDL_SetHintWithPriority(name: Text, value: Text, priority: c_int) -> Flag;
     safe fn SDL_calloc(count: usize, size: usize) -> *mut c_void;

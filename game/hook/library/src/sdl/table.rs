@@ -50,6 +50,12 @@ impl Table {
         Some(Self { library, version, is_compat, start: start.expose_provenance(), originals })
     }
 
+    /// Has the hook call an SDL2 that it has loaded for itself, and patches nothing.
+    pub fn adopt(library: Library) {
+        let (version, originals) = (Version::Sdl2, Vec::new());
+        PATCHED.get_or_init(|| Self { library, version, is_compat: false, start: 0, originals });
+    }
+
     /// Whether this is the SDL3 that sdl2-compat calls.
     pub fn is_below_compat(&self) -> bool {
         self.version == Version::Sdl3 && modules::any(is_sdl2_compat)
@@ -73,6 +79,7 @@ impl Table {
 
     /// No header lists the slots, but each exported function is a stub that loads its own.
     fn slot(&self, name: &CStr) -> Option<usize> {
+        self.originals.first()?;
         let stub = self.library.symbol(name)?.as_ptr().cast::<u8>();
         // SAFETY: a stub has more code after it.
         let code = unsafe { items(stub, 96) };

@@ -1,3 +1,5 @@
 //! What the player does and sees.
 
+pub mod route;
 pub mod sdl;
+pub mod x11;

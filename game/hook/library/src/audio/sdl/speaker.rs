@@ -1,6 +1,6 @@
 //! The player's real speaker, in live play.
 
-use crate::os::{Opaque, Out, Text, active};
+use crate::os::{Opaque, Out, Text, core};
 use crate::sdl::{AudioStream, INIT_AUDIO, OVERRIDE, api, api2, api3, is_sdl3};
 use retake_events::SampleRate;
 use retake_hook_core::audio::Format;
@@ -13,6 +13,8 @@ use std::time::Duration;
 /// lag before sound is dropped.
 const PREFILL: Duration = Duration::from_millis(40);
 const LONGEST_LAG: Duration = Duration::from_millis(150);
+
+const SILENT: &str = "no sound device would open, so play is silent; the video will have its sound";
 
 static STATE: Lock<State> = Lock::new(State::Off);
 
@@ -34,48 +36,52 @@ pub fn forget() {
 }
 
 /// Starts SDL's sound. With no sound server it starts a silent driver, since the game must find
-/// sound working here just as it will in a replay.
-pub fn start() {
+/// sound working here just as it will in a replay. Gives what the user should know.
+pub fn start() -> Option<&'static str> {
     let mut state = STATE.lock();
     if !matches!(*state, State::Off) {
-        return;
+        return None;
     }
     *state = State::Started;
-    if !api::SDL_InitSubSystem(INIT_AUDIO).is_ok() {
+    (!api::SDL_InitSubSystem(INIT_AUDIO).is_ok()).then(|| {
         let hint = if is_sdl3() { c"SDL_AUDIO_DRIVER" } else { c"SDL_AUDIODRIVER" };
         api::SDL_SetHintWithPriority(hint.into(), c"dummy".into(), OVERRIDE);
         api::SDL_InitSubSystem(INIT_AUDIO);
-        note_silence();
-    }
+        SILENT
+    })
 }
 
-fn note_silence() {
-    const TEXT: &str =
-        "no sound device would open, so play is silent; the video will have its sound";
-    active().inspect(|core| core.outbox.notice(NoticeKind::Other, TEXT));
+/// Lets the player hear a frame's sound. Gives what the user should know.
+pub fn play(rate: SampleRate, samples: &[f32]) -> Option<&'static str> {
+    let notice = start();
+    let mut state = STATE.lock();
+    if !matches!(*state, State::Open(open_rate, _) if open_rate == rate) {
+        if let State::Open(_, Some(device)) = std::mem::replace(&mut *state, State::Started) {
+            device.close();
+        }
+        *state = State::Open(rate, Device::open(rate));
+    }
+    let State::Open(_, Some(device)) = &*state else { return Some(SILENT) };
+    let samples_in = |time: Duration| (time.as_secs_f64() * f64::from(rate.0)) as usize * 2;
+    let queued = device.queued_bytes() / size_of::<f32>();
+    if queued == 0 {
+        device.queue(&vec![0.0; samples_in(PREFILL)]);
+    }
+    if queued < samples_in(LONGEST_LAG) {
+        device.queue(samples);
+    }
+    notice
+}
+
+pub fn tell(notice: Option<&str>) {
+    notice.inspect(|text| core().outbox.notice(NoticeKind::Other, text));
 }
 
 pub struct Speaker;
 
 impl backend::Speaker for Speaker {
     fn play(&self, rate: SampleRate, samples: &[f32]) {
-        start();
-        let mut state = STATE.lock();
-        if !matches!(*state, State::Open(open_rate, _) if open_rate == rate) {
-            if let State::Open(_, Some(device)) = std::mem::replace(&mut *state, State::Started) {
-                device.close();
-            }
-            *state = State::Open(rate, Device::open(rate));
-        }
-        let State::Open(_, Some(device)) = &*state else { return note_silence() };
-        let samples_in = |time: Duration| (time.as_secs_f64() * f64::from(rate.0)) as usize * 2;
-        let queued = device.queued_bytes() / size_of::<f32>();
-        if queued == 0 {
-            device.queue(&vec![0.0; samples_in(PREFILL)]);
-        }
-        if queued < samples_in(LONGEST_LAG) {
-            device.queue(samples);
-        }
+        tell(play(rate, samples));
     }
 }
 

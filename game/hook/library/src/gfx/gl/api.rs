@@ -3,19 +3,37 @@
 use crate::os::modules::Library;
 use crate::os::{self, Address, Out, Text};
 use crate::sdl::api::SDL_GL_GetProcAddress;
+use crate::window::route::{Route, route};
 use std::ffi::CStr;
 
 pub const READ_FRAMEBUFFER: u32 = 0x8ca8;
 pub const UNSIGNED_BYTE: u32 = 0x1401;
 
+/// A function that the game is linked with, has loaded, or can ask the driver for.
 pub fn driver(name: &CStr) -> Option<Address> {
-    // The address is kept, and SDL would unload these along with the game's last window.
-    for library in ["libEGL.so", "libGL.so", "libGLESv2.so"] {
-        Library::named(&[library]);
-    }
-    let through_sdl =
-        || SDL_GL_GetProcAddress::exists().then(|| SDL_GL_GetProcAddress(name.into()));
-    os::next(name).or_else(|| through_sdl()?)
+    // Finding them keeps them loaded. SDL would unload them along with the game's last window.
+    let libraries =
+        ["libGL.so", "libEGL.so", "libGLESv2.so", "libGLX.so"].map(|it| Library::named(&[it]));
+    let libraries = || libraries.iter().flatten();
+    let through_sdl = || (route() == Route::Sdl).then(|| SDL_GL_GetProcAddress(name.into()))?;
+    let through_driver = || {
+        let look_up = |library: &Library| {
+            library.symbol(c"glXGetProcAddressARB").or_else(|| library.symbol(c"eglGetProcAddress"))
+        };
+        let look_up = libraries().find_map(look_up)?;
+        // SAFETY: both have this signature.
+        unsafe {
+            std::mem::transmute::<Address, extern "C" fn(Text) -> Option<Address>>(look_up)(
+                name.into(),
+            )
+        }
+    };
+    let loaded = || libraries().find_map(|library| library.symbol(name));
+    let is_opengl = || name.to_bytes().starts_with(b"gl") && !name.to_bytes().starts_with(b"glX");
+    os::next(name)
+        .or_else(|| is_opengl().then(through_sdl)?)
+        .or_else(loaded)
+        .or_else(through_driver)
 }
 
 functions! {

@@ -4,15 +4,7 @@ use super::api::{READ_FRAMEBUFFER, driver};
 use super::discard::{self, prepare_to_draw};
 use super::{textures, uploads, vertices};
 use crate::gfx::Hashed;
-use crate::os::{Address, Opaque, Text, active, core, items, may_be_game};
-use retake_hook_core::Target;
-
-/// What to give a game that looks a function up, where the driver would give `real`.
-pub fn stand_in_for(name: Text, real: Option<Address>) -> Option<Address> {
-    let ours = STAND_INS.iter().find(|(known, _)| known.as_bytes() == name.bytes());
-    let ours = ours.filter(|_| active().is_some()).and_then(|it| Address::new(it.1.cast_mut()));
-    real.map(|real| ours.unwrap_or(real))
-}
+use crate::os::{Opaque, active, core, items, may_be_game};
 
 fn draw(hash: impl FnOnce(), real: impl FnOnce()) {
     if !may_be_game() {
@@ -22,6 +14,14 @@ fn draw(hash: impl FnOnce(), real: impl FnOnce()) {
     if prepare_to_draw() {
         real();
     }
+}
+
+fn draw_instances(count: i32, hash: impl FnOnce(), real: impl FnOnce()) {
+    let hash_all = || {
+        hash();
+        vertices::hash_instances(count);
+    };
+    draw(hash_all, real);
 }
 
 /// For a call that cannot be left out, as others depend on it.
@@ -92,7 +92,7 @@ hashed! {
 
     fn glDrawArraysInstanced(mode: u32, first: u32, count: i32, instances: i32) {
         // SAFETY: these are the call's own arguments.
-        draw(|| unsafe { vertices::hash_range(first, count) }, real);
+        draw_instances(instances, || unsafe { vertices::hash_range(first, count) }, real);
     }
 
     fn glDrawElements(mode: u32, count: i32, kind: u32, indices: usize) {
@@ -102,7 +102,7 @@ hashed! {
 
     fn glDrawElementsInstanced(mode: u32, count: i32, kind: u32, indices: usize, instances: i32) {
         // SAFETY: these are the call's own arguments.
-        draw(|| unsafe { vertices::hash_indexed(count, kind, indices, 0) }, real);
+        draw_instances(instances, || unsafe { vertices::hash_indexed(count, kind, indices, 0) }, real);
     }
 
     fn glDrawElementsBaseVertex(mode: u32, count: i32, kind: u32, indices: usize, base: u32) {
@@ -188,7 +188,7 @@ hashed! {
 
     fn glBindFramebuffer | glBindFramebufferEXT(binding: u32, framebuffer: u32) {
         if binding != READ_FRAMEBUFFER {
-            discard::set_target(if framebuffer == 0 { Target::Window } else { Target::Texture });
+            discard::set_framebuffer(framebuffer);
         }
         real();
     }
@@ -196,9 +196,5 @@ hashed! {
     fn glReadPixels(x: i32, y: i32, width: i32, height: i32, format: u32, kind: u32, out: Opaque) {
         active().inspect(|core| core.drawn.note_read_back());
         real();
-    }
-
-    fn glXGetProcAddress | glXGetProcAddressARB | eglGetProcAddress(name: Text) -> Option<Address> {
-        if may_be_game() { stand_in_for(name, real()) } else { real() }
     }
 }

@@ -1,7 +1,8 @@
 //! Discarding the drawing that nobody will see.
 
 use super::api::{glDisable, glEnable};
-use crate::os::core;
+use crate::os::{active, core};
+use crate::window::x11::{self, Source};
 use retake_hook_core::Target;
 use std::cell::Cell;
 
@@ -30,7 +31,12 @@ pub fn set_listing(listing: bool) {
     CONTEXT.set(Context { listing, ..CONTEXT.get() });
 }
 
-pub fn set_target(target: Target) {
+pub fn set_framebuffer(framebuffer: u32) {
+    let target = match active() {
+        _ if framebuffer == 0 => Target::Window,
+        Some(core) => core.targets.lock().begin(framebuffer.into()),
+        None => Target::Texture,
+    };
     CONTEXT.set(Context { target, ..CONTEXT.get() });
 }
 
@@ -38,6 +44,7 @@ pub fn set_target(target: Target) {
 /// reaches it, for the calls that cannot just be left out.
 pub fn prepare_to_draw() -> bool {
     const RASTERIZER_DISCARD: u32 = 0x8c89;
+    x11::note_source(Source::HashedCalls);
     let context = CONTEXT.get();
     if context.listing {
         return true;

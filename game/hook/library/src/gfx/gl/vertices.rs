@@ -2,6 +2,7 @@
 //! an engine that maps its buffers where it can, so this follows the call to what it reads.
 
 use super::api::{self, integer};
+use super::buffers;
 use crate::os::{core, items};
 use xxhash_rust::xxh64::xxh64;
 
@@ -14,8 +15,10 @@ const ARRAY_BUFFER: u32 = 0x8892;
 const ARRAY_BUFFER_BINDING: u32 = 0x8894;
 const ELEMENT_BUFFER_BINDING: u32 = 0x8895;
 
-/// Where the first attribute is, which by custom is the position.
-struct Positions {
+const ENABLED: u32 = 0x8622;
+
+/// Where one attribute's values are.
+struct Attribute {
     /// Or 0, and then `start` is in the game's memory.
     buffer: u32,
     start: usize,
@@ -33,41 +36,46 @@ fn size_of_type(kind: u32) -> usize {
     }
 }
 
-impl Positions {
-    fn current() -> Option<Self> {
-        const ENABLED: u32 = 0x8622;
-        const POINTER: u32 = 0x8645;
+fn setting(attribute: u32, name: u32) -> u32 {
+    let mut values = [0u32; 4];
+    api::glGetVertexAttribiv(attribute, name, &mut values);
+    values[0]
+}
+
+impl Attribute {
+    /// The first, which by custom is the position.
+    fn positions() -> Option<Self> {
         const PROGRAM: u32 = 0x8b8d;
         const FIXED_ARRAY: u32 = 0x8074;
         const FIXED_POINTER: u32 = 0x808e;
-        let attribute = |name| {
-            let mut values = [0u32; 4];
-            api::glGetVertexAttribiv(0, name, &mut values);
-            values[0]
-        };
-        let mut start = 0usize;
-        // Each list is the names of the size, the type, the stride and the buffer.
-        let [size, kind, stride, buffer] = if attribute(ENABLED) != 0 {
-            api::glGetVertexAttribPointerv(0, POINTER, (&mut start).into());
-            [0x8623, 0x8625, 0x8624, 0x889f].map(attribute)
-        } else if integer(PROGRAM) == 0 && api::glIsEnabled(FIXED_ARRAY) != 0 {
+        if setting(0, ENABLED) != 0 {
+            return Some(Self::numbered(0));
+        }
+        (integer(PROGRAM) == 0 && api::glIsEnabled(FIXED_ARRAY) != 0).then(|| {
+            let mut start = 0usize;
             api::glGetPointerv(FIXED_POINTER, (&mut start).into());
-            [0x807a, 0x807b, 0x807c, 0x8896].map(integer)
-        } else {
-            return None;
-        };
-        let bytes = size.min(4) as usize * size_of_type(kind);
-        Some(Self {
-            buffer,
-            start,
-            stride: if stride == 0 { bytes } else { stride as usize },
-            bytes,
+            Self::new(start, [0x807a, 0x807b, 0x807c, 0x8896].map(integer))
         })
+    }
+
+    fn numbered(index: u32) -> Self {
+        const POINTER: u32 = 0x8645;
+        let mut start = 0usize;
+        api::glGetVertexAttribPointerv(index, POINTER, (&mut start).into());
+        Self::new(start, [0x8623, 0x8625, 0x8624, 0x889f].map(|name| setting(index, name)))
+    }
+
+    fn new(start: usize, [size, kind, stride, buffer]: [u32; 4]) -> Self {
+        let bytes = size.min(4) as usize * size_of_type(kind);
+        Self { buffer, start, stride: if stride == 0 { bytes } else { stride as usize }, bytes }
     }
 
     /// # Safety
     /// A drawing call is about to read these vertices.
     unsafe fn hash(&self, vertices: &[u32]) -> Option<()> {
+        if core().rules.wide_gl_hash && buffers::is_filled_by_card(self.buffer) {
+            return None;
+        }
         let (&first, &last) = vertices.iter().min().zip(vertices.iter().max())?;
         let span = Some((last - first) as usize).filter(|&span| span < 64 * VERTICES as usize)?;
         let start = self.start + first as usize * self.stride;
@@ -102,10 +110,10 @@ unsafe fn read(buffer: u32, start: usize, length: usize) -> Option<Vec<u8>> {
 }
 
 /// Hashes the count, and in a frame that is looked at gives the positions.
-fn sampled(count: i32) -> Option<Positions> {
+fn sampled(count: i32) -> Option<Attribute> {
     core().drawn.word(count as u64);
     super::textures::hash_bound();
-    (count > 0 && core().drawn.frames().is_multiple_of(EVERY)).then(Positions::current)?
+    (count > 0 && core().drawn.frames().is_multiple_of(EVERY)).then(Attribute::positions)?
 }
 
 /// # Safety
@@ -135,4 +143,28 @@ pub unsafe fn hash_indexed(count: i32, kind: u32, indices: usize, base: u32) {
     let vertices: Vec<_> = indices.map(|bytes| index(bytes).wrapping_add(base)).collect();
     // SAFETY: the caller's promise.
     unsafe { positions.hash(&vertices) };
+}
+
+/// Hashes how many instances a call draws and, in a frame that is looked at, what sets them apart.
+pub fn hash_instances(count: i32) {
+    const ATTRIBUTES: u32 = 16;
+    const DIVISOR: u32 = 0x88fe;
+    const IS_INTEGER: u32 = 0x88fd;
+    if !core().rules.wide_gl_hash {
+        return;
+    }
+    core().drawn.word(count as u64);
+    if !core().drawn.frames().is_multiple_of(EVERY) {
+        return;
+    }
+    let instances = Vec::from_iter(0..count.clamp(0, VERTICES) as u32);
+    // Integers are flags and indices, which may depend on the driver.
+    let is_hashed =
+        |&index: &u32| [ENABLED, DIVISOR, IS_INTEGER].map(|it| setting(index, it)) == [1, 1, 0];
+    for attribute in (0..ATTRIBUTES).filter(is_hashed).map(Attribute::numbered) {
+        if attribute.buffer != 0 {
+            // SAFETY: a buffer's bounds are checked.
+            unsafe { attribute.hash(&instances) };
+        }
+    }
 }

@@ -47,12 +47,12 @@ patches! {
     }
 
     fn SDL_CreateGPUDevice(formats: u32, debug: bool, driver: Text) -> Opaque {
-        windows::note_vulkan();
+        windows::prepare_for_vulkan();
         as_system(real)
     }
 
     fn SDL_CreateGPUDeviceWithProperties(properties: u32) -> Opaque {
-        windows::note_vulkan();
+        windows::prepare_for_vulkan();
         as_system(real)
     }
 }

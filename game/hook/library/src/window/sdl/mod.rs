@@ -8,8 +8,9 @@ mod gamepads;
 mod input;
 mod main_loop3;
 mod own_queue;
-mod player;
+pub mod player;
 mod queue;
+pub mod video;
 mod viewport;
 pub mod windows;
 

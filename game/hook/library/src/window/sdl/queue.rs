@@ -4,6 +4,7 @@
 use super::{events2, events3, own_queue, player, windows};
 use crate::os::{Opaque, core};
 use crate::sdl::{EventFilter, EventPointer, Flag, api, api3, is_sdl3, kind};
+use crate::window::route::{Route, route};
 use retake_events::Window as Change;
 use retake_hook_core::input::Message;
 use retake_hook_core::{Lock, thread};
@@ -21,6 +22,12 @@ thread_local! {
     static ADMITTING: Cell<bool> = const { Cell::new(false) };
 }
 
+/// Whether SDL's own devices are the player's. With its window on the private server, or with none,
+/// they are not.
+fn has_player() -> bool {
+    core().settings.live && route() == Route::Sdl
+}
+
 fn is_our_own() -> bool {
     !is_sdl3() && core().rules.one_sdl2
 }
@@ -29,7 +36,7 @@ extern "C" fn filter(_: Opaque, event: EventPointer) -> Flag {
     if ADMITTING.replace(false) {
         return (is_our_own() || passes_game_filter(event)).into();
     }
-    if core().settings.live {
+    if has_player() {
         player::note(event);
     }
     false.into()
@@ -126,6 +133,9 @@ pub fn wait(event: EventPointer, limit: Option<Duration>) -> bool {
 
 /// What the player has done since the last frame.
 pub fn poll_player() -> Vec<retake_events::Event> {
+    if !has_player() {
+        return Vec::new();
+    }
     let at = core().input.lock().mouse.at;
     let mut events = player::poll_desktop(filter, at);
     let resize = windows::resized_by_player().map(Change::Resize);

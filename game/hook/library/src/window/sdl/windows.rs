@@ -1,10 +1,11 @@
 //! The game's window. It is never full-screen and never scaled by the desktop, so that its size
 //! depends only on the game and the take.
 
-use super::{queue, viewport};
+use super::{queue, video, viewport};
 use crate::os::{Opaque, Out, core};
 use crate::sdl::api::{self, window_size};
 use crate::sdl::{Flag, Renderer, Status, Window as Handle, api2, api3, is_sdl3};
+use crate::window::route::{Route, route};
 use retake_events::{Size, Window as Change};
 use retake_hook_core::Lock;
 use retake_hook_core::input::Message;
@@ -67,8 +68,11 @@ pub fn set_renderer(handle: Handle, renderer: Renderer) {
     }
 }
 
-/// Tells the user that the pictures of this game cannot be had.
-pub fn note_vulkan() {
+/// Vulkan presents only to a real window, from which the pictures are read too.
+pub fn prepare_for_vulkan() {
+    if core().rules.private_display && (route() == Route::SdlOnServer || current().is_null()) {
+        return video::use_server();
+    }
     core().outbox.notice(
         NoticeKind::Graphics,
         "the game draws with Vulkan, whose pictures Retake cannot read; choose OpenGL in the \
@@ -84,8 +88,11 @@ pub fn flags(handle: Handle) -> u64 {
 
 /// Makes a window with `real`, which takes the size and the flags to use.
 pub fn create(asked: Size, flags: u64, real: impl FnOnce(Size, u64) -> Handle) -> Handle {
+    if route() != Route::Sdl {
+        video::choose_route();
+    }
     if flags & VULKAN != 0 {
-        note_vulkan();
+        prepare_for_vulkan();
     }
     let display = core().settings.rules.display;
     let fills = fills_display(flags) || flags & FULLSCREEN != 0 && is_closest_mode(display, asked);
@@ -116,6 +123,9 @@ pub fn create(asked: Size, flags: u64, real: impl FnOnce(Size, u64) -> Handle) -
             NoticeKind::Other,
             "there is no display to play on; set DISPLAY, or give --script",
         );
+    }
+    if flags & VULKAN == 0 || route() == Route::SdlOnServer {
+        core().outbox.notice(NoticeKind::WayIn, "SDL");
     }
     core().workers.note_loop();
     core().join();
@@ -185,7 +195,11 @@ pub fn refit_canvas(handle: Handle) {
         return;
     };
     let context = api::SDL_GL_GetCurrentContext();
-    if core().settings.live || context.is_null() || (canvas == handle && size == old_size) {
+    if core().settings.live
+        || route() == Route::SdlOnServer
+        || context.is_null()
+        || (canvas == handle && size == old_size)
+    {
         return;
     }
     let old = canvas;

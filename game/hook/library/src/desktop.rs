@@ -1,0 +1,268 @@
+//! The player's window, for a game that is on the private X server. It is a process of its own, on
+//! SDL2, which knows X11 and Wayland, every keyboard layout, gamepads and the sound server.
+
+use crate::audio::sdl::speaker;
+use crate::os::modules::Library;
+use crate::os::{self, Opaque};
+use crate::sdl::{self, EventPointer, Flag, Renderer, Texture, Window, XRGB8888, api, api2};
+use crate::window::sdl::player;
+use retake_events::{Event, Layout, MouseMove, Size, Window as Change};
+use retake_wire::{CursorImage, Folder, FromDesktop, PictureSlots, ToDesktop};
+use retake_wire::{read_message, write_message};
+use std::ffi::{CString, c_int};
+use std::io::{self, BufReader, Write};
+use std::os::fd::AsFd;
+use std::os::unix::net::{UnixListener, UnixStream};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
+
+/// How long the player's input may wait to be passed on.
+const POLL: Duration = Duration::from_millis(4);
+
+mod c {
+    use super::{Opaque, Renderer, Texture, Window, c_int};
+    use crate::os::Text;
+    use crate::sdl::Surface;
+
+    functions! {
+        crate::sdl::original;
+        safe fn SDL_GetError() -> Text<'static>;
+        safe fn SDL_SetWindowTitle(window: Window, title: Text);
+        safe fn SDL_SetWindowResizable(window: Window, resizable: c_int);
+        safe fn SDL_SetRelativeMouseMode(relative: c_int) -> c_int;
+        safe fn SDL_CreateTexture(
+            renderer: Renderer, format: u32, access: c_int, width: u32, height: u32,
+        ) -> Texture;
+        unsafe fn SDL_UpdateTexture(texture: Texture, area: Opaque, pixels: *const u8, pitch: u32) -> c_int;
+        unsafe fn SDL_DestroyTexture(texture: Texture);
+        unsafe fn SDL_RenderCopy(renderer: Renderer, texture: Texture, from: Opaque, to: Opaque) -> c_int;
+        safe fn SDL_RenderPresent(renderer: Renderer);
+        unsafe fn SDL_CreateRGBSurfaceWithFormatFrom(
+            pixels: *const u32, width: u32, height: u32, bits: c_int, pitch: u32, format: u32,
+        ) -> Surface;
+        unsafe fn SDL_FreeSurface(surface: Surface);
+        safe fn SDL_CreateColorCursor(surface: Surface, x: u32, y: u32) -> Opaque;
+        safe fn SDL_GetDefaultCursor() -> Opaque;
+        unsafe fn SDL_SetCursor(cursor: Opaque);
+        unsafe fn SDL_FreeCursor(cursor: Opaque);
+    }
+}
+
+struct Desktop {
+    game: UnixStream,
+    slots: PictureSlots,
+    title: CString,
+    window: Window,
+    renderer: Renderer,
+    /// The last picture.
+    texture: Option<(Texture, Size)>,
+    /// The window's size as the game knows it.
+    size: Size,
+    is_resizable: bool,
+    cursor: Opaque,
+}
+
+/// Shows the game until it ends. The host has started this process with the listener as its input.
+pub fn run(folder: &Folder) -> ! {
+    const VIDEO: u32 = 0x20;
+    let Some(library) = Library::load(c"libSDL2-2.0.so.0") else {
+        os::die(
+            "live play of this game needs SDL2 for its window: install the package libsdl2-2.0-0 \
+             (Debian, Ubuntu) or sdl2-compat (Fedora, Arch)",
+        );
+    };
+    sdl::Table::adopt(library);
+    for hint in
+        [c"SDL_NO_SIGNAL_HANDLERS", c"SDL_MOUSE_FOCUS_CLICKTHROUGH", c"SDL_RENDER_SCALE_QUALITY"]
+    {
+        api::SDL_SetHintWithPriority(hint.into(), c"1".into(), 0);
+    }
+    if !api::SDL_InitSubSystem(VIDEO).is_ok() {
+        os::die(format_args!("cannot open a window: {}", last_error()));
+    }
+    // The game has ended, and that is the host's to report.
+    show(folder).ok();
+    std::process::exit(0)
+}
+
+fn last_error() -> String {
+    String::from_utf8_lossy(c::SDL_GetError().bytes()).into()
+}
+
+extern "C" fn filter(_: Opaque, event: EventPointer) -> Flag {
+    player::note(event);
+    true.into()
+}
+
+fn show(folder: &Folder) -> io::Result<()> {
+    let (game, _) = UnixListener::from(io::stdin().as_fd().try_clone_to_owned()?).accept()?;
+    let (sender, messages) = mpsc::channel();
+    let mut reader = BufReader::new(game.try_clone()?);
+    std::thread::spawn(move || {
+        let next = || read_message::<ToDesktop>(&mut reader, &mut Vec::new()).ok().flatten();
+        std::iter::from_fn(next).try_for_each(|message| sender.send(message))
+    });
+    let mut desktop = Desktop {
+        game,
+        slots: PictureSlots::new(folder.desktop()),
+        title: CString::default(),
+        window: Window::NULL,
+        renderer: Renderer::NULL,
+        texture: None,
+        size: Size::new(0, 0),
+        is_resizable: false,
+        cursor: Opaque::NULL,
+    };
+    player::install_filter(filter);
+    // Pads that are there from the start come with the game's first frame.
+    let mut first = Vec::new();
+    desktop
+        .poll()
+        .into_iter()
+        .for_each(|event| write_message(&FromDesktop::Event(event), &mut first));
+    let mut ready = Vec::new();
+    write_message(&FromDesktop::Ready, &mut ready);
+    desktop.game.write_all(&[ready, first].concat())?;
+    loop {
+        match messages.recv_timeout(POLL) {
+            Ok(message) => desktop.apply(message)?,
+            Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) => return Ok(()),
+        }
+        for event in desktop.poll() {
+            desktop.send(&FromDesktop::Event(event))?;
+        }
+    }
+}
+
+impl Desktop {
+    fn send(&mut self, message: &FromDesktop) -> io::Result<()> {
+        let mut bytes = Vec::new();
+        write_message(message, &mut bytes);
+        self.game.write_all(&bytes)
+    }
+
+    fn poll(&mut self) -> Vec<Event> {
+        const WINDOW_EVENT: u32 = 0x200;
+        let mut events = player::poll_desktop(filter, (i32::MIN, i32::MIN));
+        // SAFETY: with no place for events, it only counts them.
+        let changed =
+            unsafe { api::SDL_PeepEvents(EventPointer::NULL, 1, 1, WINDOW_EVENT, WINDOW_EVENT) }
+                > 0;
+        api::SDL_FlushEvents(0, sdl::kind::LAST);
+        player::poll_pads(&mut events);
+        let Some((_, picture)) = self.texture else { return events };
+        let size = api::window_size(self.window);
+        if self.is_resizable && size.is_valid() && std::mem::replace(&mut self.size, size) != size {
+            events.push(Event::Window(Change::Resize(size)));
+        }
+        // A desktop may give the window a size that the game does not have.
+        let scale = |at: i32, to: u32, from: u32| {
+            (i64::from(at) * i64::from(to) / i64::from(from.max(1))) as i32
+        };
+        for event in &mut events {
+            if let Event::MouseMove(MouseMove { x, y, .. }) = event {
+                (*x, *y) =
+                    (scale(*x, picture.width, size.width), scale(*y, picture.height, size.height));
+            }
+        }
+        if changed {
+            self.draw();
+        }
+        events
+    }
+
+    fn apply(&mut self, message: ToDesktop) -> io::Result<()> {
+        match message {
+            ToDesktop::Title(title) => {
+                self.title = CString::new(title.as_bytes()).unwrap_or_default();
+                c::SDL_SetWindowTitle(self.window, self.title.as_c_str().into());
+            }
+            ToDesktop::Size(size, is_resizable) => self.resize(size, is_resizable),
+            ToDesktop::Picture(layout) => {
+                self.upload(layout)?;
+                self.send(&FromDesktop::Release)?;
+                self.draw();
+            }
+            ToDesktop::Samples(rate, samples) => {
+                if let Some(notice) = speaker::play(rate, &samples) {
+                    self.send(&FromDesktop::Notice(notice.into()))?;
+                }
+            }
+            ToDesktop::Cursor(image) => self.set_cursor(image),
+            ToDesktop::Capture(captured) => _ = c::SDL_SetRelativeMouseMode(captured.into()),
+        }
+        Ok(())
+    }
+
+    fn resize(&mut self, size @ Size { width, height }: Size, is_resizable: bool) {
+        const CENTRED: c_int = 0x2fff_0000;
+        const RESIZABLE: u32 = 0x20;
+        (self.size, self.is_resizable) = (size, is_resizable);
+        if !self.window.is_null() {
+            c::SDL_SetWindowResizable(self.window, is_resizable.into());
+            return api::SDL_SetWindowSize(self.window, width, height);
+        }
+        let (title, flags) =
+            (self.title.as_c_str().into(), if is_resizable { RESIZABLE } else { 0 });
+        self.window = api2::SDL_CreateWindow(title, CENTRED, CENTRED, width, height, flags);
+        self.renderer = api2::SDL_CreateRenderer(self.window, -1, 0);
+        if self.renderer.is_null() {
+            os::die(format_args!("cannot open a window: {}", last_error()));
+        }
+    }
+
+    fn upload(&mut self, layout @ Layout { size, stride, .. }: Layout) -> io::Result<()> {
+        const STREAMING: c_int = 1;
+        if let Some((old, _)) = self.texture.take_if(|texture| texture.1 != size) {
+            // SAFETY: nothing else has it.
+            unsafe { c::SDL_DestroyTexture(old) };
+        }
+        let new = || {
+            (
+                c::SDL_CreateTexture(self.renderer, XRGB8888, STREAMING, size.width, size.height),
+                size,
+            )
+        };
+        let (texture, _) = *self.texture.get_or_insert_with(new);
+        // SAFETY: the slot has the whole picture, which is of the texture's size.
+        unsafe {
+            c::SDL_UpdateTexture(texture, Opaque::NULL, self.slots.next(&layout)?.as_ptr(), stride)
+        };
+        Ok(())
+    }
+
+    fn draw(&self) {
+        if let Some((texture, _)) = self.texture {
+            // SAFETY: null means all of each.
+            unsafe { c::SDL_RenderCopy(self.renderer, texture, Opaque::NULL, Opaque::NULL) };
+            c::SDL_RenderPresent(self.renderer);
+        }
+    }
+
+    fn set_cursor(&mut self, image: Option<CursorImage>) {
+        const ARGB8888: u32 = 0x1636_2004;
+        // SAFETY: the image has its pixels, the cursor copies the surface, and the old cursor is no
+        // longer in use when it is freed.
+        unsafe {
+            let new = image.map_or(
+                Opaque::NULL,
+                |CursorImage { size: Size { width, height }, x, y, pixels }| {
+                    let surface = c::SDL_CreateRGBSurfaceWithFormatFrom(
+                        pixels.as_ptr(),
+                        width,
+                        height,
+                        32,
+                        4 * width,
+                        ARGB8888,
+                    );
+                    let cursor = c::SDL_CreateColorCursor(surface, x, y);
+                    c::SDL_FreeSurface(surface);
+                    cursor
+                },
+            );
+            c::SDL_SetCursor(if new.is_null() { c::SDL_GetDefaultCursor() } else { new });
+            c::SDL_FreeCursor(std::mem::replace(&mut self.cursor, new));
+        }
+    }
+}

@@ -1,0 +1,81 @@
+//! Which display a call leads to. A game that calls X gets the private server. Only SDL, in live
+//! play, gets the user's desktop. The environment stays as it is, and is only shown differently, so
+//! that a program that needs no hook, such as a game with the SDK, finds its desktop.
+
+use super::x11::graphics;
+use crate::os::{self, Caller, Text};
+use retake_hook_core::thread::{self, Behalf, Role};
+use std::ffi::CStr;
+use std::sync::atomic::{AtomicU8, Ordering::SeqCst};
+
+/// No server has this number. Whichever one a game names, it gets the private one.
+pub const DISPLAY: &CStr = c":7355";
+
+/// What the game finds in the environment, so that it looks for no Wayland, bus or input method.
+const PRIVATE: [(&CStr, Option<&CStr>); 12] = [
+    (c"DISPLAY", Some(DISPLAY)),
+    (c"WAYLAND_DISPLAY", None),
+    (c"WAYLAND_SOCKET", None),
+    (c"XDG_SESSION_TYPE", Some(c"x11")),
+    (c"XDG_CURRENT_DESKTOP", None),
+    (c"GDK_BACKEND", Some(c"x11")),
+    (c"QT_QPA_PLATFORM", Some(c"xcb")),
+    (c"DBUS_SESSION_BUS_ADDRESS", Some(c"unix:path=/dev/null/none")),
+    (c"SESSION_MANAGER", None),
+    (c"XMODIFIERS", None),
+    (c"GTK_IM_MODULE", None),
+    (c"QT_IM_MODULE", None),
+];
+
+/// Where the game's window is.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Route {
+    /// It has none yet.
+    Unknown,
+    /// It is SDL's: on the desktop in live play, and otherwise nowhere.
+    Sdl,
+    /// It is SDL's, on the private server, because the game needs X or Vulkan.
+    SdlOnServer,
+    /// The game made it through X.
+    Server,
+}
+
+static ROUTE: AtomicU8 = AtomicU8::new(0);
+
+pub fn route() -> Route {
+    [Route::Unknown, Route::Sdl, Route::SdlOnServer, Route::Server][usize::from(ROUTE.load(SeqCst))]
+}
+
+pub fn set(route: Route) {
+    ROUTE.store(route as u8, SeqCst);
+}
+
+/// Whether the calling thread is kept from the user's desktop.
+pub fn is_private() -> bool {
+    let Some(core) = os::game_or_its_fork().filter(|core| core.rules.private_display) else {
+        return false;
+    };
+    let is_game = thread::role() != Role::Foreign && thread::behalf() != Behalf::System;
+    match route() {
+        Route::Unknown => is_game,
+        Route::Sdl => is_game && !core.settings.live,
+        Route::SdlOnServer | Route::Server => true,
+    }
+}
+
+fn look_up(caller: Caller, name: Text, real: impl FnOnce() -> Text<'static>) -> Text<'static> {
+    let Some((_, shown)) = PRIVATE.iter().find(|it| Some(it.0) == name.get()) else {
+        return name.get().and_then(graphics::variable).map_or_else(real, Text::from);
+    };
+    // Asking whose call it is may show that the game has the SDK.
+    os::is_game(caller);
+    if is_private() { shown.map(Text::from).unwrap_or_default() } else { real() }
+}
+
+with_caller! {
+    real, caller;
+
+    fn getenv | secure_getenv(name: Text) -> Text<'static> {
+        look_up(caller, name, real)
+    }
+}

@@ -1,5 +1,6 @@
 //! Unmodified games, through the hook.
 
+mod alsa;
 mod doctor;
 mod doom;
 mod faults;

@@ -19,6 +19,10 @@ pub struct Rules {
     pub private_display: bool,
     /// The check of OpenGL takes in instances, uniforms and viewports too.
     pub wide_gl_hash: bool,
+    /// A game that goes to ALSA or to the gamepads' files finds the hook's devices there.
+    pub private_devices: bool,
+    /// Surround sound is folded down to stereo by side. Otherwise it goes to both sides alike.
+    pub fold_by_side: bool,
 }
 
 const VERSIONS: [Rules; 2] = [
@@ -29,6 +33,8 @@ const VERSIONS: [Rules; 2] = [
         own_heap: false,
         private_display: false,
         wide_gl_hash: false,
+        private_devices: false,
+        fold_by_side: false,
     },
     Rules {
         one_sdl2: true,
@@ -37,6 +43,8 @@ const VERSIONS: [Rules; 2] = [
         own_heap: true,
         private_display: true,
         wide_gl_hash: true,
+        private_devices: true,
+        fold_by_side: true,
     },
 ];
 

@@ -45,6 +45,11 @@ impl Core {
         }
     }
 
+    /// Notes that the calling thread has got something done, and so is not in a busy-wait.
+    pub fn note_progress(&self) {
+        LOOKS_SINCE_SLEEP.set(0);
+    }
+
     /// The clock, as the game reads it.
     pub fn read_clock(&self) -> &crate::Clock {
         self.idle();

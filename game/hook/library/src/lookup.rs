@@ -10,7 +10,8 @@ use std::sync::atomic::{AtomicPtr, Ordering::Relaxed};
 type Dlsym = unsafe extern "C" fn(Opaque, Text) -> Option<Address>;
 
 /// What a game gets in place of a library's own function, besides OpenGL's.
-const FOR_GAMES: &[&[StandIn]] = &[gfx::contexts::STAND_INS, audio::openal::STAND_INS];
+const FOR_GAMES: &[&[StandIn]] =
+    &[gfx::contexts::STAND_INS, audio::openal::STAND_INS, audio::alsa::STAND_INS];
 /// What SDL gets too, since it only passes these on to the game or presents with them.
 const FOR_ALL_BUT_DRIVERS: &[&[StandIn]] = &[gfx::vulkan::STAND_INS, gfx::vulkan::draws::STAND_INS];
 

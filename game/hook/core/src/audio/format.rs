@@ -1,5 +1,7 @@
 //! Sample formats.
 
+use crate::Rules;
+
 const FLOAT: u16 = 0x100;
 const BIG_ENDIAN: u16 = 0x1000;
 const SIGNED: u16 = 0x8000;
@@ -36,6 +38,8 @@ pub struct Format {
 impl Format {
     /// Signed, in 16 bits.
     pub const S16: u16 = SIGNED | 16;
+    /// Signed, in 32 bits.
+    pub const S32: u16 = SIGNED | 32;
     /// Floating point, in 32 bits.
     pub const F32: u16 = SIGNED | FLOAT | 32;
 
@@ -58,8 +62,12 @@ impl Format {
         if self.encoding & SIGNED == 0 { 0x80 } else { 0 }
     }
 
-    /// To stereo. Any channels after the first two go to both sides at half their level.
-    pub fn decode(self, bytes: &[u8], out: &mut [f32]) {
+    /// To stereo. Under the first rules, any channels after the first two go to both sides at half
+    /// their level.
+    pub fn decode(self, rules: Rules, bytes: &[u8], out: &mut [f32]) {
+        if rules.fold_by_side && self.channels > 2 {
+            return out.iter_mut().zip(self.to_channels(bytes, 2)).for_each(|(out, it)| *out = it);
+        }
         if self.encoding == Self::S16 && self.channels == 2 {
             let samples = bytes.as_chunks().0.iter().map(|&bytes| i16::from_le_bytes(bytes));
             return out
@@ -151,11 +159,22 @@ fn every_encoding_of_a_half_and_minus_a_half_decodes_alike_and_encodes_back() {
         (SIGNED | 32, &[0, 0, 0, 0x40, 0, 0, 0, 0xc0]),
         (Format::F32, &[0, 0, 0, 0x3f, 0, 0, 0, 0xbf]),
     ];
+    let rules = Rules::of(1).unwrap();
     for (encoding, bytes) in encodings {
         let (mut stereo, mut mono) = ([0.0; 2], [0.0; 4]);
-        Format { encoding, channels: 2 }.decode(bytes, &mut stereo);
-        Format { encoding, channels: 1 }.decode(bytes, &mut mono);
+        Format { encoding, channels: 2 }.decode(rules, bytes, &mut stereo);
+        Format { encoding, channels: 1 }.decode(rules, bytes, &mut mono);
         assert_eq!((stereo, mono), ([0.5, -0.5], [0.5, 0.5, -0.5, -0.5]), "{encoding:#x}");
         assert!(Format { encoding, channels: 2 }.encode(&stereo).eq(bytes.iter().copied()));
+    }
+}
+
+#[test]
+fn the_rear_left_stays_on_the_left_except_in_the_first_takes() {
+    let rear_left = [0.0f32, 0.0, 0.0, 0.0, 1.0, 0.0];
+    for (behaviour, right) in [(1, [0.5; 2]), (2, [std::f32::consts::FRAC_1_SQRT_2, 0.0])] {
+        let (format, mut out) = (Format { encoding: Format::F32, channels: 6 }, [0.0; 2]);
+        format.decode(Rules::of(behaviour).unwrap(), bytemuck::cast_slice(&rear_left), &mut out);
+        assert_eq!(out, right);
     }
 }

@@ -3,9 +3,11 @@
 
 mod convert;
 mod format;
+mod playback;
 
 pub use convert::{Converter, Spec};
 pub use format::Format;
+pub use playback::{Phase, Playback};
 
 use crate::Lock;
 use retake_events::{Frame, Rate, SampleRate};

@@ -1,5 +1,6 @@
 //! The libraries that a game makes its sound with.
 
+pub mod alsa;
 pub mod openal;
 pub mod sdl;
 mod sdl_mixer;

@@ -1,7 +1,8 @@
 //! libc's clocks and sleeps.
 
 use super::c_types::{duration, timespec};
-use super::{Out, active, core, shared_clock, start};
+use super::modules::Owner;
+use super::{Out, active, core, has_private_devices, is_game, shared_clock, start};
 use libc::{CLOCK_REALTIME, CLOCK_REALTIME_COARSE, CLOCK_TAI, clockid_t, time_t, timeval};
 use std::ffi::{c_int, c_uint};
 use std::time::Duration;
@@ -24,13 +25,19 @@ pub fn sleep_on_clock(flags: c_int, time: &libc::timespec) {
     });
 }
 
-interpose! {
-    real;
+with_caller! {
+    real, caller;
 
-    fn [ours] clock_gettime(id: clockid_t, time: Out<libc::timespec>) -> c_int {
+    fn clock_gettime(id: clockid_t, time: Out<libc::timespec>) -> c_int {
+        // libasound stamps a device's status with it.
+        let ours = is_game(caller) || has_private_devices() && caller.owner() == Owner::Client;
         let shown = if ours { Some(read(id)) } else { shared_clock::followed().map(timespec) };
         shown.map(|shown| time.set(shown)).map_or_else(real, |()| 0)
     }
+}
+
+interpose! {
+    real;
 
     fn gettimeofday(time: Out<timeval>, zone: Out<[c_int; 2]>) -> c_int {
         let now = core().read_clock().wall();

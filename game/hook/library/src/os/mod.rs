@@ -16,6 +16,7 @@ mod heap;
 mod kernel_timers;
 pub mod network;
 pub mod shared_clock;
+pub mod sound_servers;
 mod system_calls;
 mod threads;
 
@@ -23,5 +24,6 @@ pub use c_types::{Opaque, Out, Text, fail, items, keeping_errno};
 pub use functions::{Address, StandIn, Symbol, find_stand_in, next, once};
 pub use modules::Caller;
 pub use process::{
-    active, core, die, folder, game_or_its_fork, is_game, is_games_thread, may_be_game, start,
+    active, core, die, folder, game_or_its_fork, has_private_devices, is_game, is_games_thread,
+    may_be_game, start,
 };

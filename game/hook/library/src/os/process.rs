@@ -92,6 +92,11 @@ pub fn may_be_game() -> bool {
     is_games_thread() && thread::behalf() != Behalf::System
 }
 
+/// Whether a call is to find the hook's sound devices and gamepads, and none of the machine's.
+pub fn has_private_devices() -> bool {
+    may_be_game() && core().rules.private_devices
+}
+
 /// Whether a call of libc is the game's.
 pub fn is_game(caller: Caller) -> bool {
     may_be_game()

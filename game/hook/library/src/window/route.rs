@@ -65,7 +65,8 @@ pub fn is_private() -> bool {
 
 fn look_up(caller: Caller, name: Text, real: impl FnOnce() -> Text<'static>) -> Text<'static> {
     let Some((_, shown)) = PRIVATE.iter().find(|it| Some(it.0) == name.get()) else {
-        return name.get().and_then(graphics::variable).map_or_else(real, Text::from);
+        let for_graphics = || name.get().and_then(graphics::variable).map(Text::from);
+        return os::sound_servers::variable(name).or_else(for_graphics).unwrap_or_else(real);
     };
     // Asking whose call it is may show that the game has the SDK.
     os::is_game(caller);

@@ -50,7 +50,7 @@ impl Spec {
             let queued = queue.drain(..bytes.len().min(queue.len()));
             queued.zip(&mut bytes).for_each(|(queued, byte)| *byte = queued);
         }
-        self.format().decode(&bytes, out);
+        self.format().decode(core().rules, &bytes, out);
     }
 }
 

@@ -48,7 +48,7 @@ pub fn effect(chunk: &Chunk) -> Option<File> {
     let file = effects.entry(xxh64(bytes, rate.into())).or_insert_with(|| {
         let instants = bytes.len() / format.bytes();
         let mut samples = vec![0.0; instants * 2];
-        format.decode(bytes, &mut samples);
+        format.decode(core().rules, bytes, &mut samples);
         let length = Duration::from_secs(instants as u64) / rate;
         publish(
             format!("effect-{number}.wav"),

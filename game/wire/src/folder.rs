@@ -93,6 +93,11 @@ impl Folder {
         self.0.join("graphics")
     }
 
+    /// Where a process keeps the files that stand for its gamepads.
+    pub fn devices(&self, process: u32) -> PathBuf {
+        self.0.join(format!("devices-{process}"))
+    }
+
     pub(crate) fn picture(&self, slot: usize) -> PathBuf {
         self.0.join(format!("picture-{slot}"))
     }

@@ -80,8 +80,8 @@ pub struct FrameEnd {
 
 /// Devices that a game reads by itself, such as gamepads' files.
 pub trait Devices: Sync {
-    /// Gives them a frame's input.
-    fn begin_frame(&self, inputs: &[Event]);
+    /// Brings them up to date with [`Core::pads`](crate::Core::pads).
+    fn show_pads(&self);
 }
 
 /// Where the player hears live play.

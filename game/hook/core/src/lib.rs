@@ -66,6 +66,8 @@ pub struct Core {
     pub entropy: Entropy,
     /// The keyboard, mouse and pads as the game sees them.
     pub input: Lock<input::Input>,
+    /// The pads as their files show them, which is at once and not when the game looks for events.
+    pub pads: Lock<input::pads::Pads>,
     /// Which pictures are drawn, and the last one.
     pub pictures: Pictures,
     /// The textures that the game draws on.
@@ -93,6 +95,7 @@ impl Core {
             workers: Workers::default(),
             entropy: Entropy::new(settings.seed),
             input: Lock::default(),
+            pads: Lock::default(),
             pictures: Pictures::new(&settings),
             targets: Lock::default(),
             drawn: DrawHash::default(),

@@ -21,6 +21,8 @@ pub struct Rules {
     pub wide_gl_hash: bool,
     /// A game that goes to ALSA or to the gamepads' files finds the hook's devices there.
     pub private_devices: bool,
+    /// A folder is listed in the order of its names, and not in the disk's.
+    pub sorted_folders: bool,
     /// Surround sound is folded down to stereo by side. Otherwise it goes to both sides alike.
     pub fold_by_side: bool,
 }
@@ -34,6 +36,7 @@ const VERSIONS: [Rules; 2] = [
         private_display: false,
         wide_gl_hash: false,
         private_devices: false,
+        sorted_folders: false,
         fold_by_side: false,
     },
     Rules {
@@ -44,6 +47,7 @@ const VERSIONS: [Rules; 2] = [
         private_display: true,
         wide_gl_hash: true,
         private_devices: true,
+        sorted_folders: true,
         fold_by_side: true,
     },
 ];

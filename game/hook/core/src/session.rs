@@ -1,6 +1,7 @@
 //! The conversation with the host, a frame at a time.
 
 use crate::backend::{FrameEnd, Host};
+use crate::input::Input;
 use crate::{Core, Lock, Target, thread};
 use retake_events::{Event, Frame, Window};
 use retake_wire::{FrameOrders, NoticeKind, Pacer, Report};
@@ -15,6 +16,8 @@ const LEAD_IN: u64 = 8;
 pub struct Session {
     /// Empty before the game joins, and while the main thread is between two frames.
     current: Lock<Option<Current>>,
+    /// Frame 0, if its input has been fetched before the game joined.
+    early: Lock<Option<Current>>,
     joined: AtomicBool,
     frame_end: Lock<Option<Duration>>,
     is_far_from_a_thumbnail: AtomicBool,
@@ -39,17 +42,26 @@ impl Core {
             return;
         }
         thread::as_system(|| {
-            let mut current = Current {
-                host: self.os.connect(),
-                orders: FrameOrders::default(),
-                frame: Frame(0),
-                origin: self.clock.now(),
-                started: Instant::now(),
-                pacer: Pacer::new(self.settings.rate),
-            };
+            let early = self.session.early.lock().take();
+            let mut current = early.unwrap_or_else(|| self.connect());
+            (current.origin, current.started) = (self.clock.now(), Instant::now());
             self.begin_frame(&mut current).unwrap_or_else(|_| self.os.exit());
             *self.session.current.lock() = Some(current);
         });
+    }
+
+    /// Makes this process the game, and plugs in the pads of frame 0 without beginning that frame.
+    /// The rest of its input waits for a window.
+    pub fn plug_in_first_pads(&self) {
+        let mut early = self.session.early.lock();
+        if self.session.joined.load(Relaxed) || early.is_some() {
+            return;
+        }
+        for event in &early.insert(thread::as_system(|| self.connect())).orders.inputs {
+            if matches!(event, Event::Pad(pad) if pad.connected) {
+                self.pads.lock().apply(event, &mut Vec::new());
+            }
+        }
     }
 
     /// When this frame ends, if the game has joined.
@@ -93,11 +105,26 @@ impl Core {
         self.mix(current.frame);
         self.end_frame(&mut current).unwrap_or_else(|_| self.os.exit());
         current.frame = current.frame.next();
+        self.fetch_input(&mut current).unwrap_or_else(|_| self.os.exit());
         self.begin_frame(&mut current).unwrap_or_else(|_| self.os.exit());
         *self.session.current.lock() = Some(current);
     }
 
-    fn begin_frame(&self, current: &mut Current) -> io::Result<()> {
+    fn connect(&self) -> Current {
+        let mut current = Current {
+            host: self.os.connect(),
+            orders: FrameOrders::default(),
+            frame: Frame(0),
+            origin: Duration::ZERO,
+            started: Instant::now(),
+            pacer: Pacer::new(self.settings.rate),
+        };
+        self.fetch_input(&mut current).unwrap_or_else(|_| self.os.exit());
+        current
+    }
+
+    /// From the host and, in live play, from the player.
+    fn fetch_input(&self, current: &mut Current) -> io::Result<()> {
         let Current { host, orders, .. } = current;
         if !host.next_frame(orders)? {
             host.flush()?;
@@ -117,6 +144,11 @@ impl Core {
                 orders.inputs.push(event);
             }
         }
+        Ok(())
+    }
+
+    fn begin_frame(&self, current: &mut Current) -> io::Result<()> {
+        let Current { host, orders, .. } = current;
         host.report(&Report::Begin);
         host.commit()?;
         let end = current.origin + self.settings.rate.time_of(current.frame.next());
@@ -130,12 +162,30 @@ impl Core {
 
     fn deliver(&self, inputs: &[Event]) {
         self.backends.display.get().inspect(|display| display.begin_frame(inputs));
-        self.backends.devices.get().inspect(|devices| devices.begin_frame(inputs));
+        self.move_pads(inputs);
         let Some(window) = self.backends.window.get() else { return };
         for event in inputs {
             match event {
                 Event::Window(Window::Resize(size)) => window.resize(*size),
                 _ => self.input.lock().receive(event),
+            }
+        }
+    }
+
+    /// One event at a time, so that a press and its release in one frame are both seen.
+    fn move_pads(&self, inputs: &[Event]) {
+        let show = || self.backends.devices.get().map(|devices| devices.show_pads());
+        // A game whose window is not SDL's may start SDL later, for its pads alone.
+        let sdl_may_come = self.rules.private_devices && self.backends.window.get().is_none();
+        show();
+        for event in inputs {
+            if matches!(event, Event::Pad(_) | Event::PadButton(_) | Event::PadAxis(_)) {
+                self.pads.lock().apply(event, &mut Vec::new());
+                if sdl_may_come {
+                    let Input { pads, messages, .. } = &mut *self.input.lock();
+                    pads.apply(event, messages);
+                }
+                show();
             }
         }
     }

@@ -1,6 +1,7 @@
 //! `dlsym`, by which many engines get OpenGL, Vulkan and their sound library. The loader binds only
 //! the names that a program is linked with, so these would pass the hook by.
 
+use crate::os::gamepads::udev;
 use crate::os::modules::Owner;
 use crate::os::{self, Address, Caller, Opaque, StandIn, Text};
 use crate::{audio, gfx};
@@ -10,8 +11,16 @@ use std::sync::atomic::{AtomicPtr, Ordering::Relaxed};
 type Dlsym = unsafe extern "C" fn(Opaque, Text) -> Option<Address>;
 
 /// What a game gets in place of a library's own function, besides OpenGL's.
-const FOR_GAMES: &[&[StandIn]] =
-    &[gfx::contexts::STAND_INS, audio::openal::STAND_INS, audio::alsa::STAND_INS];
+const FOR_GAMES: &[&[StandIn]] = &[
+    gfx::contexts::STAND_INS,
+    audio::openal::STAND_INS,
+    audio::alsa::STAND_INS,
+    os::gamepads::requests::STAND_INS,
+    udev::devices::STAND_INS,
+    udev::enumerations::STAND_INS,
+    udev::lists::STAND_INS,
+    udev::monitors::STAND_INS,
+];
 /// What SDL gets too, since it only passes these on to the game or presents with them.
 const FOR_ALL_BUT_DRIVERS: &[&[StandIn]] = &[gfx::vulkan::STAND_INS, gfx::vulkan::draws::STAND_INS];
 

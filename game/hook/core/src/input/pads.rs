@@ -57,7 +57,7 @@ impl Pads {
         self.connected.iter_mut().find(|pad| pad.id == id)
     }
 
-    pub(super) fn apply(&mut self, event: &Event, out: &mut Vec<Message>) {
+    pub(crate) fn apply(&mut self, event: &Event, out: &mut Vec<Message>) {
         match *event {
             Event::Pad(pad) if pad.connected => _ = self.connect(pad.pad, out),
             Event::Pad(gone) => {

@@ -44,7 +44,11 @@ fn virtual_process_id() -> Option<c_int> {
         let x11 = core().rules.private_display;
         modules::any(|it| it.is_named(&["libSDL"]) || x11 && it.is_named(&["libX11.", "libxcb."]))
     });
-    is_game.then(|| PROCESS_IDS + (core().settings.seed % PROCESS_IDS as u64) as c_int)
+    is_game.then(games_process_id)
+}
+
+pub fn games_process_id() -> c_int {
+    PROCESS_IDS + (core().settings.seed % PROCESS_IDS as u64) as c_int
 }
 
 /// libc has one generator, and a driver must not draw from the game's.

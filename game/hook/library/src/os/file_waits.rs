@@ -308,7 +308,7 @@ with_caller! {
         if kind_of(file) != Kind::Other && super::is_game(caller) {
             before_read(file);
         }
-        real()
+        super::gamepads::after_read(file, real())
     }
 
     fn write(file: c_int, bytes: Opaque, length: usize) -> isize {

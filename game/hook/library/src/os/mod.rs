@@ -12,11 +12,15 @@ pub mod descriptors;
 mod entropy;
 mod file_waits;
 mod files;
+pub mod gamepads;
 mod heap;
 mod kernel_timers;
+mod listings;
 pub mod network;
+mod paths;
 pub mod shared_clock;
 pub mod sound_servers;
+mod status;
 mod system_calls;
 mod threads;
 

@@ -106,6 +106,9 @@ pub fn any(mut test: impl FnMut(&Module) -> bool) -> bool {
 }
 
 impl Caller {
+    /// No module has this address, so it counts as the game's.
+    pub const GAME: Self = Self(f64::from_bits(1 << 47));
+
     pub fn at(address: usize) -> Self {
         Self(f64::from_bits(address as u64))
     }

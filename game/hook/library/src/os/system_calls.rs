@@ -5,6 +5,7 @@ use super::c_types::duration;
 use super::descriptors::{Kind, kind_of, mark};
 use super::modules::{self, Module, Owner};
 use super::{Caller, Opaque, Out, active, core, entropy, file_waits, kernel_timers, threads};
+use super::{files, gamepads};
 use libc::{REG_R8, REG_R9, REG_R10, REG_RAX, REG_RDI, REG_RDX, REG_RIP, REG_RSI, SIGSYS};
 use libc::{sigset_t, timespec};
 use std::ffi::{c_int, c_long, c_void};
@@ -91,8 +92,12 @@ unsafe fn dispatch(number: c_long, arguments: [usize; 6]) -> c_long {
             }
             libc::SYS_read => {
                 file_waits::before_read(file);
-                real()
+                gamepads::after_read(file, real() as isize) as c_long
             }
+            libc::SYS_ioctl => {
+                gamepads::requests::answer(file, b as _, c as _).map_or_else(real, c_long::from)
+            }
+            _ if files::takes_path(number) => files::call_with_path(number, arguments),
             libc::SYS_write | libc::SYS_writev | libc::SYS_sendmsg | libc::SYS_sendto => {
                 after(real(), &|| file_waits::after_write(file))
             }

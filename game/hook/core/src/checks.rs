@@ -1,6 +1,8 @@
 //! A hash of what the game asks to have drawn. Unlike a hash of pixels, it is the same on every
 //! renderer, and when nothing is drawn at all.
 
+use crate::Lock;
+use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use xxhash_rust::xxh64::xxh64;
 
@@ -18,6 +20,8 @@ pub struct DrawHash {
     images: AtomicU64,
     frames: AtomicUsize,
     read_back: AtomicBool,
+    /// The state that holds, and the sum of its values.
+    settings: Lock<(BTreeMap<u64, u64>, u64)>,
 }
 
 impl DrawHash {
@@ -36,6 +40,17 @@ impl DrawHash {
     /// Adds a list, such as a rectangle, a matrix or many points.
     pub fn list<T: bytemuck::NoUninit>(&self, items: &[T]) {
         self.word(xxh64(bytemuck::cast_slice(items), 0));
+    }
+
+    /// Changes a piece of state, such as a viewport.
+    pub fn set(&self, slot: u64, value: u64) {
+        let (values, sum) = &mut *self.settings.lock();
+        *sum = sum.wrapping_add(value).wrapping_sub(values.insert(slot, value).unwrap_or(0));
+    }
+
+    /// Adds the state that holds, however it came about.
+    pub fn add_settings(&self) {
+        self.word(self.settings.lock().1);
     }
 
     /// Adds an image of which `row` gives each row, and gives the image's own hash if it counts.
@@ -85,4 +100,24 @@ impl DrawHash {
         self.frames.fetch_add(usize::from(hash != 0), Relaxed);
         (hash != 0).then_some(hash)
     }
+}
+
+/// A hash of the floating-point numbers at these offsets, in any order. Zeros add nothing, so an
+/// array may have any length.
+pub fn hash_numbers(bytes: &[u8], offsets: &[usize]) -> u64 {
+    let numbers = offsets.iter().filter_map(|&at| Some((at, bytes.get(at..at + 4)?)));
+    let numbers = numbers.filter(|(_, number)| *number != [0; 4]);
+    numbers.fold(0, |sum, (at, number)| sum.wrapping_add(xxh64(number, at as u64)))
+}
+
+#[test]
+fn only_the_state_that_holds_counts() {
+    let hash = |changes: &[(u64, u64)]| {
+        let drawn = DrawHash::default();
+        changes.iter().for_each(|&(slot, value)| drawn.set(slot, value));
+        drawn.add_settings();
+        drawn.end_frame()
+    };
+    assert_eq!(hash(&[(1, 10), (2, 20)]), hash(&[(2, 99), (2, 20), (1, 10)]));
+    assert_ne!(hash(&[(1, 10), (2, 20)]), hash(&[(1, 10), (2, 21)]));
 }

@@ -32,7 +32,7 @@ mod timers;
 mod waits;
 mod workers;
 
-pub use checks::DrawHash;
+pub use checks::{DrawHash, hash_numbers};
 pub use clock::Clock;
 pub use entropy::Entropy;
 pub use lock::Lock;

@@ -49,6 +49,17 @@ functions! {
     safe fn glGetVertexAttribiv(index: u32, name: u32, values: &mut [u32; 4]);
     safe fn glGetVertexAttribPointerv(index: u32, name: u32, pointer: Out<usize>);
     safe fn glGetBufferParameteriv(target: u32, name: u32, value: Out<u32>);
+    safe fn glGetProgramiv(program: u32, name: u32, values: &mut [u32; 4]);
+    /// The hook asks only for facts that are one number.
+    safe fn glGetActiveUniformBlockiv(program: u32, block: u32, name: u32, value: Out<u32>);
+    /// The hook asks about one member at a time.
+    safe fn glGetActiveUniformsiv(program: u32, one: i32, member: &u32, name: u32, value: Out<u32>);
+    safe fn glGetActiveUniform(
+        program: u32, member: u32, room: i32, length: Out<i32>, count: &mut i32, kind: &mut u32,
+        name: &mut [u8; 128],
+    );
+    safe fn glMapBufferRange(target: u32, start: usize, length: usize, access: u32) -> *const u8;
+    unsafe fn glUnmapBuffer(target: u32) -> u8;
     safe fn glBindFramebuffer(target: u32, framebuffer: u32);
     safe fn glBindBuffer(target: u32, buffer: u32);
     safe fn glPixelStorei(name: u32, value: u32);
@@ -65,7 +76,17 @@ pub fn integer(name: u32) -> u32 {
     values[0]
 }
 
-pub fn is_embedded() -> bool {
+fn version() -> &'static [u8] {
     const VERSION: u32 = 0x1f02;
-    glGetString(VERSION).bytes().starts_with(b"OpenGL ES")
+    glGetString(VERSION).bytes()
+}
+
+pub fn is_embedded() -> bool {
+    version().starts_with(b"OpenGL ES")
+}
+
+/// Whether it is OpenGL 3.3, OpenGL ES 3 or later. Asking an older one about them is an error, which
+/// the game would find.
+pub fn has_instances() -> bool {
+    version().strip_prefix(b"OpenGL ES ").map_or(version() >= &b"3.3"[..], |it| it >= &b"3"[..])
 }

@@ -2,7 +2,8 @@
 
 use super::api::{READ_FRAMEBUFFER, driver};
 use super::discard::{self, prepare_to_draw};
-use super::{textures, uploads, vertices};
+use super::names::{LISTS, TEXTURES};
+use super::{hash_state, is_hashed, uploads, vertices};
 use crate::gfx::Hashed;
 use crate::os::{Opaque, active, core, items, may_be_game};
 
@@ -27,10 +28,16 @@ fn draw_instances(count: i32, hash: impl FnOnce(), real: impl FnOnce()) {
 /// For a call that cannot be left out, as others depend on it.
 fn draw_or_discard(real: impl FnOnce()) {
     if may_be_game() {
-        textures::hash_bound();
+        hash_state();
         prepare_to_draw();
     }
     real();
+}
+
+fn hash_words(words: &[u32]) {
+    if is_hashed() {
+        core().drawn.list(words);
+    }
 }
 
 macro_rules! hashed {
@@ -82,10 +89,11 @@ hashed! {
     }
 
     fn glClear(buffers: u32) {
-        draw(|| (), real);
+        draw(|| if is_hashed() { core().drawn.add_settings() }, real);
     }
 
     fn glDrawArrays(mode: u32, first: u32, count: i32) {
+        hash_words(&[mode]);
         // SAFETY: these are the call's own arguments.
         draw(|| unsafe { vertices::hash_range(first, count) }, real);
     }
@@ -96,6 +104,7 @@ hashed! {
     }
 
     fn glDrawElements(mode: u32, count: i32, kind: u32, indices: usize) {
+        hash_words(&[mode]);
         // SAFETY: these are the call's own arguments.
         draw(|| unsafe { vertices::hash_indexed(count, kind, indices, 0) }, real);
     }
@@ -115,23 +124,74 @@ hashed! {
         draw(|| unsafe { vertices::hash_indexed(count, kind, indices, 0) }, real);
     }
 
-    fn glBegin | glCallList(what: u32) {
+    fn glDrawElementsInstancedBaseVertex(
+        mode: u32, count: i32, kind: u32, indices: usize, instances: i32, base: u32
+    ) {
+        if !is_hashed() {
+            return real();
+        }
+        // SAFETY: these are the call's own arguments.
+        draw_instances(instances, || unsafe { vertices::hash_indexed(count, kind, indices, base) }, real);
+    }
+
+    fn glBegin(mode: u32) {
+        hash_words(&[mode]);
         draw_or_discard(real);
     }
 
-    fn glCallLists(count: i32, kind: u32, lists: Opaque) {
+    fn glCallList(list: u32) {
+        if is_hashed() {
+            LISTS.lock().hash_name(list);
+        }
         draw_or_discard(real);
     }
 
-    fn glDrawPixels(width: i32, height: i32, format: u32, kind: u32, pixels: Opaque) {
+    fn glCallLists(count: i32, kind: u32, lists: *const u8) {
+        if is_hashed() {
+            // SAFETY: these are the call's own arguments.
+            let offsets = unsafe { vertices::integers(kind, lists, count) };
+            offsets.for_each(|offset| LISTS.lock().hash(offset));
+        }
         draw_or_discard(real);
     }
 
-    fn glMultiDrawArrays(mode: u32, firsts: Opaque, counts: Opaque, draws: i32) {
+    fn glListBase(base: u32) {
+        LISTS.lock().current = base;
+        real();
+    }
+
+    fn glDeleteLists(first: u32, count: i32) {
+        LISTS.lock().delete((first..=u32::MAX).take(count.clamp(0, 1 << 16) as usize));
+        real();
+    }
+
+    fn glDrawPixels(width: i32, height: i32, format: u32, kind: u32, pixels: *const u8) {
+        if is_hashed() {
+            // SAFETY: these are the call's own arguments.
+            unsafe { uploads::hash_pixels(width, height, format, kind, pixels) };
+        }
         draw_or_discard(real);
     }
 
-    fn glMultiDrawElements(mode: u32, counts: Opaque, kind: u32, indices: Opaque, draws: i32) {
+    fn glMultiDrawArrays(mode: u32, firsts: *const u32, counts: *const i32, draws: i32) {
+        if is_hashed() {
+            // SAFETY: these are the call's own arguments.
+            unsafe {
+                let ranges = items(firsts, draws).iter().zip(items(counts, draws));
+                ranges.for_each(|(&first, &count)| vertices::hash_range(first, count));
+            }
+        }
+        draw_or_discard(real);
+    }
+
+    fn glMultiDrawElements(mode: u32, counts: *const i32, kind: u32, indices: *const usize, draws: i32) {
+        if is_hashed() {
+            // SAFETY: these are the call's own arguments.
+            unsafe {
+                let ranges = items(indices, draws).iter().zip(items(counts, draws));
+                ranges.for_each(|(&start, &count)| vertices::hash_indexed(count, kind, start, 0));
+            }
+        }
         draw_or_discard(real);
     }
 
@@ -141,7 +201,7 @@ hashed! {
 
     fn glBindTexture(target: u32, name: u32) {
         if may_be_game() {
-            textures::bind(name);
+            TEXTURES.lock().current = name;
         }
         real();
     }
@@ -171,7 +231,7 @@ hashed! {
     fn glDeleteTextures(count: i32, names: *const u32) {
         if may_be_game() {
             // SAFETY: the caller has that many.
-            textures::delete(unsafe { items(names, count) });
+            TEXTURES.lock().delete(unsafe { items(names, count) }.iter().copied());
         }
         real();
     }

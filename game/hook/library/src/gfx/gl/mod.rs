@@ -1,20 +1,28 @@
 //! OpenGL, whichever library gave the game its context.
 
 pub mod api;
+mod blocks;
 mod buffers;
 mod calls;
 mod discard;
+mod names;
 mod read;
-mod textures;
-mod uniforms;
+mod settings;
 mod uploads;
+mod values;
 mod vertices;
 
 pub use read::read;
 
-use crate::os::{Address, StandIn, Text, active, find_stand_in};
+use crate::os::{Address, StandIn, Text, active, core, find_stand_in, may_be_game};
 
-pub const STAND_INS: &[&[StandIn]] = &[calls::STAND_INS, uniforms::STAND_INS, buffers::STAND_INS];
+pub const STAND_INS: &[&[StandIn]] = &[
+    calls::STAND_INS,
+    values::STAND_INS,
+    settings::STAND_INS,
+    buffers::STAND_INS,
+    blocks::STAND_INS,
+];
 
 /// What to give a game that looks a function up, where the driver would give `real`.
 pub fn stand_in_for(name: Text, real: Option<Address>) -> Option<Address> {
@@ -25,5 +33,21 @@ pub fn stand_in_for(name: Text, real: Option<Address>) -> Option<Address> {
 /// The game has a new context.
 pub fn begin_context() {
     discard::forget();
-    textures::forget();
+    names::forget();
+    blocks::forget();
+    buffers::forget();
+}
+
+/// Whether a call counts that the first rules left out of the check.
+fn is_hashed() -> bool {
+    may_be_game() && core().rules.wide_gl_hash
+}
+
+/// Hashes what a drawing call draws with.
+fn hash_state() {
+    names::TEXTURES.lock().hash(0);
+    if is_hashed() {
+        names::PROGRAMS.lock().hash_name(blocks::hash_in_use());
+        core().drawn.add_settings();
+    }
 }

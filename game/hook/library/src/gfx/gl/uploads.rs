@@ -2,7 +2,7 @@
 //! All of its calls are then the same in every frame, and would check nothing.
 
 use super::api::{UNSIGNED_BYTE, integer};
-use super::textures;
+use super::names::TEXTURES;
 use crate::gfx::Rows;
 
 /// What is smaller may be a glyph, and how those are packed depends on the driver.
@@ -33,9 +33,17 @@ fn pixel_bytes(format: u32, kind: u32) -> Option<i32> {
 /// # Safety
 /// The arguments are those of a valid `glTexSubImage2D`.
 pub unsafe fn hash(width: i32, height: i32, format: u32, kind: u32, pixels: *const u8) {
+    if i64::from(width) * i64::from(height) >= FEWEST_PIXELS && TEXTURES.lock().is_in_use() {
+        // SAFETY: the caller's promise.
+        unsafe { hash_pixels(width, height, format, kind, pixels) };
+    }
+}
+
+/// # Safety
+/// The driver is about to read these pixels.
+pub unsafe fn hash_pixels(width: i32, height: i32, format: u32, kind: u32, pixels: *const u8) {
     let Some(bytes) = pixel_bytes(format, kind) else { return };
-    let is_picture = i64::from(width) * i64::from(height) >= FEWEST_PIXELS && !pixels.is_null();
-    if !is_picture || !textures::is_in_use() || integer(UNPACK_BUFFER_BINDING) != 0 {
+    if pixels.is_null() || integer(UNPACK_BUFFER_BINDING) != 0 {
         return;
     }
     let [row_length, top, left, alignment] = UNPACKING.map(integer);

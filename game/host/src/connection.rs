@@ -17,6 +17,7 @@ use std::{mem, thread};
 const POLL: Duration = Duration::from_millis(125);
 /// How long a game has to finish its frame after Ctrl-C, or to exit after its last frame.
 const GRACE: Duration = Duration::from_secs(3);
+const LOADING_FRAMES: u32 = 10;
 
 /// A game that has said hello.
 pub struct Connection {
@@ -26,6 +27,8 @@ pub struct Connection {
     /// To a thread that writes, since the game may be writing too, and not reading.
     orders: Sender<Vec<u8>>,
     pictures: PictureSlots,
+    /// How many more frames count as loading, and the patience after that.
+    loading: (u32, Duration),
 }
 
 /// What comes through the socket, and then what the game left in the spool.
@@ -50,8 +53,9 @@ impl Connection {
     /// Starts a game, and waits for it to join.
     pub fn open(game: &GameArgs, settings: &Settings, home: &Home) -> Result<(Self, Hello)> {
         let (mut process, listener) = Process::start(game, settings, home)?;
-        let patience = game.patience(settings.live);
-        let stream = accept(listener, &mut process, game, patience)?;
+        let (usual, patience) =
+            (game.patience(settings.live), game.patience_for_loading(settings.live));
+        let stream = accept(listener, &mut process, game, usual)?;
         stream.set_nonblocking(false)?;
         stream.set_read_timeout(Some(POLL))?;
 
@@ -65,7 +69,9 @@ impl Connection {
         let socket = Watched { stream, process, patience, deadline, cancel, hung: false };
         let reports = Reports { socket, received: 0, spool, rest: None };
         let reports = BufReader::with_capacity(256 << 10, reports);
-        let mut connection = Self { reports, scratch: vec![], unsent: vec![], orders, pictures };
+        let loading = (LOADING_FRAMES, usual);
+        let mut connection =
+            Self { reports, scratch: vec![], unsent: vec![], orders, pictures, loading };
 
         let Some(Report::Hello(hello)) = connection.receive()? else {
             bail!("the game connected, but did not say hello");
@@ -87,7 +93,13 @@ impl Connection {
 
     /// The next report, or `None` when the game has gone or hangs.
     pub fn receive(&mut self) -> Result<Option<Report>> {
-        read_report(&mut self.reports, &mut self.scratch).context("cannot follow the game")
+        let report = read_report(&mut self.reports, &mut self.scratch);
+        if let (Ok(Some(Report::End)), (frames @ 1.., usual)) = (&report, &mut self.loading) {
+            *frames -= 1;
+            let patience = &mut self.reports.get_mut().socket.patience;
+            *patience = if *frames == 0 { *usual.min(patience) } else { *patience };
+        }
+        report.context("cannot follow the game")
     }
 
     /// Lends the picture that the game has just reported.

@@ -14,6 +14,10 @@ pub trait Os: Send + Sync {
     /// Ends the process. The game is in mid-call, where its own handlers are not safe to run.
     fn exit(&self) -> !;
 
+    /// Waits until none of the processes that the game has started is running, and says whether any
+    /// has run since the last call.
+    fn children_have_run(&self) -> bool;
+
     /// Whether the main thread is asleep in the kernel.
     fn main_is_blocked(&self) -> bool;
 }

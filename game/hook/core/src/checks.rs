@@ -102,8 +102,7 @@ impl DrawHash {
     }
 }
 
-/// A hash of the floating-point numbers at these offsets, in any order. Zeros add nothing, so an
-/// array may have any length.
+/// A hash of the floating-point numbers at these offsets, in any order. Zero is as good as no number.
 pub fn hash_numbers(bytes: &[u8], offsets: &[usize]) -> u64 {
     let numbers = offsets.iter().filter_map(|&at| Some((at, bytes.get(at..at + 4)?)));
     let numbers = numbers.filter(|(_, number)| *number != [0; 4]);

@@ -25,6 +25,7 @@ mod pictures;
 mod rules;
 mod scheduler;
 mod session;
+mod signals;
 mod targets;
 pub mod thread;
 mod thumbnail;

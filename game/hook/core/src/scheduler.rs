@@ -20,6 +20,7 @@ const FIRST_CREEP: Duration = Duration::from_micros(20);
 thread_local! {
     static LOOKS_SINCE_SLEEP: Cell<u32> = const { Cell::new(0) };
     static CREPT: Cell<Duration> = const { Cell::new(Duration::ZERO) };
+    static NOTHING_TO_DO_UNTIL: Cell<Duration> = const { Cell::new(Duration::ZERO) };
     static MOVING_CLOCK: Cell<bool> = const { Cell::new(false) };
 }
 
@@ -64,7 +65,13 @@ impl Core {
         if thread::is_main() {
             self.pictures.note_sleep(length);
         }
-        self.pass_until(self.clock.after(length));
+        self.pass_until(self.clock.after(length).max(NOTHING_TO_DO_UNTIL.take()));
+    }
+
+    /// Notes that the calling thread is waiting for something that cannot come before this time. If
+    /// it naps in order to look again, it is spared the looks until then.
+    pub fn expect_nothing_until(&self, time: Duration) {
+        NOTHING_TO_DO_UNTIL.set(if thread::is_main() { Duration::ZERO } else { time });
     }
 
     /// Whether a drawing call is to be carried out. A picture is drawn whole or not at all.
@@ -155,11 +162,14 @@ impl Core {
             }
         }
         self.clock.advance_to(next.unwrap_or_default());
-        if frame_end.is_some_and(|end| end <= self.clock.now()) {
-            self.next_frame();
+        let is_due = |time: Option<Duration>| time.is_some_and(|time| time <= self.clock.now());
+        if frame_end.is_none() || is_due(frame_end) || is_due(self.timers.next()) {
+            if is_due(frame_end) {
+                self.next_frame();
+            }
+            self.timers.run_due(&self.clock);
+            self.settle();
         }
-        self.timers.run_due(&self.clock);
-        self.settle();
         while self.waits.wake_due_worker(self.clock.now()) {
             self.settle();
         }
@@ -177,7 +187,7 @@ impl Waiter<'_> {
     /// Returns `true` when the key is signalled or `done` holds, and `false` at the deadline.
     pub fn wait(self, mut done: impl FnMut() -> bool) -> bool {
         thread::as_system(|| match self.wait.worker {
-            Some(_) => done() || self.park(|| false, std::thread::park_timeout),
+            Some(_) => done() || self.park(|| false, |patience| self.doze(patience)),
             None if MOVING_CLOCK.get() => self.wait_in_callback(done),
             None => {
                 self.core.waits.main_turns.fetch_add(1, SeqCst);
@@ -192,6 +202,12 @@ impl Waiter<'_> {
 
     fn is_due(&self) -> bool {
         self.wait.is_due(self.core.clock.now())
+    }
+
+    /// Only the end of its wait wakes a worker from this, or else its patience.
+    fn doze(&self, patience: Duration) {
+        let doze = || std::thread::park_timeout(patience);
+        self.core.workers.sleep_on([self.wait.own_key(); 2], doze);
     }
 
     fn park(&self, mut done: impl FnMut() -> bool, mut block: impl FnMut(Duration)) -> bool {
@@ -222,7 +238,9 @@ impl Waiter<'_> {
             if self.is_due() {
                 return false;
             }
-            if self.core.advance(&mut done) {
+            if self.core.rules.every_wait && self.core.os.children_have_run() {
+                self.core.settle();
+            } else if self.core.advance(&mut done) {
                 return true;
             }
         }

@@ -1,6 +1,7 @@
 //! The queue of threads that wait in virtual time.
 
 use crate::Lock;
+use crate::signals::SIGNALS;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
@@ -78,10 +79,18 @@ impl Wait {
         self.deadline.is_some_and(|deadline| deadline <= now)
     }
 
+    /// What is signalled as it ends.
+    pub fn own_key(&self) -> Key {
+        Key(std::ptr::from_ref(self).addr())
+    }
+
     /// Ends the wait, if nothing has yet.
     fn end(&self, signalled: bool) -> bool {
         let ended = self.signalled.set(signalled).is_ok();
-        self.worker.iter().filter(|_| ended).for_each(|ring| ring());
+        if let Some(ring) = self.worker.as_ref().filter(|_| ended) {
+            ring();
+            SIGNALS.count(self.own_key());
+        }
         ended
     }
 }

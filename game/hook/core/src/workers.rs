@@ -3,8 +3,9 @@
 //! time, and always ends in the same frame.
 
 use crate::backend::ThreadProbe;
+use crate::signals::{SIGNALS, Sleep, Stamp};
 use crate::thread::{self, Role};
-use crate::{Lock, Outbox};
+use crate::{Key, Lock, Outbox};
 use retake_wire::NoticeKind;
 use std::cell::{Cell, OnceCell};
 use std::sync::Arc;
@@ -19,7 +20,7 @@ const LONGEST_DRIVER_WAIT: Duration = Duration::from_secs(10);
 thread_local! {
     /// A worker's number, from 1.
     static NUMBER: Cell<usize> = const { Cell::new(0) };
-    static DRIVER_CALLS: OnceCell<Arc<AtomicUsize>> = const { OnceCell::new() };
+    static DOINGS: OnceCell<Arc<Doings>> = const { OnceCell::new() };
     static RUNS_LOOP: Cell<bool> = const { Cell::new(false) };
 }
 
@@ -34,14 +35,29 @@ pub struct Workers {
     loop_is_settling: AtomicBool,
 }
 
+/// What a worker tells of itself.
+#[derive(Default)]
+struct Doings {
+    /// How many calls of a driver it is in.
+    driver_calls: AtomicUsize,
+    sleep: Sleep,
+}
+
+fn own_doings() -> Option<Arc<Doings>> {
+    DOINGS.try_with(|doings| doings.get().cloned()).ok().flatten()
+}
+
 struct Worker {
     number: usize,
     probe: Box<dyn ThreadProbe>,
     /// Its CPU time when it was last seen to be blocked.
     rested_at: Duration,
-    /// How many calls of a driver it is in.
-    driver_calls: Arc<AtomicUsize>,
-    /// Since when it has been seen asleep in one.
+    doings: Arc<Doings>,
+    /// As of the last look.
+    stamp: Option<Stamp>,
+    /// That of a wait in which it has been seen asleep.
+    asleep_in: Option<Stamp>,
+    /// Since when it has been seen asleep in a driver.
     stuck_since: Option<Instant>,
     /// Its CPU time at the last look.
     seen_at: Duration,
@@ -63,8 +79,8 @@ impl Workers {
     pub fn enlist(&self, probe: Option<Box<dyn ThreadProbe>>) {
         let number = self.enlisted.fetch_add(1, SeqCst) + 1;
         NUMBER.set(number);
-        let driver_calls = DRIVER_CALLS.with(|calls| calls.get_or_init(Arc::default).clone());
-        let worker = probe.map(|probe| Worker::new(number, probe, driver_calls));
+        let doings = DOINGS.with(|doings| doings.get_or_init(Arc::default).clone());
+        let worker = probe.map(|probe| Worker::new(number, probe, doings));
         self.running.lock().extend(worker);
         thread::assume(Role::Worker);
         self.starting.fetch_sub(1, SeqCst);
@@ -78,11 +94,24 @@ impl Workers {
     /// Runs a driver's work in the real world. A worker that sleeps there is waiting for the
     /// graphics card or the driver's own threads, so it still counts as busy.
     pub fn in_driver<T>(&self, work: impl FnOnce() -> T) -> T {
-        let calls = DRIVER_CALLS.try_with(|calls| calls.get().cloned()).ok().flatten();
-        calls.as_ref().inspect(|calls| _ = calls.fetch_add(1, SeqCst));
+        let doings = own_doings();
+        doings.as_ref().inspect(|it| _ = it.driver_calls.fetch_add(1, SeqCst));
         let result = thread::as_system(work);
-        calls.inspect(|calls| _ = calls.fetch_sub(1, SeqCst));
+        doings.inspect(|it| _ = it.driver_calls.fetch_sub(1, SeqCst));
         result
+    }
+
+    /// Runs a wait that only a [signal](Self::note_signal) of one of these keys can stir.
+    pub fn sleep_on<T>(&self, keys: [Key; 2], wait: impl FnOnce() -> T) -> T {
+        match own_doings() {
+            Some(doings) => doings.sleep.during(keys, wait),
+            None => wait(),
+        }
+    }
+
+    /// Notes that the calling thread is waking those that sleep on a key.
+    pub fn note_signal(&self, key: Key) {
+        SIGNALS.count(key);
     }
 
     /// Whether there are any.
@@ -123,7 +152,9 @@ impl Workers {
         let mut settled = self.starting.load(SeqCst) == 0;
         let mut workers = self.running.lock();
         workers.retain_mut(|worker| {
-            if worker.number == own {
+            worker.stamp = SIGNALS.stamp(&worker.doings.sleep);
+            worker.asleep_in.take_if(|known| Some(*known) != worker.stamp);
+            if worker.number == own || worker.asleep_in.is_some() {
                 return true;
             }
             let (Some(blocked), used) = (worker.probe.is_blocked(), worker.probe.cpu_time()) else {
@@ -147,29 +178,39 @@ impl Workers {
         });
         // The loop's thread naps while it settles, which is not being blocked.
         settled &= !(is_main && self.loop_is_settling.load(SeqCst));
-        settled && workers.iter().all(|it| it.number == own || it.probe.cpu_time() == it.rested_at)
+        let has_not_run = |it: &Worker| match it.asleep_in {
+            Some(stamp) => SIGNALS.stamp(&it.doings.sleep) == Some(stamp),
+            None => it.probe.cpu_time() == it.rested_at,
+        };
+        settled = settled && workers.iter().all(|it| it.number == own || has_not_run(it));
+        // A thread that is still running may have counted a signal that it has yet to give.
+        workers.iter_mut().filter(|_| settled).for_each(|it| it.asleep_in = it.stamp);
+        settled
     }
 }
 
 impl Worker {
-    fn new(number: usize, probe: Box<dyn ThreadProbe>, driver_calls: Arc<AtomicUsize>) -> Self {
+    fn new(number: usize, probe: Box<dyn ThreadProbe>, doings: Arc<Doings>) -> Self {
+        let (rested_at, seen_at) = (Duration::ZERO, Duration::ZERO);
         Self {
             number,
             probe,
-            rested_at: Duration::ZERO,
-            driver_calls,
+            rested_at,
+            doings,
+            stamp: None,
+            asleep_in: None,
             stuck_since: None,
-            seen_at: Duration::ZERO,
+            seen_at,
         }
     }
 
     /// Asked of a worker that is asleep. In the end it may be waiting for the main thread after all.
     fn awaits_driver(&mut self, used: Duration) -> bool {
-        if self.driver_calls.load(SeqCst) == 0 || used != self.seen_at {
+        if self.doings.driver_calls.load(SeqCst) == 0 || used != self.seen_at {
             self.stuck_since = None;
         }
         self.seen_at = used;
-        self.driver_calls.load(SeqCst) > 0
+        self.doings.driver_calls.load(SeqCst) > 0
             && self.stuck_since.get_or_insert_with(Instant::now).elapsed() < LONGEST_DRIVER_WAIT
     }
 }

@@ -20,7 +20,8 @@ use std::time::{Duration, Instant};
 /// The game to run.
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct GameArgs {
-    /// Count the game as hung when a headless frame takes this long [default: 30s]
+    /// Count the game as hung when a headless frame takes this long [default: 30s, and 3:00
+    /// while the game loads]
     #[arg(long, value_name = "T", value_parser = duration)]
     pub timeout: Option<Duration>,
 
@@ -71,6 +72,11 @@ impl GameArgs {
     /// How long a game may be silent. A player can see for themselves that it hangs.
     pub(crate) fn patience(&self, live: bool) -> Duration {
         self.timeout.unwrap_or(if live { Duration::MAX } else { Duration::from_secs(30) })
+    }
+
+    /// The same at its start, when an engine compiles its shaders.
+    pub(crate) fn patience_for_loading(&self, live: bool) -> Duration {
+        self.patience(live).max(self.timeout.unwrap_or(Duration::from_secs(180)))
     }
 
     pub(crate) fn note(&self, message: impl std::fmt::Display) {

@@ -63,9 +63,7 @@ impl Process {
             // A game that is stopped clears nothing up, and copies of it must not meet there.
             .env("TMPDIR", temporary)
             .stdin(Stdio::null());
-        if settings.live {
-            command.envs(shader_caches());
-        }
+        command.envs(shader_caches());
         if game.quiet {
             let output = File::create(folder.0.join(OUTPUT)).with_context(cannot)?;
             command.stdout(output.try_clone()?).stderr(output);
@@ -135,8 +133,8 @@ impl Process {
     }
 }
 
-/// In a new home, Mesa's and NVIDIA's drivers would compile every shader again, and play would
-/// stutter. These variables lead them to a folder that lasts.
+/// In a new home, Mesa's and NVIDIA's drivers would compile every shader again, which takes
+/// seconds. These variables lead them to a folder that lasts.
 fn shader_caches() -> Vec<(&'static str, PathBuf)> {
     let folder = cache_folder().map(|cache| cache.join("shaders"));
     let folder = folder.filter(|folder| fs::create_dir_all(folder).is_ok());

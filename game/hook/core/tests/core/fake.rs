@@ -96,6 +96,10 @@ impl Os for FakeHost {
         panic!("the game was ended")
     }
 
+    fn children_have_run(&self) -> bool {
+        false
+    }
+
     fn main_is_blocked(&self) -> bool {
         false
     }

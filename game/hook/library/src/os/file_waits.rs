@@ -3,7 +3,7 @@
 use super::c_types::{duration, timespec};
 use super::descriptors::{Kind, kind_of, mark};
 use super::modules::Owner;
-use super::{Caller, Opaque, Out, core, kernel_timers, may_be_game, probe};
+use super::{Caller, Opaque, Out, core, kernel_timers, may_be_game};
 use libc::{POLLIN, fd_set, nfds_t, pollfd, timeval};
 use retake_hook_core::thread;
 use std::ffi::{c_int, c_uint};
@@ -88,15 +88,12 @@ fn wait(
         return found;
     }
     let deadline = limit.map(|limit| core.clock.after(limit));
-    let mut done = || {
+    let done = || {
         found = look();
         found != 0
     };
     if thread::is_main() {
-        core.waiter(None, deadline).wait(|| {
-            probe::wait_for_children();
-            done()
-        });
+        core.waiter(None, deadline).wait(done);
         core.pictures.note_sleep(core.clock.now() - started);
     } else if let Some(alarm) = thread::as_system(|| ALARM.with(Clone::clone)) {
         let mut files = [files, &[for_reading(alarm.as_raw_fd())]].concat();

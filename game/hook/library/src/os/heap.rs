@@ -66,9 +66,23 @@ fn is_libcs() -> bool {
         // SAFETY: the name is a C string.
         let first = unsafe { libc::dlsym(libc::RTLD_DEFAULT, c"free".as_ptr()) };
         let second = next(c"free").map_or(ptr::null_mut(), |it| it.as_ptr());
-        is_from(first, |it| it.owner() == Owner::Hook)
+        (is_from(first, |it| it.owner() == Owner::Hook) || is_only_a_stub(first))
             && is_from(second, |it| it.is_named(&["libc.so"]))
     })
+}
+
+/// A program at a fixed address has a stub of its own for each function whose address it takes.
+fn is_only_a_stub(function: *mut c_void) -> bool {
+    const RTLD_DL_SYMENT: c_int = 1;
+    let (mut info, mut symbol) = (std::mem::MaybeUninit::uninit(), ptr::null_mut());
+    // SAFETY: both results have a place to go, and that flag makes the second a symbol or null.
+    unsafe {
+        libc::dladdr1(function, info.as_mut_ptr(), &raw mut symbol, RTLD_DL_SYMENT);
+        symbol
+            .cast::<libc::Elf64_Sym>()
+            .as_ref()
+            .is_some_and(|it| it.st_shndx == elf::abi::SHN_UNDEF)
+    }
 }
 
 /// Gives the main thread its arena.
@@ -187,7 +201,7 @@ with_caller! {
     // C++'s `new` and `new[]`, which would otherwise seem to be called by its library. That may be
     // loaded where it cannot be found, so it is asked only if it must throw or has its own heap.
     fn _Znwm | _Znam(size: usize) -> *mut u8 {
-        if !is_libcs() {
+        if !is_libcs() && next(c"_Znwm").is_some() {
             return real();
         }
         Some(allocate_anywhere(caller, size)).filter(|it| !it.is_null()).unwrap_or_else(real)

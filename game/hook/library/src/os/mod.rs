@@ -3,6 +3,7 @@
 #[macro_use]
 mod functions;
 mod c_types;
+mod children;
 pub mod modules;
 pub mod probe;
 mod process;

@@ -4,7 +4,7 @@ use super::c_types::duration;
 use retake_hook_core::backend::ThreadProbe;
 use std::fs::File;
 use std::os::unix::fs::FileExt;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 pub struct Probe {
     clock: libc::clockid_t,
@@ -50,21 +50,8 @@ fn state(status: &File) -> Option<u8> {
     line.get(name_end + 2).copied()
 }
 
-/// Waits while a process that the main thread started is running, so that its work takes no virtual
-/// time.
-pub fn wait_for_children() {
-    const LONGEST_RUN: Duration = Duration::from_secs(5);
-    fn children_of(task: &str) -> Vec<String> {
-        let list = std::fs::read_to_string(format!("/proc/{task}/children")).unwrap_or_default();
-        let with_its_own = |id: &str| [vec![id.into()], children_of(&format!("{id}/task/{id}"))];
-        list.split_whitespace().flat_map(with_its_own).flatten().collect()
-    }
-    let is_running = |id: &String| {
-        let status = File::open(format!("/proc/{id}/stat"));
-        status.is_ok_and(|status| matches!(state(&status), Some(b'R' | b'D')))
-    };
-    let start = Instant::now();
-    while children_of("thread-self").iter().any(is_running) && start.elapsed() < LONGEST_RUN {
-        std::thread::sleep(Duration::from_micros(200));
-    }
+/// Whether a process is at work, or waiting for the disk.
+pub fn is_running(process: libc::pid_t) -> bool {
+    let status = File::open(format!("/proc/{process}/stat"));
+    status.is_ok_and(|status| matches!(state(&status), Some(b'R' | b'D')))
 }

@@ -136,6 +136,10 @@ impl Os for Linux {
         }
     }
 
+    fn children_have_run(&self) -> bool {
+        super::children::have_run()
+    }
+
     fn main_is_blocked(&self) -> bool {
         File::open("/proc/self/stat").is_ok_and(|status| is_asleep(&status) == Some(true))
     }

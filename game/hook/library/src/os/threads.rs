@@ -32,6 +32,18 @@ pub struct Mutex(Opaque);
 #[derive(Clone, Copy)]
 pub struct Semaphore(Opaque);
 
+impl Mutex {
+    fn key(self) -> Key {
+        Key(self.0.address())
+    }
+
+    /// Whether a thread may be asleep on it, which glibc marks with 2 in its first word.
+    fn is_awaited(self) -> bool {
+        // SAFETY: it is a mutex, whose first word is only ever changed atomically.
+        unsafe { AtomicU32::from_ptr(self.0.address() as *mut u32) }.load(SeqCst) == 2
+    }
+}
+
 mod c {
     use super::{Mutex, Opaque, Semaphore, Start, c_int, next, pthread_t};
 
@@ -78,6 +90,7 @@ fn deadline(time: &timespec) -> Option<Duration> {
 
 fn wait_for_condition(condition: Opaque, mutex: Mutex, deadline: Option<Duration>) -> c_int {
     let waiter = core().waiter(Some(Key(condition.address())), deadline);
+    core().workers.note_signal(mutex.key());
     c::pthread_mutex_unlock(mutex);
     let signalled = waiter.wait(|| false);
     c::pthread_mutex_lock(mutex);
@@ -100,7 +113,10 @@ fn wait_for_semaphore(semaphore: Semaphore, deadline: Option<Duration>) -> c_int
 
 /// Passes a signal on to those that wait in virtual time, whoever gave it.
 fn signal(ours: bool, what: Opaque, count: usize) {
-    active().inspect(|core| _ = core.waits.wake(Key(what.address()), count));
+    if let Some(core) = active() {
+        core.workers.note_signal(Key(what.address()));
+        core.waits.wake(Key(what.address()), count);
+    }
     if ours {
         core().settle();
     }
@@ -118,13 +134,19 @@ pub fn futex(
     let deadline = match (operation, limit) {
         (FUTEX_WAKE, _) => {
             let woken = real() + core.waits.wake(key, value as usize) as c_long;
+            core.workers.note_signal(key);
             core.settle();
             return woken;
         }
         (FUTEX_WAIT, Some(length)) => Some(core.clock.after(duration(length))),
         (FUTEX_WAIT_BITSET, Some(time)) => deadline(time),
         (FUTEX_WAIT | FUTEX_WAIT_BITSET, None) if core.must_move_clock() => None,
-        _ => return real(),
+        (FUTEX_WAIT | FUTEX_WAIT_BITSET, None) => return core.workers.sleep_on([key; 2], real),
+        _ => {
+            let result = real();
+            core.workers.note_signal(key);
+            return result;
+        }
     };
     if word.load(SeqCst) != value {
         return fail(EAGAIN).into();
@@ -186,7 +208,10 @@ interpose! {
     }
 
     fn sem_wait(semaphore: Semaphore) -> c_int {
-        if core().must_move_clock() { wait_for_semaphore(semaphore, None) } else { real() }
+        if core().must_move_clock() {
+            return wait_for_semaphore(semaphore, None);
+        }
+        core().workers.sleep_on([Key(semaphore.0.address()); 2], real)
     }
 
     fn sem_timedwait(semaphore: Semaphore, time: &timespec) -> c_int {
@@ -208,10 +233,14 @@ with_caller! {
     real, caller;
 
     fn pthread_cond_wait(condition: Opaque, mutex: Mutex) -> c_int {
-        if super::is_game(caller) && core().must_move_clock() {
+        if !super::is_game(caller) {
+            return maybe_in_driver(caller, real);
+        }
+        if core().must_move_clock() {
             return wait_for_condition(condition, mutex, None);
         }
-        maybe_in_driver(caller, real)
+        core().workers.note_signal(mutex.key());
+        core().workers.sleep_on([Key(condition.address()), mutex.key()], real)
     }
 
     fn pthread_cond_timedwait(condition: Opaque, mutex: Mutex, time: &timespec) -> c_int {
@@ -220,14 +249,13 @@ with_caller! {
         }
         maybe_in_driver(caller, real)
     }
-}
-
-stand_ins! {
-    #[unsafe(no_mangle)] real = next;
 
     fn pthread_mutex_unlock(mutex: Mutex) -> c_int {
+        let core_if_awaited = active().filter(|_| mutex.is_awaited());
         let error = real();
-        if SIGNALLED.replace(false) {
+        core_if_awaited.inspect(|core| core.workers.note_signal(mutex.key()));
+        let wakes_another = core_if_awaited.is_some_and(|core| core.rules.every_wait) && super::may_be_game();
+        if SIGNALLED.replace(false) || wakes_another && caller.owner() != Owner::Driver {
             core().settle();
         }
         error

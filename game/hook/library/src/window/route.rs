@@ -6,7 +6,7 @@ use super::x11::graphics;
 use crate::os::{self, Caller, Text};
 use retake_hook_core::thread::{self, Behalf, Role};
 use std::ffi::CStr;
-use std::sync::atomic::{AtomicU8, Ordering::SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicU8, Ordering::SeqCst};
 
 /// No server has this number. Whichever one a game names, it gets the private one.
 pub const DISPLAY: &CStr = c":7355";
@@ -42,8 +42,37 @@ pub enum Route {
 
 static ROUTE: AtomicU8 = AtomicU8::new(0);
 
+static GAME_CALLED_X: AtomicBool = AtomicBool::new(false);
+static SDL_HAS_WINDOW: AtomicBool = AtomicBool::new(false);
+
+/// A game may start all of SDL only for its sound, and have its window from another toolkit.
 pub fn route() -> Route {
+    if GAME_CALLED_X.load(SeqCst) && !SDL_HAS_WINDOW.load(SeqCst) {
+        Route::Server
+    } else {
+        chosen()
+    }
+}
+
+fn chosen() -> Route {
     [Route::Unknown, Route::Sdl, Route::SdlOnServer, Route::Server][usize::from(ROUTE.load(SeqCst))]
+}
+
+/// Notes that something has connected to the private server.
+pub fn note_connection() {
+    GAME_CALLED_X.fetch_or(is_games_call(), SeqCst);
+    if chosen() == Route::Unknown {
+        set(Route::Server);
+    }
+}
+
+/// Notes that the game is asking SDL for a window.
+pub fn note_sdl_window() {
+    SDL_HAS_WINDOW.store(true, SeqCst);
+}
+
+fn is_games_call() -> bool {
+    thread::role() != Role::Foreign && thread::behalf() != Behalf::System
 }
 
 pub fn set(route: Route) {
@@ -55,10 +84,9 @@ pub fn is_private() -> bool {
     let Some(core) = os::game_or_its_fork().filter(|core| core.rules.private_display) else {
         return false;
     };
-    let is_game = thread::role() != Role::Foreign && thread::behalf() != Behalf::System;
-    match route() {
-        Route::Unknown => is_game,
-        Route::Sdl => is_game && !core.settings.live,
+    match chosen() {
+        Route::Unknown => is_games_call(),
+        Route::Sdl => is_games_call() && !(core.settings.live && SDL_HAS_WINDOW.load(SeqCst)),
         Route::SdlOnServer | Route::Server => true,
     }
 }

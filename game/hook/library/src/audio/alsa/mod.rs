@@ -6,7 +6,7 @@ mod plugin;
 mod stream;
 mod writes;
 
-use crate::os::{Opaque, Out, Text, has_private_devices};
+use crate::os::{Opaque, Out, Text, core, has_private_devices};
 use api::{Pcm, libasound};
 use std::ffi::{CStr, c_char, c_int, c_long, c_ulong};
 
@@ -36,7 +36,15 @@ stand_ins! {
     fn snd_pcm_writei(pcm: Pcm, samples: *const u8, count: c_ulong) -> c_long {
         let Some(stream) = plugin::stream_of(pcm) else { return real() };
         // SAFETY: these are the call's own arguments.
-        unsafe { writes::write(pcm, &stream, samples, count, real) }
+        let written = unsafe { writes::write(pcm, &stream, samples, count, real) };
+        // Some games try again at once, for as long as it takes.
+        let is_early = written == writes::TRY_AGAIN;
+        if is_early {
+            core().idle();
+        }
+        let next = stream.with(|state| (!state.is_ready()).then_some(state.next_question));
+        core().expect_nothing_until(next.filter(|_| is_early).unwrap_or_default());
+        written
     }
 
     fn snd_device_name_hint(card: c_int, interface: Text, out: Out<*mut *mut c_char>) -> c_int {

@@ -27,6 +27,8 @@ pub struct State {
     /// How much room the game wants to be woken for.
     pub least_room: u64,
     pub writes: Writes,
+    /// When the device may next want samples.
+    pub next_question: Duration,
     is_full: bool,
     timer: Option<u32>,
 }
@@ -105,6 +107,7 @@ impl Stream {
                 stream.ask_again(rate, frame_end);
                 Duration::ZERO
             });
+            state.next_question = next;
             state.set_timer(Some(timer));
         });
     }

@@ -12,7 +12,7 @@ use retake_hook_core::thread;
 use std::ffi::{c_long, c_ulong};
 use std::mem::take;
 
-const TRY_AGAIN: c_long = -libc::EAGAIN as c_long;
+pub const TRY_AGAIN: c_long = -libc::EAGAIN as c_long;
 
 /// How a game has been writing.
 #[derive(Default)]

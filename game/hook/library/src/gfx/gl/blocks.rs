@@ -7,9 +7,6 @@ use crate::os::{Out, core};
 use retake_hook_core::Lock;
 use std::collections::BTreeMap;
 
-/// How much of a block is hashed. What is larger is an array whose length suits the driver.
-pub const BYTES: usize = 4096;
-
 static STATE: Lock<State> = Lock::new(State { program: 0, layouts: BTreeMap::new() });
 
 struct State {
@@ -39,21 +36,22 @@ fn shape(kind: u32) -> Option<(usize, usize)> {
     }
 }
 
-fn is_filler(program: u32, member: u32) -> bool {
+/// Padding, and arrays, which games fill only in part.
+fn may_be_unset(program: u32, member: u32) -> bool {
     let mut name = [0u8; 128];
     api::glGetActiveUniform(program, member, 128, Out::NULL, &mut 0, &mut 0, &mut name);
     let name = String::from_utf8_lossy(&name).to_lowercase();
     let own = name.rsplit('.').next().unwrap_or_default().trim_start_matches('_');
-    ["pad", "unused", "reserved", "dummy"].iter().any(|word| own.starts_with(word))
+    name.contains('[')
+        || ["pad", "unused", "reserved", "dummy"].iter().any(|word| own.starts_with(word))
 }
 
 fn layout_of(program: u32) -> Vec<Block> {
     const BLOCKS: u32 = 0x8a36;
     const UNIFORMS: u32 = 0x8b86;
     const BINDING: u32 = 0x8a3f;
-    /// A member's block, type, count, offset, the strides of its items and columns, and whether
-    /// those are rows.
-    const FACTS: [u32; 7] = [0x8a3a, 0x8a37, 0x8a38, 0x8a3b, 0x8a3c, 0x8a3d, 0x8a3e];
+    /// A member's block, type and offset, the stride of its columns, and whether those are rows.
+    const FACTS: [u32; 5] = [0x8a3a, 0x8a37, 0x8a3b, 0x8a3d, 0x8a3e];
     let count = |name| {
         let mut count = [0; 4];
         api::glGetProgramiv(program, name, &mut count);
@@ -65,7 +63,7 @@ fn layout_of(program: u32) -> Vec<Block> {
         Block { binding, numbers: Vec::new(), last: None }
     }));
     for member in 0..count(UNIFORMS) {
-        let [block, kind, items, offset, stride, column_stride, by_rows] = FACTS.map(|name| {
+        let [block, kind, offset, stride, by_rows] = FACTS.map(|name| {
             let mut fact = 0u32;
             api::glGetActiveUniformsiv(program, 1, &member, name, (&mut fact).into());
             fact as usize
@@ -73,13 +71,12 @@ fn layout_of(program: u32) -> Vec<Block> {
         let Some((block, (columns, rows))) = blocks.get_mut(block).zip(shape(kind as u32)) else {
             continue;
         };
-        if is_filler(program, member) {
+        if may_be_unset(program, member) {
             continue;
         }
         let (columns, rows) =
             if by_rows != 0 && columns > 1 { (rows, columns) } else { (columns, rows) };
-        let starts = (0..items).map(|item| offset + item * stride).take_while(|&at| at < BYTES);
-        let starts = starts.flat_map(|at| (0..columns).map(move |it| at + it * column_stride));
+        let starts = (0..columns).map(|column| offset + column * stride);
         block.numbers.extend(starts.flat_map(|at| (0..rows).map(move |row| at + 4 * row)));
     }
     blocks

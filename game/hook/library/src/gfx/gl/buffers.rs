@@ -2,7 +2,7 @@
 //! graphics card fills. What is in those differs between renderers.
 
 use super::api::driver;
-use super::{blocks, is_hashed};
+use super::is_hashed;
 use crate::os::items;
 use retake_hook_core::Lock;
 use std::collections::{BTreeMap, BTreeSet};
@@ -110,8 +110,7 @@ pub fn with_uniforms(binding: u32, look: impl FnOnce(Version, &[u8])) {
     if let Some(&(buffer, offset)) = ranges.get(&binding)
         && let Some((version, copy)) = copies.get(&buffer)
     {
-        let bytes = copy.get(offset..).unwrap_or_default();
-        look((*version, offset), &bytes[..bytes.len().min(blocks::BYTES)]);
+        look((*version, offset), copy.get(offset..).unwrap_or_default());
     }
 }
 

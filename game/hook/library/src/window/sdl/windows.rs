@@ -88,6 +88,7 @@ pub fn flags(handle: Handle) -> u64 {
 
 /// Makes a window with `real`, which takes the size and the flags to use.
 pub fn create(asked: Size, flags: u64, real: impl FnOnce(Size, u64) -> Handle) -> Handle {
+    crate::window::route::note_sdl_window();
     if route() != Route::Sdl {
         video::choose_route();
     }

@@ -120,7 +120,7 @@ impl Manager {
     /// Says whether the event was the manager's business.
     pub fn handle(&mut self, server: &Server, event: &Event) -> Result<bool> {
         match event {
-            Event::MapNotify(it) if !it.override_redirect => self.adopt(server, it.window)?,
+            Event::MapNotify(it) => self.adopt(server, it.window, it.override_redirect)?,
             Event::UnmapNotify(it) => self.windows.retain(|window| window.id != it.window),
             Event::ConfigureNotify(it) => {
                 let Some(window) = self.find(it.window) else { return Ok(false) };
@@ -169,13 +169,17 @@ impl Manager {
         property == self.atoms._NET_WM_NAME || standard.contains(&property)
     }
 
-    fn adopt(&mut self, server: &Server, id: Window) -> Result<()> {
+    /// A window that goes round the manager is a menu or a tip, or else an old way to fill the screen.
+    fn adopt(&mut self, server: &Server, id: Window, goes_round: bool) -> Result<()> {
         const NORMAL: u32 = 1;
         const ADD: u32 = 1;
         let Server { x, .. } = server;
         // The game may have destroyed it already.
         let Ok(place) = x.get_geometry(id)?.reply() else { return Ok(()) };
         let size = Size::new(place.width.into(), place.height.into());
+        if goes_round && self.main().is_some_and(|main| size.pixels() < main.size.pixels()) {
+            return Ok(());
+        }
         self.windows.push(Managed {
             id,
             at: (place.x.into(), place.y.into()),

@@ -4,7 +4,7 @@ use crate::os::descriptors::{Kind, mark};
 use crate::os::modules::Owner;
 use crate::os::shared_clock::{self, SharedClock};
 use crate::os::{self, fail, items, network};
-use crate::window::route::{self, Route};
+use crate::window::route;
 use libc::{AF_UNIX, ECONNREFUSED, sa_family_t, sockaddr_un, socklen_t};
 use memchr::memmem;
 use retake_hook_core::thread::as_system;
@@ -48,9 +48,7 @@ fn connect_to_server(socket: c_int) -> c_int {
             return fail(ECONNREFUSED);
         }
         mark(socket, Kind::Display);
-        if route::route() == Route::Unknown {
-            route::set(Route::Server);
-        }
+        route::note_connection();
     }
     connect_to(&os::folder().x_socket(), socket)
 }

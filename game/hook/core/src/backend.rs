@@ -18,7 +18,7 @@ pub trait Os: Send + Sync {
     /// has run since the last call.
     fn children_have_run(&self) -> bool;
 
-    /// Whether the main thread is asleep in the kernel.
+    /// Whether the main thread is asleep in the kernel, with no thread at work that might wake it.
     fn main_is_blocked(&self) -> bool;
 }
 

@@ -11,6 +11,8 @@ pub struct Rules {
     /// Waits for files, kernel timers and inline system calls follow the virtual clock, and a
     /// thread that waits inside a graphics driver counts as busy.
     pub every_wait: bool,
+    /// A worker that wakes another waits until that has blocked again, as the main thread does.
+    pub take_turns: bool,
     /// The clock creeps by a few microseconds at first, so that a short spin ends on time.
     pub fine_creep: bool,
     /// The game allocates from a heap of its own, whose addresses repeat.
@@ -31,6 +33,7 @@ const VERSIONS: [Rules; 2] = [
     Rules {
         one_sdl2: false,
         every_wait: false,
+        take_turns: false,
         fine_creep: false,
         own_heap: false,
         private_display: false,
@@ -42,6 +45,7 @@ const VERSIONS: [Rules; 2] = [
     Rules {
         one_sdl2: true,
         every_wait: true,
+        take_turns: true,
         fine_creep: true,
         own_heap: true,
         private_display: true,

@@ -99,9 +99,25 @@ impl Core {
         self.pictures.begin(self.frame_end());
     }
 
-    /// On the main thread or the loop's, waits until every other thread has blocked or ended.
+    /// Waits until every other worker has blocked or ended.
     pub fn settle(&self) {
-        self.workers.settle(&self.outbox);
+        self.workers.settle(self.rules.take_turns, &self.outbox);
+    }
+
+    /// Before a signal that wakes several, wakes them one at a time, so that they do not race.
+    /// `wake_one` has the system wake one of those that sleep there. This says how many woke.
+    pub fn wake_in_turn(&self, key: Key, most: usize, wake_one: impl Fn() -> usize) -> usize {
+        if !self.rules.take_turns || most < 2 {
+            return 0;
+        }
+        let (real, own) = (self.workers.sleepers_on(key), self.waits.count(key));
+        let wake = |turn| {
+            self.workers.note_signal(key);
+            let woken = if turn < real { wake_one() } else { self.waits.wake(key, 1) };
+            self.settle();
+            woken
+        };
+        (0..most.min(real + own)).map(wake).sum()
     }
 
     /// Whether a wait with no deadline must be virtual, because the calling thread moves the clock
@@ -216,7 +232,8 @@ impl Waiter<'_> {
             let (turns, start) = (core.waits.main_turns.load(SeqCst), Instant::now());
             block(PATIENCE);
             let unseen = turns % 2 == 0 && turns == core.waits.main_turns.load(SeqCst);
-            if unseen && start.elapsed() >= PATIENCE && core.os.main_is_blocked() {
+            let is_stuck = || !core.workers.main_awaits_work() && core.os.main_is_blocked();
+            if unseen && start.elapsed() >= PATIENCE && is_stuck() {
                 core.outbox.notice(
                     NoticeKind::Threads,
                     "the game's main thread waits for a sleeping thread in a way that Retake cannot \

@@ -44,6 +44,10 @@ impl Signals {
 }
 
 impl Sleep {
+    pub fn is_on(&self, key: Key) -> bool {
+        self.turns.load(SeqCst) % 2 == 1 && self.keys[0].load(SeqCst) == key.0
+    }
+
     pub fn during<T>(&self, keys: [Key; 2], wait: impl FnOnce() -> T) -> T {
         self.keys.iter().zip(keys).for_each(|(place, key)| place.store(key.0, SeqCst));
         self.turns.fetch_add(1, SeqCst);

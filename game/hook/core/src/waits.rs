@@ -41,6 +41,10 @@ impl Waits {
         queue.iter().filter(|wait| wait.key == Some(key) && wait.end(true)).take(count).count()
     }
 
+    pub(crate) fn count(&self, key: Key) -> usize {
+        self.queue.lock().iter().filter(|wait| wait.key == Some(key)).count()
+    }
+
     pub(crate) fn enter(
         &self,
         key: Option<Key>,

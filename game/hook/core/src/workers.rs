@@ -1,6 +1,7 @@
 //! The game's other threads. Whenever the main thread may have given them work, and before the
 //! clock moves, it waits until all of them have blocked or ended. So their work takes no virtual
-//! time, and always ends in the same frame.
+//! time, and always ends in the same frame. A worker that wakes another waits in the same way, so
+//! the threads take turns, in an order that repeats.
 
 use crate::backend::ThreadProbe;
 use crate::signals::{SIGNALS, Sleep, Stamp};
@@ -8,8 +9,8 @@ use crate::thread::{self, Role};
 use crate::{Key, Lock, Outbox};
 use retake_wire::NoticeKind;
 use std::cell::{Cell, OnceCell};
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 /// How much work a thread may do without blocking before it counts as one that never will.
@@ -32,7 +33,11 @@ pub struct Workers {
     starting: AtomicUsize,
     enlisted: AtomicUsize,
     loop_is_known: AtomicBool,
-    loop_is_settling: AtomicBool,
+    /// The workers that are waiting for the others. Only the last looks, and the rest wait for it.
+    settling: Mutex<Vec<usize>>,
+    one_has_settled: Condvar,
+    /// How many waits for workers or for a driver the main thread is in.
+    main_awaits_work: AtomicUsize,
 }
 
 /// What a worker tells of itself.
@@ -96,7 +101,7 @@ impl Workers {
     pub fn in_driver<T>(&self, work: impl FnOnce() -> T) -> T {
         let doings = own_doings();
         doings.as_ref().inspect(|it| _ = it.driver_calls.fetch_add(1, SeqCst));
-        let result = thread::as_system(work);
+        let result = self.await_work(work);
         doings.inspect(|it| _ = it.driver_calls.fetch_sub(1, SeqCst));
         result
     }
@@ -126,35 +131,63 @@ impl Workers {
         }
     }
 
-    /// On the main thread or the loop's, waits until every other worker has blocked or ended.
-    pub(crate) fn settle(&self, outbox: &Outbox) {
-        let is_main = thread::is_main();
-        if !is_main && !RUNS_LOOP.get() {
+    /// How many are in a wait that this key ends.
+    pub fn sleepers_on(&self, key: Key) -> usize {
+        self.running.lock().iter().filter(|worker| worker.doings.sleep.is_on(key)).count()
+    }
+
+    /// Whether the main thread is only waiting for work to be done, however long that takes.
+    pub(crate) fn main_awaits_work(&self) -> bool {
+        self.main_awaits_work.load(SeqCst) > 0
+    }
+
+    fn await_work<T>(&self, wait: impl FnOnce() -> T) -> T {
+        let count = usize::from(thread::is_main());
+        self.main_awaits_work.fetch_add(count, SeqCst);
+        let result = thread::as_system(wait);
+        self.main_awaits_work.fetch_sub(count, SeqCst);
+        result
+    }
+
+    /// Waits until every other worker has blocked or ended, but for those that wait for this one.
+    /// Unless they `take_turns`, only the main thread and the loop's do.
+    pub(crate) fn settle(&self, take_turns: bool, outbox: &Outbox) {
+        let own = (thread::role() == Role::Worker).then(|| NUMBER.get());
+        if !(thread::is_main() || own.is_some() && take_turns || RUNS_LOOP.get()) {
             return;
         }
-        self.loop_is_settling.fetch_or(!is_main, SeqCst);
-        thread::as_system(|| {
+        self.await_work(|| {
+            self.settling().extend(own);
             for looks in 0u32.. {
+                let is_behind = |settling: &mut Vec<usize>| settling.last().copied() != own;
+                let turn = self.one_has_settled.wait_while(self.settling(), is_behind);
+                let waiting = turn.unwrap_or_else(PoisonError::into_inner).clone();
                 match looks {
-                    _ if self.are_settled(is_main, outbox) => break,
+                    _ if self.are_settled(&waiting, outbox) && *self.settling() == waiting => break,
                     ..20 => std::thread::yield_now(),
                     _ => std::thread::sleep(Duration::from_micros(looks.min(500).into())),
                 }
             }
+            if own.is_some() {
+                self.settling().retain(|&number| Some(number) != own);
+                self.one_has_settled.notify_all();
+            }
         });
-        self.loop_is_settling.fetch_and(is_main, SeqCst);
+    }
+
+    fn settling(&self) -> MutexGuard<'_, Vec<usize>> {
+        self.settling.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// A worker that has run since the last look may have woken one that was looked at before it,
     /// so only a look in which none has run counts.
-    fn are_settled(&self, is_main: bool, outbox: &Outbox) -> bool {
-        let own = NUMBER.get();
+    fn are_settled(&self, waiting: &[usize], outbox: &Outbox) -> bool {
         let mut settled = self.starting.load(SeqCst) == 0;
         let mut workers = self.running.lock();
         workers.retain_mut(|worker| {
             worker.stamp = SIGNALS.stamp(&worker.doings.sleep);
             worker.asleep_in.take_if(|known| Some(*known) != worker.stamp);
-            if worker.number == own || worker.asleep_in.is_some() {
+            if waiting.contains(&worker.number) || worker.asleep_in.is_some() {
                 return true;
             }
             let (Some(blocked), used) = (worker.probe.is_blocked(), worker.probe.cpu_time()) else {
@@ -176,13 +209,12 @@ impl Workers {
             }
             !spins
         });
-        // The loop's thread naps while it settles, which is not being blocked.
-        settled &= !(is_main && self.loop_is_settling.load(SeqCst));
         let has_not_run = |it: &Worker| match it.asleep_in {
             Some(stamp) => SIGNALS.stamp(&it.doings.sleep) == Some(stamp),
             None => it.probe.cpu_time() == it.rested_at,
         };
-        settled = settled && workers.iter().all(|it| it.number == own || has_not_run(it));
+        settled =
+            settled && workers.iter().all(|it| waiting.contains(&it.number) || has_not_run(it));
         // A thread that is still running may have counted a signal that it has yet to give.
         workers.iter_mut().filter(|_| settled).for_each(|it| it.asleep_in = it.stamp);
         settled

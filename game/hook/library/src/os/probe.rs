@@ -19,6 +19,13 @@ impl Probe {
         Some(Self { clock: (!id << 3) | 6, status: File::open("/proc/thread-self/stat").ok()? })
     }
 
+    pub fn of_this_process() -> Option<Self> {
+        Some(Self {
+            clock: libc::CLOCK_PROCESS_CPUTIME_ID,
+            status: File::open("/proc/self/stat").ok()?,
+        })
+    }
+
     /// For a process whose work is on its main thread.
     pub fn of_process(id: libc::pid_t) -> Option<Self> {
         Some(Self { clock: (!id << 3) | 2, status: File::open(format!("/proc/{id}/stat")).ok()? })
@@ -39,7 +46,7 @@ impl ThreadProbe for Probe {
 }
 
 /// From a thread's `stat` file, or `None` once the thread has ended.
-pub fn is_asleep(status: &File) -> Option<bool> {
+fn is_asleep(status: &File) -> Option<bool> {
     state(status).filter(|&state| state != b'Z').map(|state| state == b'S')
 }
 

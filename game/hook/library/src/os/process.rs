@@ -1,15 +1,15 @@
 //! Whether the hook acts in this process and on whose calls, and the core's view of the process.
 
 use super::modules::{self, Caller, Owner};
-use super::probe::is_asleep;
+use super::probe::Probe;
 use retake_events::Layout;
 use retake_hook_core::Core;
-use retake_hook_core::backend::{Host, Os};
+use retake_hook_core::backend::{Host, Os, ThreadProbe};
 use retake_hook_core::thread::{self, Behalf, Role};
 use retake_wire::{Folder, FrameOrders, Hello, Integration, Link, PROTOCOL, Report};
-use std::fs::File;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Duration;
 use std::{env, io, ptr};
 
 static CORE: OnceLock<Core> = OnceLock::new();
@@ -141,7 +141,11 @@ impl Os for Linux {
     }
 
     fn main_is_blocked(&self) -> bool {
-        File::open("/proc/self/stat").is_ok_and(|status| is_asleep(&status) == Some(true))
+        const WHILE: Duration = Duration::from_millis(100);
+        let Some(process) = Probe::of_this_process() else { return false };
+        let before = process.cpu_time();
+        std::thread::sleep(WHILE);
+        process.is_blocked() == Some(true) && process.cpu_time() - before < WHILE / 20
     }
 }
 

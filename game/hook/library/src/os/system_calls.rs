@@ -55,7 +55,13 @@ unsafe fn dispatch(number: c_long, arguments: [usize; 6]) -> c_long {
                 let operation = b as c_int & libc::FUTEX_CMD_MASK;
                 let waits = matches!(operation, libc::FUTEX_WAIT | libc::FUTEX_WAIT_BITSET);
                 let limit = if waits { time(d) } else { None };
-                threads::futex(AtomicU32::from_ptr(a as *mut u32), operation, c as u32, limit, real)
+                threads::futex(
+                    AtomicU32::from_ptr(a as *mut u32),
+                    b as c_int,
+                    c as u32,
+                    limit,
+                    real,
+                )
             }
             _ if !core().rules.every_wait => real(),
             libc::SYS_poll => {

@@ -56,6 +56,8 @@ mod c {
         unsafe fn pthread_tryjoin_np(thread: pthread_t, result: Opaque) -> c_int;
         safe fn pthread_mutex_lock(mutex: Mutex) -> c_int;
         safe fn pthread_mutex_unlock(mutex: Mutex) -> c_int;
+        unsafe fn pthread_cond_signal(condition: Opaque) -> c_int;
+        unsafe fn syscall(number: std::ffi::c_long, word: *mut u32, operation: c_int, count: c_int) -> std::ffi::c_long;
         safe fn sem_trywait(semaphore: Semaphore) -> c_int;
     }
 }
@@ -131,9 +133,12 @@ pub fn futex(
     real: impl FnOnce() -> c_long,
 ) -> c_long {
     let (core, key) = (core(), Key(word.as_ptr().addr()));
-    let deadline = match (operation, limit) {
+    let deadline = match (operation & libc::FUTEX_CMD_MASK, limit) {
         (FUTEX_WAKE, _) => {
-            let woken = real() + core.waits.wake(key, value as usize) as c_long;
+            // SAFETY: this is the caller's call, for one thread.
+            let wake_one = || unsafe { c::syscall(libc::SYS_futex, word.as_ptr(), operation, 1) };
+            let first = core.wake_in_turn(key, value as usize, || wake_one().max(0) as usize);
+            let woken = real() + (first + core.waits.wake(key, value as usize)) as c_long;
             core.workers.note_signal(key);
             core.settle();
             return woken;
@@ -201,6 +206,11 @@ interpose! {
     }
 
     fn [ours] pthread_cond_broadcast(condition: Opaque) -> c_int {
+        if ours {
+            // SAFETY: it is the caller's condition.
+            let wake_one = || usize::from(unsafe { c::pthread_cond_signal(condition) } == 0);
+            core().wake_in_turn(Key(condition.address()), usize::MAX, wake_one);
+        }
         let error = real();
         signal(ours, condition, usize::MAX);
         SIGNALLED.set(ours || SIGNALLED.get());

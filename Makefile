@@ -2,7 +2,7 @@
 
 RETAKE := target/release/retake
 
-.PHONY: linker build demo scene tables eval-tables test test-current lint compatibility bench fuzz dist check-install check-windows
+.PHONY: linker build demo scene tables eval-tables test test-current lint compatibility survey bench fuzz dist check-install check-windows
 
 # Rust links with the system's C compiler.
 linker:
@@ -46,7 +46,13 @@ lint:
 
 compatibility: build
 	scripts/setup
-	scripts/compatibility $(ONLY)
+	GAMES='$(abspath $(GAMES))' UNSTABLE='$(UNSTABLE)' scripts/compatibility $(ONLY)
+
+SEED := 1
+
+survey: build
+	scripts/setup
+	scripts/survey $(SEED) $(ONLY)
 
 bench: build
 	scripts/setup

@@ -1,9 +1,12 @@
 //! `retake doctor`: whether a game can be recorded and replayed, and if not, why.
 
+mod desktop;
 mod program;
+mod rehearsal;
 mod watch;
 
 use anyhow::Result;
+use rehearsal::{Rehearsal, rehearse};
 use retake_format::{Exit, Moment};
 use retake_host::{GameArgs, Input, NoticeKind, RecordOptions, Recorded, ReplayOptions};
 use retake_host::{record, replay};
@@ -13,12 +16,12 @@ use std::path::Path;
 use std::time::Duration;
 use watch::Watch;
 
-/// Longer than the hook waits for a thread that never blocks.
-const TIMEOUT: Duration = Duration::from_secs(20);
+/// Long enough for an engine to compile its shaders.
+const TIMEOUT: Duration = Duration::from_secs(60);
 
 const CAPTURE: &str = "`rec --capture` makes a smooth video during play, and needs no replay";
 
-/// Run a game briefly, twice, and say whether it can be recorded and replayed
+/// Run a game briefly, from a script and live, and say whether it can be recorded and replayed
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  retake doctor -- chocolate-doom -iwad freedoom1.wad")]
 pub struct Args {
@@ -64,7 +67,7 @@ pub fn run(args: Args) -> Result<Outcome> {
             let (cause, remedy) = program::obstacle(&program);
             findings.fail(cause, remedy)
         }
-        (_, recorded) => examine(&take, &game, &recorded?, &first, &mut findings)?,
+        (_, recorded) => examine(&take, &game, &options, &recorded?, &first, &mut findings)?,
     };
     for (label, text) in findings.0 {
         writeln!(io::stdout(), "{label:<9}{}", text.replace('\n', "\n         "))?;
@@ -75,6 +78,7 @@ pub fn run(args: Args) -> Result<Outcome> {
 fn examine(
     take: &Path,
     game: &GameArgs,
+    options: &RecordOptions,
     recorded: &Recorded,
     first: &Watch,
     findings: &mut Findings,
@@ -109,11 +113,26 @@ fn examine(
         return Ok(findings.fail(cause, "if it is slow to start, give more --frames"));
     }
 
+    if is_hooked && !first.has_light {
+        findings.add(
+            "warning",
+            "every picture was black; if the game is slow to start, give more --frames",
+        );
+    }
+
     let mut second = Watch::default();
-    let options = ReplayOptions { draws: true, ..ReplayOptions::default() };
-    let verdict = replay(&TakeFile::open(take)?, game, &options, &mut second)?;
+    let drawn = ReplayOptions { draws: true, ..ReplayOptions::default() };
+    let verdict = replay(&TakeFile::open(take)?, game, &drawn, &mut second)?;
     let desync = verdict.faults().first().map(|&fault| fault.to_owned());
-    let Some(difference) = desync.or_else(|| first.difference_from(&second)) else {
+    let mut difference = desync.or_else(|| first.difference_from(&second));
+    if is_hooked && difference.is_none() {
+        match rehearse(game, options)? {
+            Rehearsal::Replayed => findings.add("live", "tried, with keys and the mouse"),
+            Rehearsal::NotTried(why) => findings.add("live", format!("not tried, as {why}")),
+            Rehearsal::Failed(how) => difference = Some(how),
+        }
+    }
+    let Some(difference) = difference else {
         let unchecked = if verdict.checked { "" } else { ", but its takes will be unchecked" };
         findings.add("replays", format!("yes{unchecked}"));
         return Ok(Outcome::Done);

@@ -9,6 +9,8 @@ pub struct Watch {
     pub integration: Option<Integration>,
     /// Of the last picture.
     pub size: Option<Size>,
+    /// Whether any picture was not black.
+    pub has_light: bool,
     /// Both runs have one renderer, so even their pixels should agree.
     pictures: Vec<ContentHash>,
     mixer: Option<SampleRate>,
@@ -54,6 +56,7 @@ impl Viewer for Watch {
         let hash = picture.map(|picture| {
             self.size = Some(picture.layout.size);
             picture.copy_to(&mut self.rgba);
+            self.has_light = self.has_light || self.rgba.chunks(4).any(|it| it[..3] != [0; 3]);
             content_hash(&self.rgba)
         });
         self.pictures.push(hash.or(self.pictures.last().copied()).unwrap_or_default());

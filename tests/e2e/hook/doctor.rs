@@ -40,3 +40,21 @@ fn a_game_that_cannot_be_hooked_gets_its_cause() {
     assert_finds(&scratch, "-- xdotool version", 1, &["it uses X, but opened no window"]);
     scratch.sh("retake doctor -- no-such-game").exits(2).says("no such program");
 }
+
+#[test]
+fn the_true_way_in_is_named() {
+    let scratch = Scratch::with_game("x11-game");
+    for (way, drawing) in [("sleep", "X's own drawing"), ("egl", "OpenGL"), ("vulkan", "Vulkan")] {
+        let hooked = format!("through a private X server, with {drawing}\n");
+        assert_finds(&scratch, &format!("-- ./x11-game {way}"), 0, &[&hooked, "live     tried"]);
+    }
+}
+
+#[test]
+fn a_game_that_differs_only_in_live_play_or_on_another_machine_does_not_replay() {
+    let scratch = Scratch::with_sdl_game();
+    for test in ["$SDL_VIDEODRIVER = x11", r#""$RETAKE_DOCTOR""#] {
+        scratch.write("start", format!("[ {test} ] && exec ./sdl-game sprite=1; exec ./sdl-game"));
+        assert_finds(&scratch, "-- sh start", 1, &["replays  no: after live play, desync"]);
+    }
+}

@@ -7,10 +7,12 @@ mod faults;
 mod home;
 mod input;
 mod live;
+mod opengl;
 mod sameness;
 mod sound;
 mod time;
 mod ways_in;
+mod x11;
 
 use crate::support::{Run, Scratch};
 use crate::video::media::Decoded;

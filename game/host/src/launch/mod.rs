@@ -37,6 +37,10 @@ pub struct GameArgs {
     #[arg(skip)]
     pub quiet: bool,
 
+    /// Variables that the game has besides this process's own.
+    #[arg(skip)]
+    pub environment: Vec<(&'static str, OsString)>,
+
     /// When to give up on the whole run.
     #[arg(skip)]
     pub deadline: Option<Instant>,

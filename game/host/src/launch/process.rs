@@ -57,6 +57,7 @@ impl Process {
         let mut command = Command::new(program);
         command
             .args(arguments)
+            .envs(game.environment.iter().cloned())
             .env(FOLDER_VARIABLE, &folder.0)
             .envs(retake_hook::environment(&hook, settings))
             .envs(home.unpack(&folder.0.join("home"))?)

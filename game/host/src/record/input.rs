@@ -9,10 +9,12 @@ use std::iter::{self, Peekable};
 
 type Events<'a> = Box<dyn Iterator<Item = Result<(Frame, Event)>> + 'a>;
 
-/// Who plays. With anyone but a person, the game runs headless at full speed.
+/// Who plays. Unless it is live, the game runs headless at full speed.
 pub enum Input<'a> {
     /// A person, in real time.
     Live,
+    /// The same, with a script of devices to stand in for the person.
+    Rehearsal(Script),
     /// A script.
     Script {
         /// What messages call it.
@@ -49,6 +51,10 @@ impl<'a> Input<'a> {
     ) -> Result<EventQueue<'a>> {
         let (events, end): (Events, _) = match self {
             Self::Live => (Box::new(iter::empty()), frames),
+            Self::Rehearsal(script) => {
+                let events = script.resolve(rate, Controls::Devices)?.events;
+                (Box::new(events.into_iter().map(Ok)), frames)
+            }
             Self::Events(events) => (events, frames),
             Self::Script { name, script, until_exit } => {
                 let Hello { buttons, axes, tweaks, .. } = hello;

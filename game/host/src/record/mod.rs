@@ -72,7 +72,7 @@ pub fn record(
     let settings = Settings {
         rate,
         seed,
-        live: matches!(input, Input::Live),
+        live: matches!(input, Input::Live | Input::Rehearsal(_)),
         recording: true,
         rules,
         first_draw: options.draws.then_some(Frame(0)),
@@ -86,7 +86,9 @@ pub fn record(
     let mut runner = Runner::start(game, &settings, &options.home, header.check_every, viewer)?;
     // SDL would carry on with no window, and nobody could play or quit.
     ensure!(
-        !settings.live || runner.hello.integration == Integration::Sdk || has_display(),
+        !matches!(input, Input::Live)
+            || runner.hello.integration == Integration::Sdk
+            || has_display(),
         "there is no display to play on: set DISPLAY, or give --script or --headless"
     );
     header.hook = (runner.hello.integration == Integration::Hook).then_some(rules);

@@ -30,6 +30,7 @@ mod targets;
 pub mod thread;
 mod thumbnail;
 mod timers;
+mod turns;
 mod waits;
 mod workers;
 
@@ -44,6 +45,7 @@ pub use scheduler::Waiter;
 pub use targets::Targets;
 pub use thumbnail::thumbnail;
 pub use timers::Timers;
+pub use turns::Handover;
 pub use waits::{Key, Waits};
 pub use workers::Workers;
 

@@ -99,27 +99,6 @@ impl Core {
         self.pictures.begin(self.frame_end());
     }
 
-    /// Waits until every other worker has blocked or ended.
-    pub fn settle(&self) {
-        self.workers.settle(self.rules.take_turns, &self.outbox);
-    }
-
-    /// Before a signal that wakes several, wakes them one at a time, so that they do not race.
-    /// `wake_one` has the system wake one of those that sleep there. This says how many woke.
-    pub fn wake_in_turn(&self, key: Key, most: usize, wake_one: impl Fn() -> usize) -> usize {
-        if !self.rules.take_turns || most < 2 {
-            return 0;
-        }
-        let (real, own) = (self.workers.sleepers_on(key), self.waits.count(key));
-        let wake = |turn| {
-            self.workers.note_signal(key);
-            let woken = if turn < real { wake_one() } else { self.waits.wake(key, 1) };
-            self.settle();
-            woken
-        };
-        (0..most.min(real + own)).map(wake).sum()
-    }
-
     /// Whether a wait with no deadline must be virtual, because the calling thread moves the clock
     /// and whoever it waits for may need time to pass.
     pub fn must_move_clock(&self) -> bool {

@@ -8,20 +8,23 @@ use crate::signals::{SIGNALS, Sleep, Stamp};
 use crate::thread::{self, Role};
 use crate::{Key, Lock, Outbox};
 use retake_wire::NoticeKind;
-use std::cell::{Cell, OnceCell};
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
-use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
+use std::cell::Cell;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed, Ordering::SeqCst};
+use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 /// How much work a thread may do without blocking before it counts as one that never will.
 const LONGEST_RUN: Duration = Duration::from_secs(5);
+/// The same, for one that is seen to be building something, such as a shader.
+const LONGEST_WORK: Duration = Duration::from_secs(25);
 /// How long, in real time, a thread may sleep inside a driver before it counts as blocked.
 const LONGEST_DRIVER_WAIT: Duration = Duration::from_secs(10);
 
 thread_local! {
     /// A worker's number, from 1.
     static NUMBER: Cell<usize> = const { Cell::new(0) };
-    static DOINGS: OnceCell<Arc<Doings>> = const { OnceCell::new() };
+    /// It is never freed, so that `malloc` can reach it at no cost.
+    static DOINGS: Cell<Option<&'static Doings>> = const { Cell::new(None) };
     static RUNS_LOOP: Cell<bool> = const { Cell::new(false) };
 }
 
@@ -38,7 +41,12 @@ pub struct Workers {
     one_has_settled: Condvar,
     /// How many waits for workers or for a driver the main thread is in.
     main_awaits_work: AtomicUsize,
+    /// Whether a worker has woken another on its way to sleep, and may not be there yet.
+    pub(crate) one_is_dropping_off: AtomicBool,
 }
+
+/// A thread that is to wait for the others: a worker by its number, or else the main one.
+pub(crate) struct Settler(Option<usize>);
 
 /// What a worker tells of itself.
 #[derive(Default)]
@@ -46,10 +54,7 @@ struct Doings {
     /// How many calls of a driver it is in.
     driver_calls: AtomicUsize,
     sleep: Sleep,
-}
-
-fn own_doings() -> Option<Arc<Doings>> {
-    DOINGS.try_with(|doings| doings.get().cloned()).ok().flatten()
+    has_allocated: AtomicBool,
 }
 
 struct Worker {
@@ -57,7 +62,9 @@ struct Worker {
     probe: Box<dyn ThreadProbe>,
     /// Its CPU time when it was last seen to be blocked.
     rested_at: Duration,
-    doings: Arc<Doings>,
+    /// And when it was last seen to have allocated.
+    allocated_at: Duration,
+    doings: &'static Doings,
     /// As of the last look.
     stamp: Option<Stamp>,
     /// That of a wait in which it has been seen asleep.
@@ -84,7 +91,8 @@ impl Workers {
     pub fn enlist(&self, probe: Option<Box<dyn ThreadProbe>>) {
         let number = self.enlisted.fetch_add(1, SeqCst) + 1;
         NUMBER.set(number);
-        let doings = DOINGS.with(|doings| doings.get_or_init(Arc::default).clone());
+        let doings = &*Box::leak(Box::default());
+        DOINGS.set(Some(doings));
         let worker = probe.map(|probe| Worker::new(number, probe, doings));
         self.running.lock().extend(worker);
         thread::assume(Role::Worker);
@@ -93,14 +101,14 @@ impl Workers {
 
     /// Has another process, such as the X server, waited for as a worker is.
     pub fn add_server(&self, probe: Box<dyn ThreadProbe>) {
-        self.running.lock().push(Worker::new(usize::MAX, probe, Arc::default()));
+        self.running.lock().push(Worker::new(usize::MAX, probe, Box::leak(Box::default())));
     }
 
     /// Runs a driver's work in the real world. A worker that sleeps there is waiting for the
     /// graphics card or the driver's own threads, so it still counts as busy.
     pub fn in_driver<T>(&self, work: impl FnOnce() -> T) -> T {
-        let doings = own_doings();
-        doings.as_ref().inspect(|it| _ = it.driver_calls.fetch_add(1, SeqCst));
+        let doings = DOINGS.get();
+        doings.inspect(|it| _ = it.driver_calls.fetch_add(1, SeqCst));
         let result = self.await_work(work);
         doings.inspect(|it| _ = it.driver_calls.fetch_sub(1, SeqCst));
         result
@@ -108,7 +116,7 @@ impl Workers {
 
     /// Runs a wait that only a [signal](Self::note_signal) of one of these keys can stir.
     pub fn sleep_on<T>(&self, keys: [Key; 2], wait: impl FnOnce() -> T) -> T {
-        match own_doings() {
+        match DOINGS.get() {
             Some(doings) => doings.sleep.during(keys, wait),
             None => wait(),
         }
@@ -117,6 +125,11 @@ impl Workers {
     /// Notes that the calling thread is waking those that sleep on a key.
     pub fn note_signal(&self, key: Key) {
         SIGNALS.count(key);
+    }
+
+    /// Notes that the calling thread has asked for memory, which a thread that only spins does not.
+    pub fn note_allocation(&self) {
+        DOINGS.get().inspect(|doings| doings.has_allocated.store(true, Relaxed));
     }
 
     /// Whether there are any.
@@ -149,15 +162,17 @@ impl Workers {
         result
     }
 
-    /// Waits until every other worker has blocked or ended, but for those that wait for this one.
-    /// Unless they `take_turns`, only the main thread and the loop's do.
-    pub(crate) fn settle(&self, take_turns: bool, outbox: &Outbox) {
+    /// Takes the calling thread's place among those that wait for the others, if it is one that
+    /// does. Unless they `take_turns`, only the main thread and the loop's do.
+    pub(crate) fn join_settling(&self, take_turns: bool) -> Option<Settler> {
         let own = (thread::role() == Role::Worker).then(|| NUMBER.get());
-        if !(thread::is_main() || own.is_some() && take_turns || RUNS_LOOP.get()) {
-            return;
-        }
+        let settles = thread::is_main() || own.is_some() && take_turns || RUNS_LOOP.get();
+        settles.then_some(Settler(own)).inspect(|_| self.settling().extend(own))
+    }
+
+    /// Waits until every other worker has blocked or ended, but for those that wait for this one.
+    pub(crate) fn settle(&self, &Settler(own): &Settler, outbox: &Outbox) {
         self.await_work(|| {
-            self.settling().extend(own);
             for looks in 0u32.. {
                 let is_behind = |settling: &mut Vec<usize>| settling.last().copied() != own;
                 let turn = self.one_has_settled.wait_while(self.settling(), is_behind);
@@ -199,7 +214,7 @@ impl Workers {
             if blocked {
                 worker.rested_at = used;
             }
-            let spins = used.saturating_sub(worker.rested_at) > LONGEST_RUN;
+            let spins = worker.spins(used);
             if spins {
                 outbox.notice(
                     NoticeKind::Threads,
@@ -222,18 +237,28 @@ impl Workers {
 }
 
 impl Worker {
-    fn new(number: usize, probe: Box<dyn ThreadProbe>, doings: Arc<Doings>) -> Self {
-        let (rested_at, seen_at) = (Duration::ZERO, Duration::ZERO);
+    fn new(number: usize, probe: Box<dyn ThreadProbe>, doings: &'static Doings) -> Self {
+        let [rested_at, allocated_at, seen_at] = [Duration::ZERO; 3];
         Self {
             number,
             probe,
             rested_at,
+            allocated_at,
             doings,
             stamp: None,
             asleep_in: None,
             stuck_since: None,
             seen_at,
         }
+    }
+
+    fn spins(&mut self, used: Duration) -> bool {
+        if self.doings.has_allocated.swap(false, Relaxed) {
+            self.allocated_at = used;
+        }
+        let since = |time| used.saturating_sub(time);
+        since(self.rested_at) > LONGEST_WORK
+            || since(self.rested_at.max(self.allocated_at)) > LONGEST_RUN
     }
 
     /// Asked of a worker that is asleep. In the end it may be waiting for the main thread after all.

@@ -104,10 +104,9 @@ pub fn move_into(arena: Option<ArenaId>) {
 /// The calling thread's arena, if this is the game's own call.
 fn arena_of(caller: Caller) -> Option<ArenaId> {
     // The loader allocates in order to reach a thread's variables, so it must not need them.
-    if active().is_none() || caller.is_loader() || !may_be_game() {
-        return None;
-    }
-    ARENA.get().filter(|_| caller.owner() == Owner::Game)
+    let core = active().filter(|core| core.rules.own_heap && !caller.is_loader())?;
+    core.workers.note_allocation();
+    ARENA.get().filter(|_| may_be_game() && caller.owner() == Owner::Game)
 }
 
 /// A block from the game's heap, of which the first `cleared` bytes are zeros.

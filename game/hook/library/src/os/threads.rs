@@ -7,9 +7,9 @@ use super::probe::Probe;
 use super::{Caller, Opaque, active, core, fail, heap, next, system_calls};
 use libc::{EAGAIN, EBUSY, ETIMEDOUT, FUTEX_WAIT, FUTEX_WAIT_BITSET, FUTEX_WAKE};
 use libc::{clockid_t, pthread_t, timespec};
-use retake_hook_core::Key;
 use retake_hook_core::heap::ArenaId;
 use retake_hook_core::thread::{self, Role};
+use retake_hook_core::{Key, Lock};
 use std::cell::Cell;
 use std::ffi::{c_int, c_long};
 use std::sync::atomic::{AtomicU32, Ordering::SeqCst};
@@ -67,9 +67,13 @@ thread_local! {
     static SIGNALLED: Cell<bool> = const { Cell::new(false) };
 }
 
+/// Holds a new thread back until its creator is waiting for it.
+static CREATING: Lock<()> = Lock::new(());
+
 unsafe extern "C" fn run_worker(start: *mut Start) -> Opaque {
     // SAFETY: `pthread_create` below made the box.
     let Start { routine, argument, arena } = *unsafe { Box::from_raw(start) };
+    drop(CREATING.lock());
     heap::move_into(arena);
     system_calls::trap_this_thread();
     core().workers.enlist(Probe::of_this_thread().map(|probe| Box::new(probe) as _));
@@ -113,15 +117,15 @@ fn wait_for_semaphore(semaphore: Semaphore, deadline: Option<Duration>) -> c_int
     0
 }
 
-/// Passes a signal on to those that wait in virtual time, whoever gave it.
-fn signal(ours: bool, what: Opaque, count: usize) {
+/// Gives a signal, and passes it on to those that wait in virtual time, whoever gave it.
+fn signal(ours: bool, what: Opaque, count: usize, real: impl FnOnce() -> c_int) -> c_int {
+    let _handover = ours.then(|| core().hand_over());
+    let result = real();
     if let Some(core) = active() {
         core.workers.note_signal(Key(what.address()));
         core.waits.wake(Key(what.address()), count);
     }
-    if ours {
-        core().settle();
-    }
+    result
 }
 
 /// Rust's and C++'s own locks and waits, which go to the kernel directly.
@@ -138,10 +142,9 @@ pub fn futex(
             // SAFETY: this is the caller's call, for one thread.
             let wake_one = || unsafe { c::syscall(libc::SYS_futex, word.as_ptr(), operation, 1) };
             let first = core.wake_in_turn(key, value as usize, || wake_one().max(0) as usize);
-            let woken = real() + (first + core.waits.wake(key, value as usize)) as c_long;
+            let _handover = core.hand_over();
             core.workers.note_signal(key);
-            core.settle();
-            return woken;
+            return real() + (first + core.waits.wake(key, value as usize)) as c_long;
         }
         (FUTEX_WAIT, Some(length)) => Some(core.clock.after(duration(length))),
         (FUTEX_WAIT_BITSET, Some(time)) => deadline(time),
@@ -168,6 +171,7 @@ interpose! {
     ) -> c_int {
         let arena = heap::arena_for_new_thread();
         let start = Box::into_raw(Box::new(Start { routine, argument, arena }));
+        let creating = CREATING.lock();
         core().workers.expect();
         // SAFETY: these are the caller's arguments, but for a routine that calls the caller's.
         let error = unsafe { c::pthread_create(thread, attributes, run_worker, start) };
@@ -176,7 +180,8 @@ interpose! {
             // SAFETY: no thread has taken the box.
             drop(unsafe { Box::from_raw(start) });
         }
-        core().settle();
+        let _handover = core().join_settling();
+        drop(creating);
         error
     }
 
@@ -199,8 +204,7 @@ interpose! {
     }
 
     fn [ours] pthread_cond_signal(condition: Opaque) -> c_int {
-        let error = real();
-        signal(ours, condition, 1);
+        let error = signal(ours, condition, 1, real);
         SIGNALLED.set(ours || SIGNALLED.get());
         error
     }
@@ -211,8 +215,7 @@ interpose! {
             let wake_one = || usize::from(unsafe { c::pthread_cond_signal(condition) } == 0);
             core().wake_in_turn(Key(condition.address()), usize::MAX, wake_one);
         }
-        let error = real();
-        signal(ours, condition, usize::MAX);
+        let error = signal(ours, condition, usize::MAX, real);
         SIGNALLED.set(ours || SIGNALLED.get());
         error
     }
@@ -233,9 +236,7 @@ interpose! {
     }
 
     fn [ours] sem_post(semaphore: Semaphore) -> c_int {
-        let result = real();
-        signal(ours, semaphore.0, 1);
-        result
+        signal(ours, semaphore.0, 1, real)
     }
 }
 
@@ -249,8 +250,8 @@ with_caller! {
         if core().must_move_clock() {
             return wait_for_condition(condition, mutex, None);
         }
-        core().workers.note_signal(mutex.key());
-        core().workers.sleep_on([Key(condition.address()), mutex.key()], real)
+        let keys = [Key(condition.address()), mutex.key()];
+        core().sleep_on_condition(keys, || mutex.is_awaited(), real)
     }
 
     fn pthread_cond_timedwait(condition: Opaque, mutex: Mutex, time: &timespec) -> c_int {
@@ -262,12 +263,12 @@ with_caller! {
 
     fn pthread_mutex_unlock(mutex: Mutex) -> c_int {
         let core_if_awaited = active().filter(|_| mutex.is_awaited());
+        let wakes_another = core_if_awaited.is_some_and(|core| core.rules.every_wait)
+            && super::may_be_game()
+            && caller.owner() != Owner::Driver;
+        let _handover = (SIGNALLED.replace(false) || wakes_another).then(|| core().hand_over());
         let error = real();
         core_if_awaited.inspect(|core| core.workers.note_signal(mutex.key()));
-        let wakes_another = core_if_awaited.is_some_and(|core| core.rules.every_wait) && super::may_be_game();
-        if SIGNALLED.replace(false) || wakes_another && caller.owner() != Owner::Driver {
-            core().settle();
-        }
         error
     }
 }

@@ -83,6 +83,7 @@ impl Manager {
             atoms._NET_WM_STATE_MAXIMIZED_VERT,
         ];
         set(server, *root, atoms._NET_SUPPORTED, AtomEnum::ATOM, &supported)?;
+        x.set_input_focus(InputFocus::NONE, NONE, CURRENT_TIME)?;
         let screen = core().settings.rules.display;
         screen::resize(server, screen)?;
         Ok(Self {

@@ -11,7 +11,7 @@ const MS: Duration = Duration::from_millis(1);
 
 #[test]
 fn a_busy_wait_ends_because_the_clock_creeps() {
-    for (behaviour, micros) in [(1, 1000), (2, 100)] {
+    for (behaviour, micros) in [(2, 100), (1, 1000)] {
         let mut settings = settings();
         settings.rules.behaviour = behaviour;
         let game = Game::start(settings, &[]);

@@ -114,7 +114,8 @@ records! {
         pub value: i16,
     }
 
-    /// An instruction to an SDK game, such as a step of a cutscene.
+    /// An instruction to an SDK game, such as a step of a cutscene, or to the hook, such as the
+    /// answer to a dialog.
     pub struct Action {
         /// What to do, in the game's own words.
         pub verb: Name,

@@ -47,6 +47,18 @@ impl Default for HookRules {
     }
 }
 
+/// The names of the values that the hook logs for the tools, and of the options that it takes.
+impl HookRules {
+    /// The size that the game has given its main window, as text.
+    pub const WINDOW: &str = "retake.window";
+    /// The game reads back what it draws. As an option, it has everything drawn.
+    pub const READS_BACK: &str = "retake.reads_back";
+    /// Something that the game's mixer plays and the sound events leave out, in words.
+    pub const UNMIXED: &str = "retake.unmixed";
+    /// When to draw the cursor: `auto`, `on` or `off`.
+    pub const CURSOR: &str = "retake.cursor";
+}
+
 impl Size {
     /// The longest side that a picture may have.
     pub const MAX_SIDE: u32 = 16_384;

@@ -1,6 +1,7 @@
 //! The frame stream of a game that is being recorded.
 
 use crate::compositor::PictureOptions;
+use crate::monotony::Monotony;
 use crate::output_viewer::{OutputViewer, SharedSize};
 use crate::outputs::{Destination, Format};
 use crate::schedule::Schedule;
@@ -19,6 +20,7 @@ pub struct Capture {
     rate: Rate,
     /// Or why writing it failed.
     output: Result<OutputViewer>,
+    monotony: Monotony,
     /// The game's first samples, if they come before its first picture, settle the stream's rate.
     has_had_samples: bool,
     frames: Frame,
@@ -35,11 +37,20 @@ impl Capture {
         let (schedule, sound) = (Schedule::new(rate, Frame::MAX, false), sources(rate, None));
         let (pictures, size) = (PictureOptions::default(), SharedSize::default());
         let destination = Destination::open(path, format)?;
-        let output =
-            OutputViewer::new(&schedule, pictures, Some(&sound), destination, size, cancel)?;
+        let (sound, monotony) = (Some(&sound), Monotony::default());
+        let output = OutputViewer::new(
+            &schedule,
+            pictures,
+            sound,
+            destination,
+            size,
+            monotony.clone(),
+            cancel,
+        )?;
         Ok(Self {
             rate,
             output: Ok(output),
+            monotony,
             has_had_samples: false,
             frames: Frame(0),
             is_sdk: false,
@@ -53,6 +64,7 @@ impl Capture {
         if self.is_sdk && self.has_sound_events {
             note_unheard_events("the take");
         }
+        self.monotony.report();
         output.finish(self.frames)
     }
 

@@ -63,6 +63,9 @@ pub fn run(args: Args) -> Result<Outcome> {
         Ok(())
     })?;
     drop(progress);
+    if verdict.is_usable() {
+        job.monotony.report();
+    }
     let outcome = verdict.report();
     if args.verify && outcome == Outcome::Done && verdict.checked && verdict.is_faithful() {
         note(format_args!("{} replays as it was recorded", take.name()));

@@ -1,6 +1,7 @@
 //! One replay of a take, with all that was asked of it.
 
 use crate::compositor::PictureOptions;
+use crate::monotony::Monotony;
 use crate::output_viewer::{OutputViewer, SharedSize};
 use crate::outputs::Destination;
 use crate::profile::Profile;
@@ -20,6 +21,7 @@ pub struct Job<'a> {
     pub replay: ReplayOptions,
     pub schedule: Schedule,
     pub pictures: PictureOptions,
+    pub monotony: Monotony,
     pub sound: Option<Sources>,
 }
 
@@ -76,8 +78,10 @@ impl Job<'_> {
         (options.from, options.to) = (heard.start, Some(heard.end.max(schedule.end_of_drawing())));
 
         let cancel = self.game.cancel.clone();
-        let output =
-            |to| OutputViewer::new(schedule, self.pictures, self.sound.as_ref(), to, size, cancel);
+        let output = |to| {
+            let (sound, monotony) = (self.sound.as_ref(), self.monotony.clone());
+            OutputViewer::new(schedule, self.pictures, sound, to, size, monotony, cancel)
+        };
         let unseen = (frames.is_none() && options.draws).then(|| schedule.instants());
         let mut viewers = Viewers {
             output: frames.map(output).transpose()?,

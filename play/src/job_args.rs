@@ -2,11 +2,12 @@
 
 use crate::compositor::{Fit, PictureOptions};
 use crate::job::Job;
+use crate::monotony::Monotony;
 use crate::schedule::{Schedule, Shutter};
 use anyhow::{Result, ensure};
 use retake_format::{Frame, Moment, NamedValue, Rate, Size};
 use retake_host::tweaks::TweakArgs;
-use retake_host::{CheckArgs, GameArgs, ReplayOptions};
+use retake_host::{CheckArgs, Cursor, GameArgs, ReplayOptions};
 use retake_mix::Speed;
 use retake_shell::{TakeFile, note};
 use std::path::PathBuf;
@@ -47,6 +48,9 @@ pub struct JobArgs {
     /// Write the frame number and the held keys on each frame
     #[arg(long)]
     overlay: bool,
+    /// When to draw a hooked game's mouse cursor [default: auto; off for a take of Retake 0.1]
+    #[arg(long, value_name = "WHEN", ignore_case = true)]
+    cursor: Option<Cursor>,
     /// Set one of an SDK game's drawing options, such as hud=off; may be repeated
     #[arg(long = "option", value_name = "NAME=VALUE", value_parser = option)]
     options: Vec<NamedValue>,
@@ -90,15 +94,25 @@ impl JobArgs {
         let replay = ReplayOptions {
             size: drawn.filter(|_| is_sdk),
             options: self.options.clone(),
+            cursor: self.cursor,
             tweaks: self.tweaks.clone(),
             checks: self.checks.clone(),
             allow_desync: self.allow_desync,
             is_for_output: true,
             ..ReplayOptions::default()
         };
-        let pictures = PictureOptions { size: self.size, fit: self.fit, overlay: self.overlay };
+        if is_sdk && self.cursor == Some(Cursor::On) {
+            note("--cursor has no effect: an SDK game draws its own");
+        }
+        let main_window = take.remarks().main_window(take.header().rate).filter(|_| !is_sdk);
+        let pictures = PictureOptions {
+            size: self.size.or(main_window),
+            fit: self.fit,
+            overlay: self.overlay,
+        };
         let schedule = self.schedule(take, is_sdk)?;
-        Ok(Job { take, game: self.game.clone(), replay, schedule, pictures, sound: None })
+        let (game, monotony) = (self.game.clone(), Monotony::default());
+        Ok(Job { take, game, replay, schedule, pictures, monotony, sound: None })
     }
 
     pub fn speed(&self) -> Speed {

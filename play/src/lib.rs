@@ -12,6 +12,7 @@ mod compositor;
 mod extras;
 mod job;
 mod job_args;
+mod monotony;
 mod output_viewer;
 mod outputs;
 mod profile;

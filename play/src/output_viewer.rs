@@ -1,6 +1,7 @@
 //! The viewer that asks a game for a schedule's instants, and makes an output of them.
 
 use crate::compositor::{Captions, Composed, Compositor, PictureOptions};
+use crate::monotony::{Monotony, Mouse};
 use crate::outputs::{Destination, OpenOutput};
 use crate::schedule::{Instants, Schedule};
 use crate::sound::Sources;
@@ -27,6 +28,8 @@ pub struct OutputViewer {
     schedule: Schedule,
     options: PictureOptions,
     size: SharedSize,
+    monotony: Monotony,
+    mouse: Mouse,
     cancel: CancelToken,
     to_plan: Instants,
     to_come: Instants,
@@ -63,6 +66,7 @@ impl OutputViewer {
         sound: Option<&Sources>,
         destination: Destination,
         size: SharedSize,
+        monotony: Monotony,
         cancel: CancelToken,
     ) -> Result<Self> {
         let has_pictures = destination.has_pictures();
@@ -75,6 +79,8 @@ impl OutputViewer {
             schedule: schedule.clone(),
             options,
             size,
+            monotony,
+            mouse: None,
             cancel,
             to_plan: pictures.instants(),
             to_come: pictures.instants(),
@@ -147,6 +153,7 @@ impl Viewer for OutputViewer {
     }
 
     fn picture(&mut self, picture: Option<Picture>) -> Result<()> {
+        self.monotony.see(picture, self.mouse);
         let is_waiting = self.destination.is_some() && picture.is_none();
         if is_waiting && self.blanks < self.schedule.fps.frame_at(LONGEST_BLANK).0 {
             self.blanks += 1;
@@ -162,6 +169,9 @@ impl Viewer for OutputViewer {
     }
 
     fn event(&mut self, frame: Frame, event: &Event) -> Result<()> {
+        if let Event::MouseMove(motion) = event {
+            self.mouse = Some((motion.x, motion.y));
+        }
         if let Some(captions) = &mut self.captions {
             captions.push(frame, event);
             captions.catch_up(self.schedule.span().start);

@@ -8,11 +8,13 @@ mod flaw;
 pub mod interrupt;
 mod markers;
 mod progress;
+mod remarks;
 mod take_file;
 
 pub use exit::{Outcome, conclude, note};
 pub use flaw::flaw;
 pub use markers::Markers;
 pub use progress::ProgressBar;
+pub use remarks::Remarks;
 pub use retake_io::*;
 pub use take_file::TakeFile;

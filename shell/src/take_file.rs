@@ -1,6 +1,6 @@
 //! A take that has been read through once, and can be read again.
 
-use crate::{Markers, ScratchFolder, copy_take, flaw, input_name, is_standard_stream};
+use crate::{Markers, Remarks, ScratchFolder, copy_take, flaw, input_name, is_standard_stream};
 use anyhow::{Context, Result};
 use retake_format::{Aspect, Ending, Event, Frame, Header, SampleRate, TakeReader};
 use std::collections::BTreeSet;
@@ -34,6 +34,7 @@ struct Contents {
     mixer_rates: Vec<SampleRate>,
     has_sound_events: bool,
     checked: BTreeSet<Aspect>,
+    remarks: Remarks,
 }
 
 impl TakeFile {
@@ -56,6 +57,7 @@ impl TakeFile {
             visit(frame, &event);
             contents.add(frame, event);
         }
+        contents.remarks.resize(reader.frames(), None);
         Ok(Self {
             name,
             path: path.to_owned(),
@@ -121,6 +123,11 @@ impl TakeFile {
         &self.contents.mixer_rates
     }
 
+    /// What the hook has noted in it.
+    pub fn remarks(&self) -> &Remarks {
+        &self.contents.remarks
+    }
+
     /// Whether `mix` has anything to render.
     pub fn has_sound_events(&self) -> bool {
         self.contents.has_sound_events
@@ -153,6 +160,7 @@ impl Contents {
             Event::Snapshot(_) => self.snapshots.push(frame),
             Event::Check(check) => _ = self.checked.insert(check.aspect),
             Event::Thumbnail(_) => _ = self.checked.insert(Aspect::Picture),
+            Event::Value(value) => self.remarks.add(frame, value),
             Event::Mixer(rate) => self.mixer_rates.push(rate),
             event => self.has_sound_events |= event.is_sound(),
         }

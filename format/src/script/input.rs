@@ -30,12 +30,25 @@ pub fn parse(verb: &str, rest: &str, controls: Controls) -> Result<Input, String
         ("marker", _) => {
             Input::Once(Event::Marker(Marker { name: words.phrase("a name")?.into() }))
         }
+        ("action", _) => Input::Once(action(&mut words, controls)?),
         (_, Controls::Devices) => device(verb, &mut words)?,
         (_, Controls::Named { buttons, axes, tweaks }) => {
             named(verb, &mut words, buttons, axes, tweaks)?
         }
     };
     words.end().map(|()| input)
+}
+
+fn action(words: &mut Words, controls: Controls) -> Result<Event, String> {
+    let verb: Name = words.required("a verb")?.text.into();
+    if matches!(controls, Controls::Devices) && !["answer", "layout", "window"].contains(&&*verb) {
+        return Err(format!("`action {verb}` is for an SDK game, and this one is hooked"));
+    }
+    let mut arguments = Vec::new();
+    while let Some(name) = words.optional()? {
+        arguments.push(NamedValue::new(&*name.text, literal(&words.required("a value")?)));
+    }
+    Ok(Event::Action(Action { verb, arguments }))
 }
 
 /// What a verb does with a key or button.
@@ -150,14 +163,6 @@ fn named(
         "tweak" => {
             let NamedValue { name, value } = declared(words, "tweak", tweaks, |it| &it.name)?;
             Event::Tweak(NamedValue::new(name.clone(), like(value, &words.required("a value")?)?))
-        }
-        "action" => {
-            let verb = words.required("a verb")?.text.into();
-            let mut arguments = Vec::new();
-            while let Some(name) = words.optional()? {
-                arguments.push(NamedValue::new(&*name.text, literal(&words.required("a value")?)));
-            }
-            Event::Action(Action { verb, arguments })
         }
         "start" => {
             let bytes = std::iter::from_fn(|| words.optional().transpose());

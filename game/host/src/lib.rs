@@ -19,7 +19,7 @@ mod viewer;
 pub use home::Home;
 pub use launch::{GameArgs, Graphics, has_display};
 pub use record::{Input, RecordOptions, Recorded, record};
-pub use replay::{CheckArgs, ReplayOptions, Verdict, replay};
+pub use replay::{CheckArgs, Cursor, ReplayOptions, Verdict, replay};
 pub use retake_wire::{Hello, Integration, Notice, NoticeKind, ProfileRow};
 pub use runner::TimedOut;
 pub use viewer::{Nobody, Viewer};

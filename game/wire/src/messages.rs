@@ -159,6 +159,7 @@ pub enum NoticeKind {
     LikelyCause,
     /// How the hook gets at the game's window, such as `SDL`. It is not shown.
     WayIn,
-    /// Drawing was left out that a check of pixels may have needed after all. It is not shown.
+    /// Drawing was left out that a check of pixels, or the game itself, may have needed after all.
+    /// It is not shown.
     Undrawn,
 }

@@ -102,6 +102,8 @@ impl Input {
             }
             (false, _) => {}
         }
+        let unmixed = take.into_iter().flat_map(|take| &take.remarks().unmixed);
+        notes.extend(unmixed.map(|what| format!("this leaves out {what}, which `play` has")));
         notes
     }
 

@@ -102,6 +102,9 @@ pub fn run(args: Args) -> Result<Outcome> {
         })?
     };
     drop(progress);
+    if verdict.is_usable() {
+        job.monotony.report();
+    }
     if args.sound.stems.is_some() && verdict.is_usable() {
         let (range, speed) = (job.schedule.span(), args.job.speed());
         retake_mix::cli::write_stems(take.path(), range, speed, &args.sound)?;
@@ -137,6 +140,9 @@ impl Args {
             return Ok(None);
         } else if mixer.is_some() && !own_mixer {
             note("the sound is mixed anew from its events, so it lacks what the game synthesises");
+            for what in &take.remarks().unmixed {
+                note(format_args!("it leaves out {what}"));
+            }
         } else if own_mixer && events && (self.sound.lufs.is_some() || self.sound.stems.is_some()) {
             note("--lufs and --stems cover only the sound events, not what the game mixes itself");
         }

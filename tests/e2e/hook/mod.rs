@@ -9,6 +9,7 @@ mod input;
 mod live;
 mod opengl;
 mod sameness;
+mod sdl;
 mod sound;
 mod time;
 mod ways_in;

@@ -7,24 +7,27 @@ use crate::video::media::{Decoded, peak};
 const SCRIPT: &str = "10 tap space\n30 end";
 const BEEP: std::ops::Range<usize> = 10 * SAMPLES_IN_A_FRAME..16 * SAMPLES_IN_A_FRAME;
 
-fn left_channel(scratch: &Scratch, name: &str) -> Vec<f32> {
+pub fn left_channel(scratch: &Scratch, name: &str) -> Vec<f32> {
     let samples = hound::WavReader::open(scratch.path(name)).unwrap().into_samples::<i16>();
     samples.step_by(2).map(|sample| f32::from(sample.unwrap()) / 32768.0).collect()
 }
 
 /// From the first sample above a level to the last.
-fn louder_than(level: f32, sound: &[f32]) -> std::ops::Range<usize> {
+pub fn louder_than(level: f32, sound: &[f32]) -> std::ops::Range<usize> {
     let is_loud = |sample: &f32| sample.abs() > level;
     sound.iter().position(is_loud).unwrap()..sound.iter().rposition(is_loud).unwrap() + 1
 }
 
 #[test]
 fn a_sound_starts_on_the_first_sample_of_its_frame() {
-    for way in ["callback", "queue", "mixer"] {
+    for way in ["queue", "mixer"] {
         let film = film(SCRIPT, way);
         assert_eq!(film.sound.len(), 30 * SAMPLES_IN_A_FRAME);
         assert_eq!(louder_than(0.1, &film.sound), BEEP, "{way}");
     }
+    // A callback gets whole buffers, of 512 samples here.
+    let start = louder_than(0.1, &film(SCRIPT, "callback").sound).start;
+    assert_eq!(start, BEEP.start.next_multiple_of(512));
     let start = louder_than(0.05, &film(SCRIPT, "openal").sound).start;
     assert!((BEEP.start..BEEP.start + 48).contains(&start), "OpenAL starts at {start}");
 }
@@ -32,8 +35,8 @@ fn a_sound_starts_on_the_first_sample_of_its_frame() {
 #[test]
 fn the_flash_and_the_beep_agree_in_the_video() {
     let scratch = Scratch::with_sdl_game();
-    record(&scratch, SCRIPT, "./sdl-game callback").ok();
-    scratch.sh("play a.take -- ./sdl-game callback | mux -o a.mp4").ok();
+    record(&scratch, SCRIPT, "./sdl-game queue").ok();
+    scratch.sh("play a.take -- ./sdl-game queue | mux -o a.mp4").ok();
     let video = Decoded::video(&scratch, "a.mp4");
     assert_eq!(super::steps(&video), Vec::from_iter(0..30));
     let flashes = (0..30).filter(|&frame| video.pixel(frame, 5, 30)[0] > WHITE[0] - 10);

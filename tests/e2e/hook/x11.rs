@@ -39,7 +39,7 @@ fn every_way_to_wait_follows_the_clock() {
         record(&scratch, "fps 25\n20 end", &game).ok();
         assert_eq!(steps(&replay(&scratch, &game)), Vec::from_iter((1..40).step_by(2)), "{way}");
     }
-    record(&scratch, "10 mouse 5 5\n20 end", "./x11-game events").ok();
+    record(&scratch, "10 mouse 5 50\n20 end", "./x11-game events").ok();
     let shown = steps(&replay(&scratch, "./x11-game events"));
     assert!(shown[0] == shown[9] && shown[10] == shown[9] + 1 && shown[10] == shown[19]);
 }

@@ -16,14 +16,19 @@ pub mod backend;
 pub mod blit;
 mod checks;
 mod clock;
+mod dialogs;
 mod entropy;
 pub mod heap;
+mod image_hash;
 pub mod input;
 mod lock;
 mod outbox;
 mod pictures;
+mod read_back;
 mod rules;
+pub mod scene;
 mod scheduler;
+pub mod screen;
 mod session;
 mod signals;
 mod targets;
@@ -32,11 +37,13 @@ mod thumbnail;
 mod timers;
 mod turns;
 mod waits;
+mod windows;
 mod workers;
 
 pub use checks::{DrawHash, hash_numbers};
 pub use clock::Clock;
 pub use entropy::Entropy;
+pub use image_hash::Meaning;
 pub use lock::Lock;
 pub use outbox::Outbox;
 pub use pictures::{Pictures, Target, Vsync};
@@ -47,6 +54,7 @@ pub use thumbnail::thumbnail;
 pub use timers::Timers;
 pub use turns::Handover;
 pub use waits::{Key, Waits};
+pub use windows::{Candidate, main_window};
 pub use workers::Workers;
 
 use retake_wire::Settings;
@@ -73,6 +81,10 @@ pub struct Core {
     pub pads: Lock<input::pads::Pads>,
     /// Which pictures are drawn, and the last one.
     pub pictures: Pictures,
+    /// What is done to a picture on its way to the player.
+    pub screen: Lock<screen::Screen>,
+    /// What is on the textures and windows of a 2D renderer.
+    pub scene: Lock<scene::Scene>,
     /// The textures that the game draws on.
     pub targets: Lock<Targets>,
     /// The check of what the game draws.
@@ -83,6 +95,9 @@ pub struct Core {
     pub outbox: Outbox,
     /// The back ends that the game has turned out to use.
     pub backends: backend::Registry,
+    dialogs: dialogs::Dialogs,
+    read_back: read_back::ReadBack,
+    windows: windows::Windows,
     os: Box<dyn backend::Os>,
     session: session::Session,
 }
@@ -90,8 +105,9 @@ pub struct Core {
 impl Core {
     /// A game at the start of its process, or `None` if the settings name an unknown behaviour.
     pub fn new(settings: Settings, os: impl backend::Os + 'static) -> Option<Self> {
+        let rules = Rules::of(settings.rules.behaviour)?;
         Some(Self {
-            rules: Rules::of(settings.rules.behaviour)?,
+            rules,
             clock: Clock::new(&settings.rules),
             timers: Timers::default(),
             waits: Waits::default(),
@@ -100,11 +116,16 @@ impl Core {
             input: Lock::default(),
             pads: Lock::default(),
             pictures: Pictures::new(&settings),
+            screen: Lock::new(screen::Screen::new(&settings, rules)),
+            scene: Lock::default(),
             targets: Lock::default(),
             drawn: DrawHash::default(),
             audio: audio::Graph::default(),
             outbox: Outbox::default(),
             backends: backend::Registry::default(),
+            dialogs: dialogs::Dialogs::default(),
+            read_back: read_back::ReadBack::new(&settings),
+            windows: windows::Windows::default(),
             os: Box::new(os),
             session: session::Session::default(),
             settings,

@@ -2,6 +2,7 @@
 
 use crate::Lock;
 use crate::backend::Host;
+use crate::screen::Look;
 use retake_events::{Frame, Layout};
 use retake_wire::{Report, Settings};
 use std::time::{Duration, Instant};
@@ -67,7 +68,11 @@ struct Pace {
 #[derive(Default)]
 struct Last {
     pixels: Vec<u8>,
-    unsent: Option<Layout>,
+    layout: Option<Layout>,
+    is_new: bool,
+    /// What the screen did to it when it was last sent, and the result.
+    look: Look,
+    on_screen: Vec<u8>,
 }
 
 impl Pictures {
@@ -88,14 +93,18 @@ impl Pictures {
         pace.slept = pace.slept.saturating_add(length);
     }
 
-    /// Keeps the picture that `fill` writes, until the frame ends.
+    /// Keeps the picture that `fill` writes, until the frame ends. What it leaves alone is as in the
+    /// last picture, or black.
     pub fn keep(&self, layout: Layout, fill: impl FnOnce(&mut [u8])) {
         let is_real = layout.size.pixels() > PLACEHOLDER_PIXELS;
         let Some(length) = layout.bytes().filter(|_| is_real) else { return };
         let mut last = self.last.lock();
+        if last.layout.replace(layout) != Some(layout) {
+            last.pixels.clear();
+        }
         last.pixels.resize(length, 0);
         fill(&mut last.pixels);
-        last.unsent = Some(layout);
+        last.is_new = true;
     }
 
     /// Whether the host asks for pictures.
@@ -140,10 +149,16 @@ impl Pictures {
     }
 
     /// Answers one of the host's draws.
-    pub(crate) fn send(&self, host: &mut dyn Host) -> io::Result<()> {
-        let mut last = self.last.lock();
-        match last.unsent.take() {
-            Some(layout) => host.send_picture(layout, &last.pixels)?,
+    pub(crate) fn send(&self, host: &mut dyn Host, now: Look) -> io::Result<()> {
+        let Last { pixels, layout, is_new, look, on_screen } = &mut *self.last.lock();
+        let has_changed = mem::take(is_new) | (mem::replace(look, now) != *look);
+        match layout.filter(|_| has_changed) {
+            Some(layout) if *look == Look::default() => host.send_picture(layout, pixels)?,
+            Some(layout) => {
+                on_screen.clone_from(pixels);
+                look.apply(layout, on_screen);
+                host.send_picture(layout, on_screen)?;
+            }
             None => host.report(&Report::SamePicture),
         }
         Ok(())

@@ -21,6 +21,22 @@ pub struct Rules {
     pub private_display: bool,
     /// The check of OpenGL takes in instances, uniforms and viewports too.
     pub wide_gl_hash: bool,
+    /// All that SDL would ask of a display is answered by the hook: cursors, dialogs, the clipboard,
+    /// the window's handle in X and OpenGL's pixel format.
+    pub one_display: bool,
+    /// The video is of the main window, with the cursor, the gamma, and only those parts of a
+    /// surface that the game has updated. Its sound has the gain of SDL3's devices.
+    pub as_seen: bool,
+    /// SDL says where a key is by the layout in the take. Otherwise it is always a US one.
+    pub players_layout: bool,
+    /// What a game may read back is drawn, even before its first read.
+    pub draws_for_reads: bool,
+    /// The check of SDL's drawing takes in all that reaches the picture, and nothing else.
+    pub wide_sdl_hash: bool,
+    /// A sound callback gets whole buffers. Otherwise it gets exactly a frame's samples.
+    pub whole_buffers: bool,
+    /// SDL_mixer's jumps and loop points are logged, and what the events leave out is noted.
+    pub follows_mixer: bool,
     /// A game that goes to ALSA or to the gamepads' files finds the hook's devices there.
     pub private_devices: bool,
     /// A folder is listed in the order of its names, and not in the disk's.
@@ -38,6 +54,13 @@ const VERSIONS: [Rules; 2] = [
         own_heap: false,
         private_display: false,
         wide_gl_hash: false,
+        one_display: false,
+        as_seen: false,
+        players_layout: false,
+        draws_for_reads: false,
+        wide_sdl_hash: false,
+        whole_buffers: false,
+        follows_mixer: false,
         private_devices: false,
         sorted_folders: false,
         fold_by_side: false,
@@ -50,6 +73,13 @@ const VERSIONS: [Rules; 2] = [
         own_heap: true,
         private_display: true,
         wide_gl_hash: true,
+        one_display: true,
+        as_seen: true,
+        players_layout: true,
+        draws_for_reads: true,
+        wide_sdl_hash: true,
+        whole_buffers: true,
+        follows_mixer: true,
         private_devices: true,
         sorted_folders: true,
         fold_by_side: true,

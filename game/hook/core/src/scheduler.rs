@@ -76,7 +76,9 @@ impl Core {
 
     /// Whether a drawing call is to be carried out. A picture is drawn whole or not at all.
     pub fn wants_drawing(&self, target: Target) -> bool {
-        self.drawn.has_read_back() || self.pictures.is_wanted(target)
+        self.drawn.has_read_back()
+            || self.read_back.is_expected()
+            || self.pictures.is_wanted(target)
     }
 
     /// Ends the game's picture. If it was drawn, `read` may [keep](crate::Pictures::keep) it and

@@ -131,6 +131,8 @@ impl Core {
             self.os.exit();
         }
         if self.settings.live {
+            let (answers, time_in_dialogs) = self.dialogs.take();
+            current.started += time_in_dialogs;
             let pace = current.pacer.pace(current.started.elapsed());
             std::thread::sleep(pace.wait);
             self.pictures.set_in_time(pace.draw);
@@ -139,7 +141,7 @@ impl Core {
             }
             let (window, display) = (self.backends.window.get(), self.backends.display.get());
             let events = [window.map(|it| it.poll_player()), display.map(|it| it.poll_player())];
-            for event in events.into_iter().flatten().flatten() {
+            for event in events.into_iter().flatten().flatten().chain(answers) {
                 host.report(&Report::Event(event.clone()));
                 orders.inputs.push(event);
             }
@@ -163,6 +165,10 @@ impl Core {
     fn deliver(&self, inputs: &[Event]) {
         self.backends.display.get().inspect(|display| display.begin_frame(inputs));
         self.move_pads(inputs);
+        for event in inputs {
+            self.screen.lock().note(event, self.clock.now());
+            self.dialogs.note(event);
+        }
         let Some(window) = self.backends.window.get() else { return };
         for event in inputs {
             match event {
@@ -213,6 +219,8 @@ impl Core {
         for report in self.outbox.take().into_iter().chain(drawn).chain([Report::End]) {
             host.report(&report);
         }
-        orders.draws.iter().try_for_each(|_| self.pictures.send(host.as_mut()))
+        let is_captured = self.input.lock().mouse.relative;
+        let look = || self.screen.lock().look(self.clock.now(), is_captured);
+        orders.draws.iter().try_for_each(|_| self.pictures.send(host.as_mut(), look()))
     }
 }

@@ -13,7 +13,9 @@ type Dlsym = unsafe extern "C" fn(Opaque, Text) -> Option<Address>;
 /// What a game gets in place of a library's own function, besides OpenGL's.
 const FOR_GAMES: &[&[StandIn]] = &[
     gfx::contexts::STAND_INS,
+    gfx::sdl::opengl::looked_up::STAND_INS,
     audio::openal::STAND_INS,
+    audio::sdl_mixer::STAND_INS,
     audio::alsa::STAND_INS,
     os::gamepads::requests::STAND_INS,
     udev::devices::STAND_INS,
@@ -42,7 +44,7 @@ fn stand_in(lists: &[&[StandIn]], name: Text) -> Option<Address> {
     lists.iter().find_map(|list| os::find_stand_in(list, name))
 }
 
-fn for_games(name: Text) -> Option<Address> {
+pub fn for_games(name: Text) -> Option<Address> {
     stand_in(gfx::gl::STAND_INS, name).or_else(|| stand_in(FOR_GAMES, name))
 }
 

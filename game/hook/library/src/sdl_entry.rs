@@ -1,9 +1,9 @@
 //! Where SDL hands over its table, and where it starts and stops: all of SDL's back ends take part.
 
 use crate::audio::sdl::speaker;
-use crate::os::{self, Text, core};
+use crate::os::{self, Address, Opaque, Text, core};
 use crate::sdl::{INIT_AUDIO, Status, Table, VIRTUAL_NAME, Version, Window, api2, api3, clock};
-use crate::{audio, gfx, window};
+use crate::{audio, gfx, lookup, window};
 use retake_hook_core::thread::as_system;
 use retake_wire::NoticeKind;
 use std::ffi::c_int;
@@ -90,6 +90,12 @@ patches! {
             window::sdl::windows::prepare_for_vulkan();
         }
         as_system(real)
+    }
+
+    // It calls `dlsym`, but then the caller is SDL.
+    fn SDL_LoadFunction(library: Opaque, name: Text) -> Option<Address> {
+        let ours = lookup::for_games(name).filter(|_| core().rules.private_display);
+        real().map(|real| ours.unwrap_or(real))
     }
 
     fn SDL_QuitSubSystem(subsystems: u32) {

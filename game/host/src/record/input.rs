@@ -42,6 +42,27 @@ impl<'a> Input<'a> {
         Self::Events(Box::new(iter::empty()))
     }
 
+    /// Itself, and a copy if the same input can be given again.
+    pub(super) fn with_copy(self) -> (Self, Option<Self>) {
+        /// More events than this are not worth their memory.
+        const MOST_EVENTS: usize = 1 << 16;
+        match self {
+            Self::Script { name, script, until_exit } => {
+                let copy = Self::Script { name: name.clone(), script: script.clone(), until_exit };
+                (Self::Script { name, script, until_exit }, Some(copy))
+            }
+            Self::Events(events) => {
+                let mut rest = events.peekable();
+                let next = || rest.next_if(Result::is_ok)?.ok();
+                let first = Vec::from_iter(iter::from_fn(next).take(MOST_EVENTS));
+                let copy = rest.peek().is_none().then(|| first.clone().into_iter().map(Ok));
+                let all = first.into_iter().map(Ok).chain(rest);
+                (Self::Events(Box::new(all)), copy.map(|it| Self::Events(Box::new(it))))
+            }
+            live => (live, None),
+        }
+    }
+
     pub(super) fn queue(
         self,
         game: &GameArgs,

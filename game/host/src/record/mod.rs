@@ -11,8 +11,9 @@ use crate::tweaks::TweakArgs;
 use crate::{GameArgs, Home, Viewer, has_display, identity};
 use anyhow::{Result, ensure};
 use file::Recording;
-use retake_format::{Ending, Event, Frame, Header, HookRules, InputState, Name, Rate};
+use retake_format::{Ending, Event, Frame, Header, HookRules, InputState, Name, NamedValue, Rate};
 use retake_replay::SNAPSHOT_INTERVAL;
+use retake_shell::is_standard_stream;
 use retake_wire::{Integration, Settings};
 use std::path::Path;
 use std::time::Duration;
@@ -68,6 +69,40 @@ pub fn record(
     input: Input,
     viewer: &mut dyn Viewer,
 ) -> Result<Recorded> {
+    let (input, copy) = input.with_copy();
+    // What has gone into a pipe cannot be taken back.
+    let is_a_file = !is_standard_stream(output) && (output.is_file() || !output.exists());
+    let copy = copy.filter(|_| is_a_file);
+    let attempt = if copy.is_some() { Attempt::First } else { Attempt::Only };
+    match (run(output, game, options, (input, attempt), viewer), copy) {
+        (Err(error), Some(copy)) if error.is::<ReadUndrawn>() => {
+            game.note(format_args!("{error}, so it starts again with everything drawn"));
+            run(output, game, options, (copy, Attempt::Drawn), viewer)
+        }
+        (result, _) => result,
+    }
+}
+
+/// The hook leaves out drawing that nobody sees, and the game may turn out to need it.
+#[derive(Clone, Copy, PartialEq)]
+enum Attempt {
+    Only,
+    First,
+    Drawn,
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("the game read back pixels that had been left undrawn")]
+struct ReadUndrawn;
+
+fn run(
+    output: &Path,
+    game: &GameArgs,
+    options: &RecordOptions,
+    (input, attempt): (Input, Attempt),
+    viewer: &mut dyn Viewer,
+) -> Result<Recorded> {
+    let draw_all = || NamedValue::new(HookRules::READS_BACK, true);
     let RecordOptions { rate, seed, rules, .. } = *options;
     let settings = Settings {
         rate,
@@ -77,7 +112,7 @@ pub fn record(
         rules,
         first_draw: options.draws.then_some(Frame(0)),
         size: None,
-        options: Vec::new(),
+        options: Vec::from_iter((attempt == Attempt::Drawn).then(draw_all)),
         profile: false,
     };
     let destination = file::Destination::new(output)?;
@@ -118,6 +153,10 @@ pub fn record(
             runner.order(events, save);
         }
         let Some(frame) = runner.next_frame()? else { break };
+        if std::mem::take(&mut runner.left_undrawn) {
+            ensure!(attempt != Attempt::First, ReadUndrawn);
+            game.note(format_args!("{ReadUndrawn}: if a replay differs, record with --capture"));
+        }
         let events: Vec<_> = runner.log.drain().collect();
         checked |=
             events.iter().any(|event| matches!(event, Event::Check(_) | Event::Thumbnail(_)));

@@ -3,7 +3,7 @@
 mod options;
 mod verdict;
 
-pub use options::{CheckArgs, ReplayOptions};
+pub use options::{CheckArgs, Cursor, ReplayOptions};
 pub use verdict::Verdict;
 
 use crate::record::EventQueue;
@@ -128,7 +128,7 @@ fn settings(take: &TakeFile, options: &ReplayOptions) -> Result<Settings> {
         rules,
         first_draw: options.draws.then_some(options.from),
         size: options.size,
-        options: options.options.clone(),
+        options: options.for_the_game(take),
         profile: options.profile,
     })
 }

@@ -2,7 +2,8 @@
 
 use crate::tweaks::TweakArgs;
 use anyhow::{Result, ensure};
-use retake_format::{Aspect, Frame, NamedValue, Size};
+use clap::ValueEnum;
+use retake_format::{Aspect, Frame, HookRules, NamedValue, Size};
 use retake_shell::TakeFile;
 use std::path::PathBuf;
 
@@ -23,6 +24,8 @@ pub struct ReplayOptions {
     pub size: Option<Size>,
     /// An SDK game's drawing options.
     pub options: Vec<NamedValue>,
+    /// When a hooked game's cursor is drawn, if not as the take's behaviour has it.
+    pub cursor: Option<Cursor>,
     /// Whether the viewer wants a profile.
     pub profile: bool,
     /// Numbers that overrule the take's. With these, a desync is allowed.
@@ -36,6 +39,32 @@ pub struct ReplayOptions {
     pub is_for_output: bool,
     /// Where to write the sounds that the game has only in memory.
     pub extract_sounds: Option<PathBuf>,
+}
+
+/// When a hooked game's cursor is drawn.
+#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
+#[non_exhaustive]
+pub enum Cursor {
+    /// When the game shows one, and the mouse was used in the last two seconds
+    Auto,
+    /// Whenever the game shows one
+    On,
+    /// Never
+    Off,
+}
+
+impl ReplayOptions {
+    /// What the game is told of how to draw.
+    pub(super) fn for_the_game(&self, take: &TakeFile) -> Vec<NamedValue> {
+        let cursor = self.cursor.and_then(|cursor| cursor.to_possible_value());
+        let for_the_hook = [
+            cursor.map(|cursor| NamedValue::new(HookRules::CURSOR, cursor.get_name())),
+            take.remarks().reads_back.then(|| NamedValue::new(HookRules::READS_BACK, true)),
+        ];
+        let for_the_hook =
+            for_the_hook.into_iter().flatten().filter(|_| take.header().hook.is_some());
+        self.options.iter().cloned().chain(for_the_hook).collect()
+    }
 }
 
 /// The options that say how far a take is believed.

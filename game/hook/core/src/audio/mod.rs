@@ -1,13 +1,17 @@
 //! The game's own sound. Its devices are not real: at the end of each frame, each is asked for
 //! exactly that frame's samples.
 
+mod blocks;
 mod convert;
 mod format;
 mod playback;
+mod track;
 
+pub use blocks::{dividing_block, frame_block, take_blocks};
 pub use convert::{Converter, Spec};
 pub use format::Format;
 pub use playback::{Phase, Playback};
+pub use track::Track;
 
 use crate::Lock;
 use retake_events::{Frame, Rate, SampleRate};
@@ -85,6 +89,11 @@ impl Graph {
     /// Notes that the game took (1) or gave up (-1) a lock on a device.
     pub fn change_locks(&self, id: DeviceId, by: i32) {
         self.with(id, |device| device.locks = device.locks.saturating_add_signed(by));
+    }
+
+    /// How many devices are playing.
+    pub fn playing(&self) -> usize {
+        self.devices.lock().iter().filter(|device| !device.paused).count()
     }
 
     /// The rate of the mix, which is that of the oldest device.

@@ -37,6 +37,8 @@ pub enum Message {
     Window(Window),
     /// The window has a new size, whoever gave it that.
     Sized(Size),
+    /// What follows is for the game's window of this number, or with 0 for the main one.
+    Aim(u32),
     Shown,
     Exposed,
     Quit,

@@ -2,25 +2,38 @@
 //! so live play and replay are one path.
 
 pub mod keyboard;
+mod layout;
 mod message;
 pub mod mouse;
 pub mod pads;
 mod recorder;
 
+pub use layout::Layout;
 pub use message::Message;
 pub use recorder::Recorder;
 
 use keyboard::Keyboard;
 use mouse::Mouse;
 use pads::Pads;
-use retake_events::{Event, MouseMove, Window};
+use retake_events::{Action, Event, MouseMove, Window};
 use std::mem;
 use std::time::Duration;
+
+/// The verb of the action that sends input to another of the game's windows.
+const AIM: &str = "window";
+
+/// The number of that window, if this is such an action.
+pub(crate) fn aimed_window(event: &Event) -> Option<u32> {
+    let Event::Action(Action { verb, arguments }) = event else { return None };
+    arguments.first().filter(|_| &**verb == AIM)?.value.as_f64().map(|number| number as u32)
+}
 
 /// The state of the game's devices, and what it has yet to be told.
 pub struct Input {
     /// The keyboard.
     pub keyboard: Keyboard,
+    /// Where its keys are.
+    pub layout: Layout,
     /// The mouse.
     pub mouse: Mouse,
     /// The pads.
@@ -39,6 +52,7 @@ impl Default for Input {
     fn default() -> Self {
         Self {
             keyboard: Keyboard::default(),
+            layout: Layout::default(),
             mouse: Mouse::default(),
             pads: Pads::default(),
             focused: true,
@@ -51,6 +65,7 @@ impl Default for Input {
 
 impl Input {
     pub(crate) fn receive(&mut self, event: &Event) {
+        self.layout.note(event);
         match event {
             // A game lists its pads before it first looks for events.
             Event::Pad(_) => self.pads.apply(event, &mut self.messages),
@@ -85,6 +100,7 @@ impl Input {
                         _ => {}
                     }
                 }
+                Event::Action(_) => out.extend(aimed_window(&event).map(Message::Aim)),
                 other => self.pads.apply(&other, out),
             }
         }

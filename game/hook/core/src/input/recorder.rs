@@ -1,8 +1,8 @@
 //! Turning what a player does into as few events as say it all.
 
-use super::Message;
 use super::keyboard::{Keyboard, us_keycode};
-use retake_events::{Event, Key, Marker, MouseMove, Text, Window};
+use super::{AIM, Message};
+use retake_events::{Action, Event, Key, Marker, MouseMove, NamedValue, Text, Window};
 
 /// F12, which the game does not see.
 const MARKER_KEY: u16 = 69;
@@ -17,6 +17,7 @@ pub struct Recorder {
     focused: bool,
     hovered: bool,
     markers: u32,
+    window: u32,
 }
 
 impl Default for Recorder {
@@ -28,6 +29,7 @@ impl Default for Recorder {
             focused: true,
             hovered: true,
             markers: 0,
+            window: 0,
         }
     }
 }
@@ -75,6 +77,10 @@ impl Recorder {
             Message::Window(Window::Hover(has))
                 if has == std::mem::replace(&mut self.hovered, has) => {}
             Message::Window(change) => self.events.push(Event::Window(change)),
+            Message::Aim(window) if window != std::mem::replace(&mut self.window, window) => {
+                let arguments = vec![NamedValue::new("number", window)];
+                self.events.push(Event::Action(Action { verb: AIM.into(), arguments }));
+            }
             _ => {}
         }
     }

@@ -3,7 +3,7 @@
 pub mod alsa;
 pub mod openal;
 pub mod sdl;
-mod sdl_mixer;
+pub mod sdl_mixer;
 
 use crate::os::core;
 use retake_events::SampleRate;

@@ -3,6 +3,7 @@
 use super::gl::{self, api::driver};
 use crate::os::{self, Address, Opaque, Text, core};
 use crate::window::route::{Route, route};
+use crate::window::sdl::native;
 use crate::window::x11::{self, Source};
 use retake_hook_core::thread::as_system;
 use retake_hook_core::{Lock, Vsync};
@@ -13,11 +14,14 @@ const EGL_TRUE: c_uint = 1;
 static VSYNC: Lock<Vsync> = Lock::new(Vsync::Unset);
 
 fn is_ours() -> bool {
-    os::may_be_game() && route() == Route::Server
+    os::may_be_game() && matches!(route(), Route::Server | Route::SdlOnServer)
 }
 
 /// `None` if the picture was not wanted, and so not shown.
 fn present<T>(real: impl FnOnce() -> T) -> Option<T> {
+    if os::may_be_game() {
+        native::note_own_present();
+    }
     if !is_ours() {
         return Some(real());
     }

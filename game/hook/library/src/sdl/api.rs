@@ -33,12 +33,20 @@ functions! {
 
     safe fn SDL_GetCurrentVideoDriver() -> Text<'static>;
     safe fn SDL_GetWindowID(window: Window) -> u32;
+    /// SDL2's are the low half.
+    safe fn SDL_GetWindowFlags(window: Window) -> u64;
     safe fn SDL_GetWindowSize(window: Window, width: Out<u32>, height: Out<u32>);
     safe fn SDL_SetWindowSize(window: Window, width: u32, height: u32);
     safe fn SDL_GetWindowSurface(window: Window) -> Surface;
+    safe fn SDL_UpdateWindowSurface(window: Window) -> Status;
     unsafe fn SDL_DestroyWindow(window: Window);
+    /// SDL2 takes the integers, and SDL3 the floats.
+    safe fn SDL_WarpMouseInWindow(window: Window, x: i32, y: i32, exact_x: f32, exact_y: f32);
+    /// SDL2 takes only the first.
+    safe fn SDL_GetKeyFromScancode(scancode: u32, modifiers: u16, for_event: bool) -> u32;
 
     safe fn SDL_GL_GetCurrentContext() -> GlContext;
+    safe fn SDL_GL_GetCurrentWindow() -> Window;
     safe fn SDL_GL_GetProcAddress(name: Text) -> Option<Address>;
     safe fn SDL_GL_MakeCurrent(window: Window, context: GlContext) -> Status;
     safe fn SDL_GL_SetSwapInterval(interval: c_int) -> Status;
@@ -46,6 +54,9 @@ functions! {
     safe fn SDL_GetRenderTarget(renderer: Renderer) -> Texture;
     /// From SDL 2.0.10, before which nothing was held back.
     safe fn SDL_RenderFlush | SDL_FlushRenderer(renderer: Renderer) -> Status;
+    safe fn SDL_GetSurfaceBlendMode(surface: Surface, mode: Out<u32>) -> Status;
+    safe fn SDL_GetSurfaceColorMod(surface: Surface, red: Out<u8>, green: Out<u8>, blue: Out<u8>) -> Status;
+    safe fn SDL_GetSurfaceAlphaMod(surface: Surface, alpha: Out<u8>) -> Status;
     unsafe fn SDL_ConvertPixels(
         width: c_int, height: c_int, format: u32, pixels: *const u8, pitch: c_int,
         new_format: u32, out: *mut u8, new_pitch: c_int,

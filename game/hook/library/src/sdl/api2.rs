@@ -55,9 +55,6 @@ functions! {
         height: Out<c_int>,
     ) -> Status;
 
-    safe fn SDL_GetSurfaceBlendMode(surface: Surface, mode: Out<u32>) -> c_int;
-    safe fn SDL_GetSurfaceColorMod(surface: Surface, red: Out<u8>, green: Out<u8>, blue: Out<u8>) -> c_int;
-    safe fn SDL_GetSurfaceAlphaMod(surface: Surface, alpha: Out<u8>) -> c_int;
     /// From SDL 2.0.9.
     safe fn SDL_HasColorKey(surface: Surface) -> c_int;
     safe fn SDL_GetColorKey(surface: Surface, key: Out<u32>) -> c_int;

@@ -8,6 +8,7 @@ macro_rules! patches {
     };
 }
 
+mod pixels;
 mod table;
 mod types;
 
@@ -16,5 +17,6 @@ pub mod api2;
 pub mod api3;
 pub mod clock;
 
+pub use pixels::{Area, Pixels, Plane};
 pub use table::{Table, Version, is_compat, is_sdl3, original};
 pub use types::*;

@@ -13,6 +13,8 @@ pub const INIT_GAMEPADS: u32 = 0x2000;
 pub const OVERRIDE: c_int = 2;
 /// Blue first in memory, with the fourth byte unused.
 pub const XRGB8888: u32 = 0x1616_1804;
+/// The same, with alpha there.
+pub const ARGB8888: u32 = 0x1636_2004;
 
 /// Declares pointers to SDL's objects. One is null or came from SDL, so using it is safe. The call
 /// that destroys the object is the `unsafe` one: nothing may keep the pointer after it.

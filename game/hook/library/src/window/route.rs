@@ -5,6 +5,7 @@
 use super::x11::graphics;
 use crate::os::{self, Caller, Text};
 use retake_hook_core::thread::{self, Behalf, Role};
+use std::cell::Cell;
 use std::ffi::CStr;
 use std::sync::atomic::{AtomicBool, AtomicU8, Ordering::SeqCst};
 
@@ -45,6 +46,13 @@ static ROUTE: AtomicU8 = AtomicU8::new(0);
 static GAME_CALLED_X: AtomicBool = AtomicBool::new(false);
 static SDL_HAS_WINDOW: AtomicBool = AtomicBool::new(false);
 
+/// Whether the last picture was presented through SDL, and so need not be read from the server.
+pub static SDL_HAS_PICTURE: AtomicBool = AtomicBool::new(false);
+
+thread_local! {
+    static IS_FOR_PLAYER: Cell<bool> = const { Cell::new(false) };
+}
+
 /// A game may start all of SDL only for its sound, and have its window from another toolkit.
 pub fn route() -> Route {
     if GAME_CALLED_X.load(SeqCst) && !SDL_HAS_WINDOW.load(SeqCst) {
@@ -79,14 +87,22 @@ pub fn set(route: Route) {
     ROUTE.store(route as u8, SeqCst);
 }
 
+/// Does work that must reach the user's desktop wherever the game's window is, such as a dialog.
+pub fn on_desktop<T>(work: impl FnOnce() -> T) -> T {
+    IS_FOR_PLAYER.set(true);
+    let result = work();
+    IS_FOR_PLAYER.set(false);
+    result
+}
+
 /// Whether the calling thread is kept from the user's desktop.
 pub fn is_private() -> bool {
-    let Some(core) = os::game_or_its_fork().filter(|core| core.rules.private_display) else {
+    if !os::game_or_its_fork().is_some_and(|core| core.rules.private_display) {
         return false;
-    };
+    }
     match chosen() {
-        Route::Unknown => is_games_call(),
-        Route::Sdl => is_games_call() && !(core.settings.live && SDL_HAS_WINDOW.load(SeqCst)),
+        _ if IS_FOR_PLAYER.get() => false,
+        Route::Unknown | Route::Sdl => is_games_call(),
         Route::SdlOnServer | Route::Server => true,
     }
 }

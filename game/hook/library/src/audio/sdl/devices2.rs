@@ -3,15 +3,16 @@
 use super::conversion2;
 use super::ids::{self, id};
 use crate::audio;
+use crate::os::modules::{self, Owner};
 use crate::os::{Opaque, Out, Text, core, items};
 use crate::sdl::Status;
 use crate::sdl::api2::{self, AudioSpec as Spec};
 use retake_events::SampleRate;
 use retake_hook_core::Lock;
-use retake_hook_core::audio::{Format, RATES};
+use retake_hook_core::audio::{Format, RATES, dividing_block, frame_block, take_blocks};
 use retake_hook_core::thread::call_back;
 use std::collections::{BTreeMap, VecDeque};
-use std::ffi::c_int;
+use std::ffi::{CStr, c_int};
 
 /// The device of `SDL_OpenAudio`, which the functions with no device mean.
 const LEGACY: u32 = 1;
@@ -31,20 +32,46 @@ impl Spec {
         self.channels = if self.channels == 0 { 2 } else { self.channels };
         self.block = if self.block == 0 { 1024 } else { self.block };
         self.silence = self.format().silence();
+        self.with_block(None)
+    }
+
+    fn with_block(mut self, block: Option<u16>) -> Self {
+        self.block = block.unwrap_or(self.block);
         self.block_bytes = u32::from(self.block) * self.format().bytes() as u32;
         self
     }
 
-    /// Takes exactly the frame's samples, since whole blocks would make the sound late, but never
-    /// more at once than the game has room for.
-    fn pull(&self, device: u32, out: &mut [f32]) {
+    /// Whether the callback is SDL_mixer's, and passes its buffers to none of the game's.
+    fn is_mixer_alone(&self) -> bool {
+        let callback = self.callback.map_or(0, |callback| callback as usize);
+        let game_mentions = |names: &[&CStr]| {
+            modules::any(|it| {
+                let is_games = it.owner() == Owner::Game && !it.contains(callback);
+                is_games && names.iter().any(|name| it.mentions(name))
+            })
+        };
+        modules::any(|it| it.contains(callback) && it.is_named(&["libSDL2_mixer"]))
+            && game_mentions(&[c"Mix_OpenAudio", c"Mix_OpenAudioDevice"])
+            && !game_mentions(&[c"Mix_HookMusic", c"Mix_RegisterEffect", c"Mix_SetPostMix"])
+    }
+
+    /// Takes a frame's samples. A callback gets whole blocks if there is a place for what is left
+    /// over, and otherwise exactly those samples, in pieces that are no longer than a block.
+    fn pull(&self, device: u32, left_over: Option<&Lock<Vec<u8>>>, out: &mut [f32]) {
         let mut bytes = vec![self.silence; out.len() / 2 * self.format().bytes()];
         if let Some(callback) = self.callback {
-            for piece in bytes.chunks_mut(self.block_bytes as usize) {
+            let fill = |piece: &mut [u8]| {
                 // SAFETY: the game gave the callback with its data, and expects such a piece.
                 call_back(|| unsafe {
                     callback(self.data, piece.as_mut_ptr(), piece.len() as c_int)
                 });
+            };
+            let block_bytes = self.block_bytes as usize;
+            match left_over {
+                Some(it) => {
+                    take_blocks(&mut bytes, &mut it.lock(), (block_bytes, self.silence), fill)
+                }
+                None => bytes.chunks_mut(block_bytes).for_each(fill),
             }
         } else if let Some(queue) = QUEUES.lock().get_mut(&device) {
             let queued = queue.drain(..bytes.len().min(queue.len()));
@@ -54,7 +81,9 @@ impl Spec {
     }
 }
 
-fn open(device: u32, wanted: Out<Spec>) -> Option<Spec> {
+/// What is left over of a block makes the next sound late, so the block is made to suit the frame
+/// where the game cannot mind.
+fn open(device: u32, wanted: Out<Spec>, takes_any_block: bool) -> Option<Spec> {
     // SAFETY: a game fills in what it wants. It may pass the same struct for what it obtains.
     let spec = unsafe { wanted.get() }?.completed();
     if !spec.format().is_valid() || !RATES.contains(&spec.rate) {
@@ -63,7 +92,17 @@ fn open(device: u32, wanted: Out<Spec>) -> Option<Spec> {
         return None;
     }
     QUEUES.lock().insert(device, VecDeque::new());
-    audio::open(id(device), SampleRate(spec.rate), move |out| spec.pull(device, out));
+    let (frames, rate) = (core().settings.rate, SampleRate(spec.rate));
+    let (block, left_over) = match frame_block(frames, rate) {
+        _ if !core().rules.whole_buffers => (None, None),
+        Some(block) if spec.is_mixer_alone() => (Some(block), None),
+        _ => {
+            let may_change = takes_any_block && spec.callback.is_some();
+            (dividing_block(frames, rate, spec.block).filter(|_| may_change), Some(Lock::default()))
+        }
+    };
+    let spec = spec.with_block(block);
+    audio::open(id(device), rate, move |out| spec.pull(device, left_over.as_ref(), out));
     core().audio.set_paused(id(device), true);
     Some(spec)
 }
@@ -88,8 +127,10 @@ patches! {
     fn SDL_OpenAudioDevice(
         name: Text, capture: c_int, wanted: Out<Spec>, obtained: Out<Spec>, changes: c_int
     ) -> u32 {
+        const ANY_BLOCK: c_int = 8;
         let device = ids::free(LEGACY + 1);
-        let spec = (capture == 0).then(|| open(device, wanted)).flatten();
+        let takes_any_block = changes & ANY_BLOCK != 0 && !obtained.is_null();
+        let spec = (capture == 0).then(|| open(device, wanted, takes_any_block)).flatten();
         spec.map_or(0, |spec| {
             obtained.set(spec);
             device
@@ -97,7 +138,7 @@ patches! {
     }
 
     fn SDL_OpenAudio(wanted: Out<Spec>, obtained: Out<Spec>) -> Status {
-        let spec = open(LEGACY, wanted);
+        let spec = open(LEGACY, wanted, false);
         if let Some(spec) = spec {
             *LEGACY_ENCODING.lock() = spec.encoding;
             (if obtained.is_null() { wanted } else { obtained }).set(spec);

@@ -10,6 +10,7 @@ use retake_events::SampleRate;
 use retake_hook_core::Lock;
 use retake_hook_core::audio::RATES;
 use retake_hook_core::thread::call_back;
+use std::collections::BTreeMap;
 use std::ffi::c_int;
 
 /// Above the numbers that SDL gives to real devices.
@@ -17,6 +18,17 @@ const FIRST_DEVICE: u32 = 0x4000_0001;
 const DEFAULT_RATE: u32 = 48_000;
 
 static BOUND: Lock<Vec<Binding>> = Lock::new(Vec::new());
+static FINISHES: Lock<BTreeMap<u32, Finish>> = Lock::new(BTreeMap::new());
+
+/// It came from the game, with its data.
+type PostMix = extern "C" fn(Opaque, &Spec, *mut f32, c_int);
+
+/// What is done to a device's mix.
+#[derive(Clone, Copy, Default)]
+struct Finish {
+    gain: Option<f32>,
+    post_mix: Option<(PostMix, Opaque)>,
+}
 
 #[derive(Clone, Copy)]
 struct Binding {
@@ -32,6 +44,7 @@ fn spec_of(device: u32) -> Spec {
 
 fn open(wanted: Option<&Spec>) -> u32 {
     let device = ids::free(FIRST_DEVICE);
+    FINISHES.lock().remove(&device);
     let rate = wanted.map(|spec| spec.rate).filter(|rate| RATES.contains(rate));
     audio::open(id(device), SampleRate(rate.unwrap_or(DEFAULT_RATE)), move |out| pull(device, out));
     device
@@ -46,6 +59,11 @@ fn pull(device: u32, out: &mut [f32]) {
         let get = || unsafe { api3::SDL_GetAudioStreamData(stream, start, bytes) };
         let count = call_back(get).max(0) as usize / size_of::<f32>();
         out.iter_mut().zip(&samples[..count]).for_each(|(sum, sample)| *sum += sample);
+    }
+    let Finish { gain, post_mix } = FINISHES.lock().get(&device).copied().unwrap_or_default();
+    gain.inspect(|gain| out.iter_mut().for_each(|sample| *sample *= gain));
+    if let Some((callback, data)) = post_mix {
+        call_back(|| callback(data, &spec_of(device), out.as_mut_ptr(), size_of_val(out) as c_int));
     }
 }
 
@@ -163,5 +181,27 @@ patches! {
 
     fn SDL_AudioStreamDevicePaused(stream: AudioStream) -> Flag {
         (core().audio.is_paused(id(device_of(stream))) == Some(true)).into()
+    }
+}
+
+/// Under the first rules these find no such device.
+pub mod finishes {
+    use super::{FINISHES, Opaque, PostMix};
+
+    patches! {
+        real;
+
+        fn SDL_SetAudioDeviceGain(device: u32, gain: f32) -> bool {
+            (gain >= 0.0).then(|| FINISHES.lock().entry(device).or_default().gain = Some(gain)).is_some()
+        }
+
+        fn SDL_GetAudioDeviceGain(device: u32) -> f32 {
+            FINISHES.lock().get(&device).and_then(|finish| finish.gain).unwrap_or(1.0)
+        }
+
+        fn SDL_SetAudioPostmixCallback(device: u32, callback: Option<PostMix>, data: Opaque) -> bool {
+            FINISHES.lock().entry(device).or_default().post_mix = callback.zip(Some(data));
+            true
+        }
     }
 }

@@ -14,6 +14,9 @@ pub fn stand_ins(version: Version) -> Vec<&'static [StandIn]> {
     match version {
         Version::Sdl2 if core().rules.one_sdl2 => vec![devices2::STAND_INS, conversion2::STAND_INS],
         Version::Sdl2 => vec![devices2::STAND_INS],
+        Version::Sdl3 if core().rules.as_seen => {
+            vec![devices3::STAND_INS, devices3::finishes::STAND_INS]
+        }
         Version::Sdl3 => vec![devices3::STAND_INS],
     }
 }

@@ -1,15 +1,17 @@
 //! The stand-ins for SDL_mixer.
 
-use super::api::{Chunk, library};
-use super::channels::{FULL, Place, STATE, Slot, begin};
-use super::files;
+use super::api::{self, Chunk, PostMix, library};
+use super::channels::{FULL, Place, STATE, Slot, begin, frame_length};
+use super::{files, omissions};
 use crate::os::{Opaque, Text, active, core, modules};
 use crate::sdl::{Stream, api2};
 use retake_events::Millis;
+use retake_hook_core::audio::Track;
 use retake_wire::NoticeKind;
 use std::ffi::{OsStr, c_int};
 use std::os::unix::ffi::OsStrExt;
 use std::path::Path;
+use std::time::Duration;
 
 fn millis(length: c_int) -> Millis {
     Millis(length.max(0) as u32)
@@ -39,7 +41,13 @@ fn play_music(music: Opaque, plays: c_int, fade_in: c_int, seconds: f64, result:
     let plays = if plays < 0 { 0 } else { plays.max(1) as u32 };
     match files::music(music) {
         Some(file) => {
-            begin(Slot::Music, file, plays, Millis((seconds * 1000.0) as u32), millis(fade_in))
+            if file.has_hidden_loop {
+                omissions::note("the loop points of a WAV");
+            }
+            begin(Slot::Music, file, plays, Millis((seconds * 1000.0) as u32), millis(fade_in));
+            if follows() {
+                STATE.lock().follow(track(music, plays, seconds));
+            }
         }
         None => {
             STATE.lock().end(Slot::Music, Millis(0));
@@ -49,7 +57,58 @@ fn play_music(music: Opaque, plays: c_int, fade_in: c_int, seconds: f64, result:
     result
 }
 
+fn follows() -> bool {
+    active().is_some_and(|core| core.rules.follows_mixer)
+}
+
+fn time(seconds: f64) -> Option<Duration> {
+    Duration::try_from_secs_f64(seconds).ok()
+}
+
+/// Of music that has just begun to play.
+fn track(music: Opaque, plays: u32, seconds: f64) -> Track {
+    let questions =
+        [api::Mix_MusicDuration, api::Mix_GetMusicLoopStartTime, api::Mix_GetMusicLoopEndTime];
+    // SAFETY: the music is playing.
+    let ask = |question: unsafe fn(Opaque) -> f64| time(unsafe { question(music) });
+    let [length, start, end] =
+        if api::Mix_MusicDuration::exists() { questions.map(ask) } else { [None; 3] };
+    let looped = start.zip(end).map(|(start, end)| start..end);
+    let track = Track::new(
+        decoded().or(time(seconds)).unwrap_or_default(),
+        plays,
+        length,
+        looped,
+        frame_length(),
+    );
+    if track.has_loop() {
+        omissions::note("the exact joins of the music's loop");
+    }
+    track
+}
+
+/// Where the decoder of the music is. It need not go where it is told: in a WAV it goes to a whole
+/// second.
+fn decoded() -> Option<Duration> {
+    // SAFETY: null means the music that is playing.
+    let ask = || time(unsafe { api::Mix_GetMusicPosition(Opaque::NULL) });
+    (api::Mix_GetMusicPosition::exists() && api::Mix_PlayingMusic() != 0).then(ask)?
+}
+
+/// `real` gives 0 if it has moved the music.
+fn seek(seconds: f64, real: impl FnOnce() -> c_int) -> c_int {
+    if !follows() {
+        return real();
+    }
+    let (before, result) = (decoded(), real());
+    if result == 0 {
+        STATE.lock().seek(decoded().or(time(seconds)).unwrap_or_default(), before);
+    }
+    result
+}
+
 fn note_synthesised_music() {
+    omissions::note(omissions::SYNTHESISED);
     if active().is_some() && core().settings.recording {
         core().outbox.notice(
             NoticeKind::Other,
@@ -174,7 +233,57 @@ stand_ins! {
         if !synthesiser.is_null() {
             note_synthesised_music();
         }
+        STATE.lock().is_hooked = !synthesiser.is_null();
         real();
+    }
+
+    fn Mix_SetMusicPosition(seconds: f64) -> c_int {
+        seek(seconds, real)
+    }
+
+    fn Mix_RewindMusic() {
+        seek(0.0, || {
+            real();
+            0
+        });
+    }
+
+    fn Mix_RegisterEffect(channel: c_int, effect: Opaque, done: Opaque, data: Opaque) -> c_int {
+        omissions::note("the game's own effects");
+        real()
+    }
+
+    fn Mix_SetReverseStereo(channel: c_int, is_reversed: c_int) -> c_int {
+        if is_reversed != 0 {
+            omissions::note("a swap of left and right");
+        }
+        real()
+    }
+
+    fn Mix_UnregisterAllEffects(channel: c_int) -> c_int {
+        if follows() {
+            place(channel, |it| *it = Place::CENTRE);
+        }
+        real()
+    }
+
+    fn Mix_SetPostMix(callback: Option<PostMix>, data: Opaque) {
+        match callback.filter(|_| follows()) {
+            Some(callback) => omissions::watch_post_mix(callback, data),
+            None => real(),
+        }
+    }
+
+    fn Mix_OpenAudio(rate: u32, encoding: u16, channels: c_int, block: u16) -> c_int {
+        STATE.lock().buffer = Duration::from_secs(block.into()) / rate.max(1);
+        real()
+    }
+
+    fn Mix_OpenAudioDevice(
+        rate: u32, encoding: u16, channels: c_int, block: u16, device: Text, changes: c_int
+    ) -> c_int {
+        STATE.lock().buffer = Duration::from_secs(block.into()) / rate.max(1);
+        real()
     }
 
     fn Mix_CloseAudio() {

@@ -26,14 +26,43 @@ pub struct File {
     pub name: Name,
     pub hash: ContentHash,
     pub length: Option<Duration>,
+    /// Whether it is a WAV with loop points, which SDL_mixer follows and does not tell of.
+    pub has_hidden_loop: bool,
 }
 
 fn publish(name: String, bytes: Vec<u8>, length: Option<Duration>) -> File {
     let hash = ContentHash(xxh64(&bytes, 0));
+    let has_hidden_loop = has_sampler_loop(&bytes);
     if core().settings.recording && bytes.len() < MAX_MESSAGE_BYTES / 2 {
         core().outbox.report(Report::SoundFile(hash, bytes));
     }
-    File { name: name.into(), hash, length }
+    File { name: name.into(), hash, length, has_hidden_loop }
+}
+
+fn has_sampler_loop(file: &[u8]) -> bool {
+    const LOOP_COUNT: std::ops::Range<usize> = 28..32;
+    let mut rest = file.strip_prefix(b"RIFF").and_then(|it| it.get(8..)).unwrap_or_default();
+    while let Some(([name @ .., a, b, c, d], body)) = rest.split_first_chunk::<8>() {
+        if name == b"smpl" {
+            return body.get(LOOP_COUNT).is_some_and(|count| count != [0; 4]);
+        }
+        let length = u32::from_le_bytes([*a, *b, *c, *d]) as usize;
+        rest = body.get(length.next_multiple_of(2)..).unwrap_or_default();
+    }
+    false
+}
+
+/// What a file that `mix` can decode is called.
+fn extension(file: &[u8]) -> Option<&'static str> {
+    let has = |at: usize, magic: &[u8]| file.get(at..).is_some_and(|it| it.starts_with(magic));
+    let by_start = DECODABLE.iter().find(|(magic, _)| has(0, magic)).map(|it| it.1);
+    match by_start {
+        _ if !core().rules.follows_mixer => by_start,
+        Some("wav") if !has(8, b"WAVE") => None,
+        Some("ogg") if has(28, b"OpusHead") => Some("opus"),
+        None if has(0, b"FORM") && has(8, b"AIF") => Some("aiff"),
+        _ => by_start,
+    }
 }
 
 /// A chunk as a WAV file.
@@ -77,7 +106,7 @@ fn wav(sample_rate: u32, samples: &[f32]) -> hound::Result<Vec<u8>> {
 pub fn load_music(music: Opaque, name: Option<&str>, bytes: Vec<u8>) {
     let mut known = MUSIC.lock();
     known.remove(&music);
-    if let Some((_, extension)) = DECODABLE.iter().find(|(magic, _)| bytes.starts_with(magic)) {
+    if let Some(extension) = extension(&bytes) {
         let name = name.map_or_else(|| format!("music.{extension}"), str::to_owned);
         known.insert(music, publish(name, bytes, None));
     }

@@ -7,3 +7,6 @@ mod api;
 mod calls;
 mod channels;
 mod files;
+mod omissions;
+
+pub use calls::STAND_INS;

@@ -254,7 +254,7 @@ hashed! {
     }
 
     fn glReadPixels(x: i32, y: i32, width: i32, height: i32, format: u32, kind: u32, out: Opaque) {
-        active().inspect(|core| core.drawn.note_read_back());
+        active().inspect(|core| core.note_read_back());
         real();
     }
 }

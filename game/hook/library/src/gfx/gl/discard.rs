@@ -1,10 +1,14 @@
 //! Discarding the drawing that nobody will see.
 
 use super::api::{glDisable, glEnable};
+use crate::os::modules::{self, Owner};
 use crate::os::{active, core};
 use crate::window::x11::{self, Source};
 use retake_hook_core::Target;
 use std::cell::Cell;
+use std::sync::Once;
+
+const RASTERIZER_DISCARD: u32 = 0x8c89;
 
 thread_local! {
     static CONTEXT: Cell<Context> = const { Cell::new(Context::NEW) };
@@ -43,7 +47,12 @@ pub fn set_framebuffer(framebuffer: u32) {
 /// Says whether the coming drawing call is wanted. If it is not, the driver discards whatever
 /// reaches it, for the calls that cannot just be left out.
 pub fn prepare_to_draw() -> bool {
-    const RASTERIZER_DISCARD: u32 = 0x8c89;
+    static LOOK_FOR_READS: Once = Once::new();
+    LOOK_FOR_READS.call_once(|| {
+        if modules::any(|it| it.owner() == Owner::Game && it.mentions(c"glReadPixels")) {
+            core().expect_read_back();
+        }
+    });
     x11::note_source(Source::HashedCalls);
     let context = CONTEXT.get();
     if context.listing {
@@ -54,5 +63,17 @@ pub fn prepare_to_draw() -> bool {
         CONTEXT.set(Context { discarding, ..context });
         if discarding { glEnable(RASTERIZER_DISCARD) } else { glDisable(RASTERIZER_DISCARD) }
     }
+    if discarding {
+        core().note_undrawn();
+    }
     !discarding
+}
+
+/// Has the driver discard what some work draws.
+pub fn discarding(work: impl FnOnce()) {
+    glEnable(RASTERIZER_DISCARD);
+    work();
+    if !CONTEXT.get().discarding {
+        glDisable(RASTERIZER_DISCARD);
+    }
 }

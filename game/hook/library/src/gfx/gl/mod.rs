@@ -1,6 +1,7 @@
 //! OpenGL, whichever library gave the game its context.
 
 pub mod api;
+mod blits;
 mod blocks;
 mod buffers;
 mod calls;
@@ -12,6 +13,7 @@ mod uploads;
 mod values;
 mod vertices;
 
+pub use discard::discarding;
 pub use read::read;
 
 use crate::os::{Address, StandIn, Text, active, core, find_stand_in, may_be_game};
@@ -22,6 +24,7 @@ pub const STAND_INS: &[&[StandIn]] = &[
     settings::STAND_INS,
     buffers::STAND_INS,
     blocks::STAND_INS,
+    blits::STAND_INS,
 ];
 
 /// What to give a game that looks a function up, where the driver would give `real`.

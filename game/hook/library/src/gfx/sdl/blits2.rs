@@ -2,7 +2,7 @@
 //! differently, the hook does the work itself.
 
 use crate::os::{Out, items};
-use crate::sdl::{Surface, api2};
+use crate::sdl::{Surface, api, api2};
 use retake_hook_core::blit::{Blend, Blit, Colour, PixelFormat};
 use std::ffi::c_int;
 
@@ -57,9 +57,9 @@ fn plan<'a>(source: Surface, target: Surface) -> Option<(&'a Fields, &'a Fields,
     let ((source_fields, from), (target_fields, to)) = (open(source)?, open(target)?);
     let (mut mode, mut tint, mut key) = (0, [255; 4], 0);
     let [red, green, blue, alpha] = tint.each_mut().map(Out::from);
-    api2::SDL_GetSurfaceBlendMode(source, (&mut mode).into());
-    api2::SDL_GetSurfaceColorMod(source, red, green, blue);
-    api2::SDL_GetSurfaceAlphaMod(source, alpha);
+    api::SDL_GetSurfaceBlendMode(source, (&mut mode).into());
+    api::SDL_GetSurfaceColorMod(source, red, green, blue);
+    api::SDL_GetSurfaceAlphaMod(source, alpha);
     let blend = match mode {
         0 => Blend::None,
         1 => Blend::Alpha,

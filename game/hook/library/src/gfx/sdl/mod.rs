@@ -2,22 +2,26 @@
 
 mod blits2;
 mod draws;
-mod opengl;
+mod first_check;
+mod images;
+pub mod opengl;
 mod renderer;
 mod renderer2;
 mod renderer3;
 mod surfaces;
 mod textures;
 
-pub use renderer::forget_window;
-
 use crate::os::{StandIn, core};
-use crate::sdl::Version;
+use crate::sdl::{Version, Window};
 
 /// The stand-ins for a version of SDL.
 pub fn stand_ins(version: Version) -> Vec<&'static [StandIn]> {
-    let mut all = vec![draws::STAND_INS, opengl::STAND_INS, renderer::STAND_INS];
-    all.extend([surfaces::STAND_INS, textures::STAND_INS]);
+    let mut all = vec![opengl::STAND_INS, renderer::STAND_INS, surfaces::STAND_INS];
+    if core().rules.wide_sdl_hash {
+        all.extend([draws::STAND_INS, textures::STAND_INS]);
+    } else {
+        all.extend([first_check::draws::STAND_INS, first_check::textures::STAND_INS]);
+    }
     match version {
         Version::Sdl2 if core().rules.one_sdl2 => {
             all.extend([renderer2::STAND_INS, blits2::STAND_INS])
@@ -26,6 +30,12 @@ pub fn stand_ins(version: Version) -> Vec<&'static [StandIn]> {
         Version::Sdl3 => all.push(renderer3::STAND_INS),
     }
     all
+}
+
+/// The game is about to destroy a window.
+pub fn forget_window(window: Window) {
+    renderer::forget_window(window);
+    surfaces::forget_window(window);
 }
 
 /// SDL is about to close everything.

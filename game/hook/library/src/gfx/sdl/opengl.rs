@@ -1,9 +1,10 @@
 //! OpenGL's contexts and presents, through SDL.
 
+use super::renderer;
 use crate::gfx::gl;
 use crate::os::{Address, Out, Text, core};
 use crate::sdl::{GlContext, Status, Window, api, is_sdl3};
-use crate::window::sdl::windows::refit_canvas;
+use crate::window::sdl::windows::{self, refit_canvas};
 use retake_hook_core::thread::as_system;
 use retake_hook_core::{Lock, Vsync};
 use std::ffi::c_int;
@@ -12,6 +13,21 @@ static VSYNC: Lock<Vsync> = Lock::new(Vsync::Unset);
 
 pub fn forget() {
     *VSYNC.lock() = Vsync::Unset;
+}
+
+/// For a binding such as PyOpenGL, which knows a context by what GLX calls it.
+pub mod looked_up {
+    use crate::gfx::gl::api::driver;
+    use crate::sdl::{GlContext, api};
+    use crate::window::route::{Route, route};
+
+    stand_ins! {
+        #[inline(never)] real = driver;
+
+        fn glXGetCurrentContext() -> GlContext {
+            if route() == Route::Sdl { api::SDL_GL_GetCurrentContext() } else { real() }
+        }
+    }
 }
 
 patches! {
@@ -41,6 +57,10 @@ patches! {
     }
 
     fn SDL_GL_GetProcAddress(name: Text) -> Option<Address> {
+        // Some loaders look every function up, so this is no reason to slow live play down.
+        if name.bytes() == b"glReadPixels" && !core().settings.live && !renderer::is_under_sdl12() {
+            core().expect_read_back();
+        }
         gl::stand_in_for(name, as_system(real))
     }
 
@@ -61,7 +81,7 @@ patches! {
 
     fn SDL_GL_SwapWindow(window: Window) -> Status {
         let vsync = *VSYNC.lock();
-        core().present(vsync, || gl::read(api::window_size(window)), || _ = real());
+        windows::present(window, vsync, || (), || gl::read(api::window_size(window)), || _ = real());
         Status::ok()
     }
 }

@@ -1,10 +1,10 @@
 //! A window's renderer: which driver it gets, and presenting with it.
 
-use super::surfaces::Pixels;
+use super::{draws, surfaces};
 use crate::gfx::gl;
 use crate::os::modules::{self, Owner};
 use crate::os::{Out, core};
-use crate::sdl::{OVERRIDE, Renderer, Status, Window, api};
+use crate::sdl::{OVERRIDE, Pixels, Renderer, Status, Window, api};
 use crate::window::sdl::windows;
 use retake_hook_core::thread::as_system;
 use retake_hook_core::{Lock, Target, Vsync};
@@ -14,7 +14,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 /// What a game can do with a renderer on OpenGL, but not with the one in software.
 const BEYOND_SOFTWARE: [&CStr; 2] = [c"SDL_ComposeCustomBlendMode", c"SDL_GL_BindTexture"];
 
-static CURRENT: Lock<Option<OnWindow>> = Lock::new(None);
+static RENDERERS: Lock<Vec<OnWindow>> = Lock::new(Vec::new());
 
 /// A window's renderer, as against one that draws on a surface of the game's.
 #[derive(Clone, Copy)]
@@ -24,6 +24,9 @@ struct OnWindow {
     software: bool,
     /// Whether the game has code to read pixels back, as some do to make sprites or masks.
     may_be_read: bool,
+    /// Whether drawing that live play has no time for still goes into SDL's queue, in case of such a
+    /// read. If none comes, OpenGL discards it.
+    keeps_queue: bool,
     vsync: Vsync,
 }
 
@@ -35,14 +38,14 @@ pub fn forget_window(window: Window) {
     forget_if(|it| it.window == window);
 }
 
-fn forget_if(test: impl FnOnce(&mut OnWindow) -> bool) {
-    if let Some(OnWindow { window, .. }) = CURRENT.lock().take_if(test) {
+fn forget_if(test: impl FnMut(&mut OnWindow) -> bool) {
+    for OnWindow { window, .. } in RENDERERS.lock().extract_if(.., test) {
         windows::set_renderer(window, Renderer::NULL);
     }
 }
 
 fn on_window(renderer: Renderer) -> Option<OnWindow> {
-    CURRENT.lock().filter(|it| it.renderer == renderer)
+    RENDERERS.lock().iter().copied().find(|it| it.renderer == renderer)
 }
 
 pub fn vsync_of(renderer: Renderer) -> Option<bool> {
@@ -51,20 +54,29 @@ pub fn vsync_of(renderer: Renderer) -> Option<bool> {
 
 /// Whether to carry out a drawing call of this renderer's.
 pub fn is_wanted(renderer: Renderer) -> bool {
-    let Some(OnWindow { may_be_read, .. }) = on_window(renderer) else { return true };
-    if api::SDL_GetRenderTarget(renderer).is_null() {
-        core().wants_drawing(Target::Window)
+    let Some(OnWindow { may_be_read, keeps_queue, .. }) = on_window(renderer) else { return true };
+    let is_wanted = if api::SDL_GetRenderTarget(renderer).is_null() {
+        core().wants_drawing(Target::Window) || keeps_queue
     } else {
         may_be_read || core().wants_drawing(Target::Texture)
+    };
+    if !is_wanted {
+        core().note_undrawn();
     }
+    is_wanted
 }
 
 /// Has the game read pixels back.
 pub fn read_back<T>(renderer: Renderer, real: impl FnOnce() -> T) -> T {
     if on_window(renderer).is_some() {
-        core().drawn.note_read_back();
+        core().note_read_back();
     }
     as_system(real)
+}
+
+/// sdl12-compat looks up all that it may need, whatever the game does.
+pub fn is_under_sdl12() -> bool {
+    modules::any(|module| module.is_named(&["libSDL-1.2"]))
 }
 
 fn game_mentions(function: &CStr) -> bool {
@@ -91,8 +103,17 @@ pub fn create(window: Window, synced: bool, make: impl Fn(&CStr) -> Renderer) ->
         as_system(|| drivers.into_iter().map(|name| (make(name), name)).find(|it| !it.0.is_null()));
     let Some((renderer, driver)) = made else { return Renderer::NULL };
     let (software, vsync) = (driver == c"software", (synced || HINTED.load(Relaxed)).into());
-    let may_be_read = game_mentions(c"SDL_RenderReadPixels");
-    *CURRENT.lock() = Some(OnWindow { renderer, window, software, may_be_read, vsync });
+    // A game that finds SDL's functions as it runs may find any.
+    let is_opaque = || !game_mentions(c"SDL_RenderPresent") && !is_under_sdl12();
+    let may_be_read =
+        game_mentions(c"SDL_RenderReadPixels") || core().rules.draws_for_reads && is_opaque();
+    let keeps_queue = may_be_read && core().settings.live && driver == c"opengl";
+    if may_be_read && !keeps_queue {
+        core().expect_read_back();
+    }
+    forget_if(|_| !core().rules.as_seen);
+    RENDERERS.lock().push(OnWindow { renderer, window, software, may_be_read, keeps_queue, vsync });
+    draws::begin(renderer);
     windows::set_renderer(window, renderer);
     if !software {
         as_system(|| windows::refit_canvas(window));
@@ -106,6 +127,14 @@ fn flush(renderer: Renderer) {
     }
 }
 
+fn drop_queue(OnWindow { renderer, window, keeps_queue, .. }: OnWindow) {
+    if keeps_queue && api::SDL_GL_GetCurrentWindow() == window {
+        gl::discarding(|| flush(renderer));
+    } else {
+        flush(renderer);
+    }
+}
+
 /// SDL's own way to read a renderer crops to the viewport, so this reads what it drew on.
 fn read(OnWindow { renderer, window, software, .. }: OnWindow) {
     flush(renderer);
@@ -113,7 +142,7 @@ fn read(OnWindow { renderer, window, software, .. }: OnWindow) {
         gl::read(api::window_size(window));
     } else if let Some(pixels) = Pixels::of(api::SDL_GetWindowSurface(window)) {
         // SAFETY: SDL has just given the surface.
-        unsafe { pixels.keep() };
+        unsafe { surfaces::keep(pixels, surfaces::EVERYTHING) };
     }
 }
 
@@ -126,16 +155,21 @@ patches! {
     }
 
     fn SDL_RenderPresent(renderer: Renderer) -> Status {
-        let Some(current) = on_window(renderer) else { return real() };
+        let drawn = core().scene.lock().present(renderer.address());
+        let check = || _ = core().rules.wide_sdl_hash.then(|| core().drawn.word(drawn));
+        let Some(current) = on_window(renderer) else {
+            check();
+            return real();
+        };
         if !core().wants_drawing(Target::Window) {
-            as_system(|| flush(renderer));
+            as_system(|| drop_queue(current));
         }
-        core().present(current.vsync, || read(current), || _ = real());
+        windows::present(current.window, current.vsync, check, || read(current), || _ = real());
         Status::ok()
     }
 
     fn SDL_RenderSetVSync | SDL_SetRenderVSync(renderer: Renderer, interval: c_int) -> Status {
-        if let Some(current) = CURRENT.lock().as_mut().filter(|it| it.renderer == renderer) {
+        if let Some(current) = RENDERERS.lock().iter_mut().find(|it| it.renderer == renderer) {
             current.vsync = (interval != 0).into();
         }
         Status::ok()

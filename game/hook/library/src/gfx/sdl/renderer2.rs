@@ -3,7 +3,7 @@
 use super::renderer;
 use crate::os::{Opaque, Out};
 use crate::sdl::api2::{self, RendererInfo};
-use crate::sdl::{Renderer, Status, Window, XRGB8888, api};
+use crate::sdl::{ARGB8888, Renderer, Status, Window, XRGB8888, api};
 use crate::window::sdl::create_window2;
 use retake_events::Size;
 use std::ffi::{CStr, c_int};
@@ -45,7 +45,6 @@ patches! {
     }
 
     fn SDL_GetRendererInfo(renderer: Renderer, info: Out<RendererInfo>) -> Status {
-        const ARGB8888: u32 = 0x1636_2004;
         const ABGR8888: u32 = 0x1676_2004;
         let Some(vsync) = renderer::vsync_of(renderer) else { return real() };
         let mut formats = [0; 16];

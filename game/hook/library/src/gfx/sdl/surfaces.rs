@@ -1,103 +1,89 @@
-//! Pixels that the game draws itself, and the window's surface.
+//! A window's surface, on which the game draws by itself.
 
-use crate::gfx::Rows;
-use crate::os::{Opaque, core};
-use crate::sdl::{Status, Surface, Window, XRGB8888, api, is_sdl3};
+use super::{first_check, images};
+use crate::os::{core, items};
+use crate::sdl::{Pixels, Plane, Status, Surface, Window, XRGB8888, api};
+use crate::window::sdl::windows;
 use retake_events::{Channels, Layout, Size};
+use retake_hook_core::scene::stir;
 use retake_hook_core::thread::as_system;
 use retake_hook_core::{Lock, Vsync};
+use std::collections::BTreeMap;
 use std::ffi::c_int;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-/// The window's surface as the game last got it. Asking SDL for it may replace it.
-static WINDOW_SURFACE: Lock<Surface> = Lock::new(Surface::NULL);
+/// The left, top, width and height.
+type Rectangle = [c_int; 4];
+
+pub const EVERYTHING: &[Rectangle] = &[[0, 0, c_int::MAX, c_int::MAX]];
+
+/// Each window's surface as the game last got it. Asking SDL for it may replace it.
+static SURFACES: Lock<BTreeMap<Window, Surface>> = Lock::new(BTreeMap::new());
 
 pub fn forget() {
-    *WINDOW_SURFACE.lock() = Surface::NULL;
+    SURFACES.lock().clear();
 }
 
-/// Where an image is in the game's memory, and how it is laid out.
-#[derive(Clone, Copy)]
-pub struct Pixels {
-    pub format: u32,
-    pub plane: Plane,
+pub fn forget_window(window: Window) {
+    SURFACES.lock().remove(&window);
 }
 
-/// What `SDL_Surface` has after its format.
-#[repr(C)]
-#[derive(Clone, Copy)]
-pub struct Plane {
-    pub width: c_int,
-    pub height: c_int,
-    pub pitch: c_int,
-    pub start: usize,
+/// Under the first rules all windows have the surface that was asked for last.
+fn owner(window: Window) -> Window {
+    if core().rules.as_seen { window } else { Window::NULL }
 }
 
-impl Pixels {
-    pub fn of(surface: Surface) -> Option<Self> {
-        let fields = Some(surface.address() as *const u8).filter(|_| !surface.is_null())?;
-        // SAFETY: these are the public fields of each version's surface. SDL2's format is a
-        // pointer to a struct that begins with it.
-        let (format, plane) = unsafe {
-            if is_sdl3() {
-                (*fields.add(4).cast::<u32>(), *fields.add(8).cast())
-            } else {
-                (**fields.add(8).cast::<*const u32>(), *fields.add(16).cast())
-            }
-        };
-        Some(Self { format, plane })
-    }
-
-    /// Adds them to the check, and gives their own hash if they count.
-    ///
-    /// # Safety
-    /// The pixels are still there.
-    pub unsafe fn hash(self) -> Option<u64> {
-        let Self { format, plane: Plane { width, height, pitch, start } } = self;
-        // A packed format ends in its bytes a pixel; of a planar one this takes the first plane.
-        let size = if format >> 28 == 1 { format as u8 } else { 1 };
-        let bytes = (width * c_int::from(size)).min(pitch);
-        let unused = if core().rules.one_sdl2 { unused_bits(format) } else { 0 };
-        // SAFETY: the caller's promise.
-        unsafe { Rows { start: start as *const u8, bytes, count: height, pitch, unused }.hash() }
-    }
-
-    /// Keeps them as the picture.
-    ///
-    /// # Safety
-    /// The pixels are still there.
-    pub unsafe fn keep(self) {
-        let Self { format, plane: Plane { width, height, pitch, start } } = self;
-        let layout = Layout::packed(Size::new(width as u32, height as u32), Channels::Bgra);
-        let (from, stride) = (start as *const u8, layout.stride as c_int);
-        core().pictures.keep(layout, |out| {
-            let out = out.as_mut_ptr();
-            // SAFETY: the caller's promise, and the layout has the same size.
+/// Keeps some parts of an image as those of the picture.
+///
+/// # Safety
+/// The pixels are still there.
+pub unsafe fn keep(pixels: Pixels, parts: &[Rectangle]) {
+    let size = Size::new(pixels.plane.width as u32, pixels.plane.height as u32);
+    let layout = Layout::packed(size, Channels::Bgra);
+    core().pictures.keep(layout, |out| {
+        for (Pixels { format, plane }, [x, y]) in parts.iter().filter_map(|&it| pixels.within(it)) {
+            let Plane { width, height, pitch, start } = plane;
+            let out = out[y as usize * layout.stride as usize + 4 * x as usize..].as_mut_ptr();
+            let (from, stride) = (start as *const u8, layout.stride as c_int);
+            // SAFETY: the caller's promise, and the part lies within both.
             unsafe {
                 api::SDL_ConvertPixels(width, height, format, from, pitch, XRGB8888, out, stride)
             };
-        });
-    }
+        }
+    });
 }
 
-/// Each SDL leaves something else in the byte that a format of 32 bits with no alpha has to spare.
-fn unused_bits(format: u32) -> u32 {
-    const XBGR8888: u32 = 0x1656_1804;
-    const RGBX8888: u32 = 0x1626_1804;
-    const BGRX8888: u32 = 0x1666_1804;
-    match format {
-        XRGB8888 | XBGR8888 => 0xff00_0000,
-        RGBX8888 | BGRX8888 => 0xff,
-        _ => 0,
+/// # Safety
+/// The pixels are still there.
+unsafe fn check(pixels: Pixels, parts: &[Rectangle]) {
+    if !core().rules.wide_sdl_hash {
+        // SAFETY: the caller's promise.
+        unsafe { first_check::hash(pixels) };
+        return;
     }
+    let hashes = parts.iter().filter_map(|&it| pixels.within(it)).map(|(part, [x, y])| {
+        // SAFETY: the caller's promise.
+        stir([x as u64, y as u64, unsafe { images::hash(part) }])
+    });
+    // Their order may follow addresses, and changes no picture.
+    core().drawn.word(hashes.fold(0, u64::wrapping_add));
 }
 
-fn present(real: impl FnOnce() -> Status) -> Status {
-    let Some(pixels) = Pixels::of(*WINDOW_SURFACE.lock()) else { return real() };
+fn present(window: Window, parts: &[Rectangle], real: impl FnOnce() -> Status) -> Status {
+    static HAS_MISSED: AtomicBool = AtomicBool::new(false);
+    let surface = SURFACES.lock().get(&owner(window)).copied();
+    let Some(pixels) = surface.and_then(Pixels::of) else { return real() };
+    let parts = if core().rules.as_seen { parts } else { EVERYTHING };
+    // Live play skips presents when it is behind, and the player would never get those parts.
+    let has_missed = HAS_MISSED.swap(true, Relaxed);
+    let show = || {
+        HAS_MISSED.store(false, Relaxed);
+        _ = if has_missed { api::SDL_UpdateWindowSurface(window) } else { real() };
+    };
     // SAFETY: the game is presenting these pixels, which SDL is about to read.
     unsafe {
-        pixels.hash();
-        core().present(Vsync::Off, || pixels.keep(), || _ = real());
-    }
+        windows::present(window, Vsync::Off, || check(pixels, parts), || keep(pixels, parts), show)
+    };
     Status::ok()
 }
 
@@ -106,15 +92,21 @@ patches! {
 
     fn SDL_GetWindowSurface(window: Window) -> Surface {
         let surface = as_system(real);
-        *WINDOW_SURFACE.lock() = surface;
+        SURFACES.lock().insert(owner(window), surface);
         surface
     }
 
-    fn SDL_UpdateWindowSurface(window: Window) -> Status {
-        present(real)
+    fn SDL_DestroyWindowSurface(window: Window) -> Status {
+        forget_window(window);
+        real()
     }
 
-    fn SDL_UpdateWindowSurfaceRects(window: Window, rectangles: Opaque, count: c_int) -> Status {
-        present(real)
+    fn SDL_UpdateWindowSurface(window: Window) -> Status {
+        present(window, EVERYTHING, real)
+    }
+
+    fn SDL_UpdateWindowSurfaceRects(window: Window, parts: *const Rectangle, count: c_int) -> Status {
+        // SAFETY: the caller has that many.
+        present(window, unsafe { items(parts, count) }, real)
     }
 }

@@ -1,85 +1,104 @@
-//! Hashing the pixels that a game puts in textures, and which texture it draws with.
+//! What a game puts in its textures, and how it has them drawn. It counts once one is shown.
 
-use super::surfaces::{Pixels, Plane};
-use crate::gfx::Hashed;
-use crate::os::{Opaque, Out, core};
-use crate::sdl::{Renderer, Status, Surface, Texture, api2, is_sdl3};
+use super::draws::{Word, level};
+use super::images;
+use crate::os::{Opaque, Out, Text, core};
+use crate::sdl::{Area, Flag, Pixels, Renderer, Status, Surface, Texture, api};
 use retake_hook_core::Lock;
-use std::collections::BTreeMap;
+use retake_hook_core::scene::{Paint, stir};
 use std::ffi::c_int;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-type Area<'a> = Option<&'a [c_int; 4]>;
-
 /// Textures that the game is writing to.
-static LOCKED: Lock<Vec<(Texture, Pixels)>> = Lock::new(Vec::new());
-/// A texture's address differs from run to run, so it is known by what it was made from, or else
-/// by its place in the order of making.
-static IDENTITIES: Lock<BTreeMap<Texture, u64>> = Lock::new(BTreeMap::new());
+static LOCKED: Lock<Vec<(Texture, Option<[c_int; 4]>, Pixels)>> = Lock::new(Vec::new());
+/// The filter that the game has chosen for new textures. The environment's choice does not count.
+static USUAL_FILTER: AtomicU64 = AtomicU64::new(0);
 
-fn known_by(content: Option<u64>, texture: Texture) -> Texture {
-    static MADE: AtomicU64 = AtomicU64::new(1);
-    if !texture.is_null() {
-        IDENTITIES.lock().insert(texture, content.unwrap_or_else(|| MADE.fetch_add(1, Relaxed)));
-    }
+fn set(texture: Texture, what: Paint, value: u64) {
+    core().scene.lock().set_paint(texture.address(), what, value);
+}
+
+fn create(texture: Texture, content: u64) -> Texture {
+    let Pixels { plane, .. } = Pixels::for_texture(texture, None, 0, 0);
+    let content = stir([content, plane.width.word(), plane.height.word()]);
+    core().scene.lock().create(texture.address(), content);
+    set(texture, Paint::Filter, USUAL_FILTER.load(Relaxed));
     texture
 }
 
-impl Hashed for Texture {
-    fn hash(self) {
-        core().drawn.word(IDENTITIES.lock().get(&self).copied().unwrap_or(0));
+fn update(texture: Texture, area: Area, pixels: u64) {
+    let Pixels { plane, .. } = Pixels::for_texture(texture, None, 0, 0);
+    match area.filter(|&&area| area != [0, 0, plane.width, plane.height]) {
+        Some(_) => core().scene.lock().update(texture.address(), stir([area.word(), pixels])),
+        None => core().scene.lock().replace(texture.address(), pixels),
     }
 }
 
-/// Pixels for a rectangle of a texture, or for all of it.
-fn pixels_for(texture: Texture, area: Area, start: usize, pitch: c_int) -> Pixels {
-    let (mut format, mut width, mut height) = (0, 0, 0);
-    if !is_sdl3() {
-        let (format, width, height) =
-            ((&mut format).into(), (&mut width).into(), (&mut height).into());
-        api2::SDL_QueryTexture(texture, format, Out::NULL, width, height);
-    } else if !texture.is_null() {
-        // SAFETY: SDL3's texture begins with its format, width and height.
-        let fields = unsafe { *(texture.address() as *const [c_int; 3]) };
-        (format, width, height) = (fields[0] as u32, fields[1], fields[2]);
+fn note_hint(name: Text, value: Text) {
+    if name.bytes() == b"SDL_RENDER_SCALE_QUALITY" {
+        let is_nearest = matches!(&*value.bytes().to_ascii_lowercase(), b"" | b"0" | b"nearest");
+        USUAL_FILTER.store(if is_nearest { 0 } else { 2 }, Relaxed);
     }
-    if let Some(area) = area {
-        (width, height) = (area[2].min(width), area[3].min(height));
-    }
-    Pixels { format, plane: Plane { width, height, pitch, start } }
 }
 
 patches! {
     real;
 
+    // The texture takes over how the surface is blended.
     fn SDL_CreateTextureFromSurface(renderer: Renderer, surface: Surface) -> Texture {
-        // SAFETY: SDL is about to read the same pixels.
-        let content = Pixels::of(surface).and_then(|pixels| unsafe { pixels.hash() });
-        known_by(content, real())
+        let texture = create(real(), images::hash_surface(surface));
+        if !texture.is_null() {
+            let (mut mode, mut tint) = (0, [255; 4]);
+            let [red, green, blue, alpha] = tint.each_mut().map(Out::from);
+            api::SDL_GetSurfaceBlendMode(surface, (&mut mode).into());
+            api::SDL_GetSurfaceColorMod(surface, red, green, blue);
+            api::SDL_GetSurfaceAlphaMod(surface, alpha);
+            set(texture, Paint::Colour, level([tint[0], tint[1], tint[2]]));
+            set(texture, Paint::Alpha, level([tint[3]]));
+            set(texture, Paint::Blend, mode.word() + 1);
+        }
+        texture
     }
 
     fn SDL_CreateTexture(
         renderer: Renderer, format: u32, access: c_int, width: c_int, height: c_int
     ) -> Texture {
-        known_by(None, real())
+        create(real(), 0)
     }
 
     fn SDL_CreateTextureWithProperties(renderer: Renderer, properties: u32) -> Texture {
-        known_by(None, real())
+        create(real(), 0)
+    }
+
+    fn SDL_DestroyTexture(texture: Texture) {
+        core().scene.lock().destroy(texture.address());
+        LOCKED.lock().retain(|locked| locked.0 != texture);
+        real();
     }
 
     fn SDL_UpdateTexture(texture: Texture, area: Area, pixels: Opaque, pitch: c_int) -> Status {
+        let pixels = Pixels::for_texture(texture, area, pixels.address(), pitch);
         // SAFETY: SDL is about to read the same pixels.
-        unsafe { pixels_for(texture, area, pixels.address(), pitch).hash() };
+        update(texture, area, unsafe { images::hash_with_planes(pixels) });
         real()
     }
 
     fn SDL_UpdateYUVTexture(
-        texture: Texture, area: Area, y: Opaque, y_pitch: c_int, u: Opaque, u_pitch: c_int,
-        v: Opaque, v_pitch: c_int
+        texture: Texture, area: Area, y: usize, y_pitch: c_int, u: usize, u_pitch: c_int, v: usize,
+        v_pitch: c_int
     ) -> Status {
+        let (luma, chroma) = (Pixels::for_texture(texture, area, y, y_pitch), [(u, u_pitch), (v, v_pitch)]);
         // SAFETY: SDL is about to read the same pixels.
-        unsafe { pixels_for(texture, area, y.address(), y_pitch).hash() };
+        update(texture, area, stir(unsafe { [images::hash(luma), images::hash_chroma(luma, &chroma)] }));
+        real()
+    }
+
+    fn SDL_UpdateNVTexture(
+        texture: Texture, area: Area, y: usize, y_pitch: c_int, uv: usize, uv_pitch: c_int
+    ) -> Status {
+        let (luma, chroma) = (Pixels::for_texture(texture, area, y, y_pitch), [(uv, uv_pitch)]);
+        // SAFETY: SDL is about to read the same pixels.
+        update(texture, area, stir(unsafe { [images::hash(luma), images::hash_chroma(luma, &chroma)] }));
         real()
     }
 
@@ -87,24 +106,72 @@ patches! {
         let status = real();
         // SAFETY: SDL has set them both.
         let given = status.is_ok().then(|| unsafe { pixels.get().zip(pitch.get()) }).flatten();
-        if let Some((start, pitch)) = given {
-            let pixels = pixels_for(texture, area, start, pitch);
-            LOCKED.lock().push((texture, pixels));
-        }
+        let pixels = given.map(|(start, pitch)| Pixels::for_texture(texture, area, start, pitch));
+        LOCKED.lock().extend(pixels.map(|pixels| (texture, area.copied(), pixels)));
+        status
+    }
+
+    fn SDL_LockTextureToSurface(texture: Texture, area: Area, surface: Out<Surface>) -> Status {
+        let status = real();
+        // SAFETY: SDL has set it.
+        let pixels = status.is_ok().then(|| unsafe { surface.get() }).flatten().and_then(Pixels::of);
+        LOCKED.lock().extend(pixels.map(|pixels| (texture, area.copied(), pixels)));
         status
     }
 
     fn SDL_UnlockTexture(texture: Texture) {
-        for (_, pixels) in LOCKED.lock().extract_if(.., |it| it.0 == texture) {
+        for (_, area, pixels) in LOCKED.lock().extract_if(.., |it| it.0 == texture) {
+            // Only a lock of everything has the planes after it.
+            let hash = if area.is_some() { images::hash } else { images::hash_with_planes };
             // SAFETY: they are there until the texture is unlocked.
-            unsafe { pixels.hash() };
+            update(texture, area.as_ref(), unsafe { hash(pixels) });
         }
         real();
     }
 
-    fn SDL_DestroyTexture(texture: Texture) {
-        IDENTITIES.lock().remove(&texture);
-        LOCKED.lock().retain(|locked| locked.0 != texture);
-        real();
+    fn SDL_SetTextureColorMod(texture: Texture, red: u8, green: u8, blue: u8) -> Status {
+        set(texture, Paint::Colour, level([red, green, blue]));
+        real()
+    }
+
+    fn SDL_SetTextureColorModFloat(texture: Texture, red: f32, green: f32, blue: f32) -> Status {
+        set(texture, Paint::Colour, level([red, green, blue].map(|it| 255.0 * it)));
+        real()
+    }
+
+    fn SDL_SetTextureAlphaMod(texture: Texture, alpha: u8) -> Status {
+        set(texture, Paint::Alpha, level([alpha]));
+        real()
+    }
+
+    fn SDL_SetTextureAlphaModFloat(texture: Texture, alpha: f32) -> Status {
+        set(texture, Paint::Alpha, level([255.0 * alpha]));
+        real()
+    }
+
+    fn SDL_SetTextureBlendMode(texture: Texture, mode: u32) -> Status {
+        set(texture, Paint::Blend, mode.word() + 1);
+        real()
+    }
+
+    fn SDL_SetTextureScaleMode(texture: Texture, mode: u32) -> Status {
+        set(texture, Paint::Filter, mode.word() + 1);
+        real()
+    }
+
+    fn SDL_SetDefaultTextureScaleMode(renderer: Renderer, mode: u32) -> Status {
+        USUAL_FILTER.store(mode.word() + 1, Relaxed);
+        real()
+    }
+
+    fn SDL_SetHint | SDL_SetHintWithPriority(name: Text, value: Text, priority: c_int) -> Flag {
+        note_hint(name, value);
+        real()
+    }
+
+    // The game is about to draw with it in OpenGL.
+    fn SDL_GL_BindTexture(texture: Texture, width: Opaque, height: Opaque) -> Status {
+        core().drawn.word(core().scene.lock().content(texture.address()));
+        real()
     }
 }

@@ -6,6 +6,7 @@ pub mod draws;
 use crate::os::modules::Library;
 use crate::os::{self, Address, Opaque, Text, core};
 use crate::window::route::{Route, route};
+use crate::window::sdl::native;
 use crate::window::x11::{self, Source};
 use retake_hook_core::{Lock, Vsync};
 use std::ffi::CStr;
@@ -61,6 +62,9 @@ stand_ins! {
     }
 
     fn vkQueuePresentKHR(queue: Opaque, what: Opaque) -> Outcome {
+        if os::may_be_game() {
+            native::note_own_present();
+        }
         if !is_ours() {
             return real();
         }

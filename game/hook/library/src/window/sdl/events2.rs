@@ -60,6 +60,7 @@ pub fn encode(message: &Message, window: u32) -> Vec<Event> {
         }
         Message::Window(_) => about_window(CLOSE),
         Message::Sized(size) => event(WINDOW, &[window, SIZE_CHANGED, size.width, size.height]),
+        Message::Aim(_) => return Vec::new(),
         Message::Shown => about_window(SHOWN),
         Message::Exposed => about_window(EXPOSED),
         Message::Quit => event(QUIT, &[]),
@@ -78,6 +79,10 @@ fn encode_text(mut text: &str, window: u32) -> Vec<Event> {
         events.push(Event::new(TEXT, &fields));
     }
     events
+}
+
+pub fn is_close(event: &Event) -> bool {
+    event.kind() == WINDOW && event.0[3] & 0xff == CLOSE
 }
 
 /// What a real event says, as far as a take holds it.

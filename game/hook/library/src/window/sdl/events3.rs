@@ -64,10 +64,15 @@ pub fn encode(message: &Message, window: u32) -> Vec<Event> {
         Message::Window(Window::Resize(size)) => event(RESIZED, &[window, size.width, size.height]),
         Message::Window(_) => event(CLOSE, &[window]),
         Message::Sized(size) => event(PIXEL_SIZE_CHANGED, &[window, size.width, size.height]),
+        Message::Aim(_) => return Vec::new(),
         Message::Shown => event(SHOWN, &[window]),
         Message::Exposed => event(EXPOSED, &[window]),
         Message::Quit => event(QUIT, &[]),
     }]
+}
+
+pub fn is_close(event: &Event) -> bool {
+    event.kind() == CLOSE
 }
 
 /// What a real event says, as far as a take holds it.

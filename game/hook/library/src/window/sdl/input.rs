@@ -16,15 +16,54 @@ fn input() -> MutexGuard<'static, Input> {
 }
 
 /// Does what works only where there is a display. The game must not be able to tell.
-fn if_live<T>(real: impl FnOnce() -> T) {
+pub fn if_live<T>(real: impl FnOnce() -> T) {
     if core().settings.live {
         as_system(real);
     }
 }
 
+pub fn warp(x: i32, y: i32, real: impl FnOnce()) {
+    input().warp_mouse(x, y);
+    core().screen.lock().mouse = (x, y);
+    // The private server's pointer stays in the window, whose cursor the player then gets.
+    if queue::has_player() {
+        as_system(real);
+    }
+}
+
+fn keycode_of(scancode: u32) -> u32 {
+    let scancode = scancode as u16;
+    if core().rules.players_layout {
+        input().layout.keycode(scancode)
+    } else {
+        us_keycode(scancode)
+    }
+}
+
+fn scancode_of(keycode: u32) -> u32 {
+    if core().rules.players_layout {
+        input().layout.scancode(keycode)
+    } else {
+        us_scancode(keycode)
+    }
+    .into()
+}
+
+/// A cursor exists only where there is a display, and a game may insist on having one.
+pub fn system_cursor(real: usize) -> usize {
+    let blank = [0u8; 8];
+    if real != 0 {
+        return real;
+    }
+    // SAFETY: eight rows of eight bits are eight bytes.
+    unsafe { api::SDL_CreateCursor(blank.as_ptr(), blank.as_ptr(), 8, 8, 0, 0) }.address()
+}
+
 fn capture_mouse(relative: Flag, real: impl FnOnce() -> Status) -> Status {
     if mem::replace(&mut input().mouse.relative, relative.is_set()) != relative.is_set() {
-        if_live(real);
+        if queue::has_player() {
+            as_system(real);
+        }
         queue::flush(kind::MOTION);
     }
     Status::ok()
@@ -109,14 +148,8 @@ patches! {
         mouse.buttons
     }
 
-    // A cursor exists only where there is a display, and a game may insist on having one.
-    fn SDL_CreateSystemCursor(shape: c_int) -> Opaque {
-        let (cursor, blank) = (real(), [0u8; 8]);
-        if !cursor.is_null() {
-            return cursor;
-        }
-        // SAFETY: eight rows of eight bits are eight bytes.
-        unsafe { api::SDL_CreateCursor(blank.as_ptr(), blank.as_ptr(), 8, 8, 0, 0) }
+    fn SDL_CreateSystemCursor(shape: c_int) -> usize {
+        system_cursor(real())
     }
 
     // The clipboard is input that a take does not hold.
@@ -130,22 +163,21 @@ patches! {
 }
 
 pub mod two {
-    use super::{Flag, Status, Window, capture_mouse, if_live, input, us_keycode, us_scancode};
+    use super::{Flag, Status, Window, capture_mouse, input, keycode_of, scancode_of, warp};
 
     patches! {
         real;
 
         fn SDL_GetKeyFromScancode(scancode: u32) -> u32 {
-            us_keycode(scancode as u16)
+            keycode_of(scancode)
         }
 
         fn SDL_GetScancodeFromKey(keycode: u32) -> u32 {
-            us_scancode(keycode).into()
+            scancode_of(keycode)
         }
 
         fn SDL_WarpMouseInWindow(window: Window, x: i32, y: i32) {
-            input().warp_mouse(x, y);
-            if_live(real);
+            warp(x, y, real);
         }
 
         fn SDL_SetRelativeMouseMode(relative: Flag) -> Status {
@@ -160,23 +192,22 @@ pub mod two {
 
 pub mod three {
     use super::{Flag, Out, Status, Window};
-    use super::{capture_mouse, if_live, input, us_keycode, us_scancode};
+    use super::{capture_mouse, input, keycode_of, scancode_of, warp};
 
     patches! {
         real;
 
         fn SDL_GetKeyFromScancode(scancode: u32, modifiers: u16, for_event: bool) -> u32 {
-            us_keycode(scancode as u16)
+            keycode_of(scancode)
         }
 
         fn SDL_GetScancodeFromKey(keycode: u32, modifiers: Out<u16>) -> u32 {
             modifiers.set(0);
-            us_scancode(keycode).into()
+            scancode_of(keycode)
         }
 
         fn SDL_WarpMouseInWindow(window: Window, x: f32, y: f32) {
-            input().warp_mouse(x as i32, y as i32);
-            if_live(real);
+            warp(x as i32, y as i32, real);
         }
 
         fn SDL_SetWindowRelativeMouseMode(window: Window, relative: Flag) -> Status {

@@ -1,15 +1,22 @@
 //! Windows and input through SDL.
 
+mod clipboard;
+mod cursors;
+mod dialogs;
 mod display2;
 mod display3;
 mod events2;
 mod events3;
 mod gamepads;
+mod gamma;
 mod input;
 mod main_loop3;
+pub mod native;
 mod own_queue;
+mod pixel_format;
 pub mod player;
 mod queue;
+mod requests;
 pub mod video;
 mod viewport;
 pub mod windows;
@@ -21,7 +28,7 @@ pub use viewport::with_viewport;
 
 use crate::os::{StandIn, core};
 use crate::sdl::Version;
-use retake_events::{Event, Size};
+use retake_events::{Event, HookRules, Size};
 use retake_hook_core::backend;
 
 /// The stand-ins for a version of SDL.
@@ -36,11 +43,24 @@ pub fn stand_ins(version: Version) -> Vec<&'static [StandIn]> {
     if version == Version::Sdl2 && core().rules.one_sdl2 {
         all.extend([own_queue::STAND_INS, viewport::STAND_INS]);
     }
+    // A later stand-in takes the place of an earlier one.
+    let rules = core().rules;
+    if rules.one_display {
+        all.extend([clipboard::STAND_INS, dialogs::STAND_INS, native::STAND_INS]);
+        all.extend([pixel_format::STAND_INS, requests::STAND_INS]);
+    }
+    if rules.one_display || core().settings.options.iter().any(|it| &*it.name == HookRules::CURSOR)
+    {
+        all.push(cursors::STAND_INS);
+    }
+    all.extend(rules.as_seen.then_some(gamma::STAND_INS));
     all
 }
 
 /// SDL is about to close everything.
 pub fn forget() {
+    cursors::forget();
+    pixel_format::forget();
     player::forget();
     own_queue::forget();
     windows::forget();

@@ -8,7 +8,7 @@ use crate::sdl::{api, api2, api3, is_compat, is_sdl3};
 use retake_events::{Event, Pad, PadAxis, PadButton};
 use retake_hook_core::Lock;
 use retake_hook_core::input::pads::{AXES, BUTTONS};
-use retake_hook_core::input::{Message, Recorder};
+use retake_hook_core::input::{Layout, Message, Recorder};
 use std::ffi::c_int;
 use std::mem::replace;
 use std::sync::LazyLock;
@@ -17,6 +17,7 @@ use std::sync::LazyLock;
 const AXIS_STEP: i16 = 256;
 
 static RECORDER: LazyLock<Lock<Recorder>> = LazyLock::new(Lock::default);
+static LAYOUT: LazyLock<Lock<Layout>> = LazyLock::new(Lock::default);
 /// Nothing until SDL's gamepads have been started.
 static PADS: Lock<Option<Vec<RealPad>>> = Lock::new(None);
 
@@ -58,9 +59,11 @@ pub fn note(event: EventPointer) {
         api2::SDL_GetMouseState((&mut motion.x).into(), (&mut motion.y).into());
         api2::SDL_GetRelativeMouseState((&mut motion.dx).into(), (&mut motion.dy).into());
     }
-    if let Some(message) = message {
-        RECORDER.lock().note(message);
-    }
+    message.into_iter().for_each(note_message);
+}
+
+pub fn note_message(message: Message) {
+    RECORDER.lock().note(message);
 }
 
 pub fn is_enabled(kind: u32) -> bool {
@@ -90,7 +93,9 @@ pub fn poll_desktop(filter: EventFilter, at: (i32, i32)) -> Vec<Event> {
     disabled.iter().flatten().for_each(|&kind| set_enabled(kind, true));
     api::SDL_PumpEvents();
     disabled.iter().flatten().for_each(|&kind| set_enabled(kind, false));
-    RECORDER.lock().take(at)
+    let layout = Layout::read(|scancode| api::SDL_GetKeyFromScancode(scancode.into(), 0, true));
+    let is_new = replace(&mut *LAYOUT.lock(), layout.clone()) != layout;
+    is_new.then(|| layout.event()).into_iter().chain(RECORDER.lock().take(at)).collect()
 }
 
 /// Adds what the pads have done since the last call.

@@ -3,7 +3,7 @@
 
 use super::{events2, events3, own_queue, player, windows};
 use crate::os::{Opaque, core};
-use crate::sdl::{EventFilter, EventPointer, Flag, api, api3, is_sdl3, kind};
+use crate::sdl::{EventFilter, EventPointer, Flag, Window, api, api3, is_sdl3, kind};
 use crate::window::route::{Route, route};
 use retake_events::Window as Change;
 use retake_hook_core::input::Message;
@@ -24,7 +24,7 @@ thread_local! {
 
 /// Whether SDL's own devices are the player's. With its window on the private server, or with none,
 /// they are not.
-fn has_player() -> bool {
+pub fn has_player() -> bool {
     core().settings.live && route() == Route::Sdl
 }
 
@@ -37,9 +37,23 @@ extern "C" fn filter(_: Opaque, event: EventPointer) -> Flag {
         return (is_our_own() || passes_game_filter(event)).into();
     }
     if has_player() {
+        note_window(event);
         player::note(event);
     }
     false.into()
+}
+
+/// For a game with several windows, notes which one a real event is for.
+fn note_window(event: EventPointer) {
+    let event = event.read();
+    let number = || windows::number_of(event.0[if is_sdl3() { 4 } else { 2 }]);
+    let is_close = if is_sdl3() { events3::is_close } else { events2::is_close };
+    if matches!(event.kind(), kind::KEY_DOWN | kind::TEXT | kind::MOTION..=kind::WHEEL) {
+        number().map(Message::Aim).into_iter().for_each(player::note_message);
+    } else if is_close(&event) && windows::shown() > 1 && number() == Some(0) {
+        // SDL itself would quit only with the last.
+        player::note_message(Message::Window(Change::Close));
+    }
 }
 
 /// Gives an event its time, and asks the game whether it wants it.
@@ -73,7 +87,15 @@ pub fn push(event: EventPointer) -> Flag {
 
 /// Puts a message in the game's queue now.
 pub fn post(message: &Message) {
-    let window = windows::current();
+    match *message {
+        Message::Aim(number) => windows::aim(number),
+        Message::Window(Change::Resize(_) | Change::Close) => post_to(windows::main(), message),
+        _ => post_to(windows::current(), message),
+    }
+}
+
+/// The same, for one of the game's windows.
+pub fn post_to(window: Window, message: &Message) {
     if is_sdl3() && matches!(message, Message::Text(_)) && !api3::SDL_TextInputActive(window) {
         return;
     }

@@ -1,14 +1,17 @@
 //! Where an SDL2 renderer's coordinates lie in its window. The original SDL2 and sdl2-compat round
 //! differently, so the hook works that out itself, as the original does.
 
-use crate::os::Out;
-use crate::sdl::{Event, Flag, Renderer, api, kind};
+use super::windows;
+use crate::os::{Out, core};
+use crate::sdl::{Event, Flag, Renderer, Window, api, kind};
 use retake_events::Size;
 use retake_hook_core::Lock;
+use retake_hook_core::scene::View;
+use std::collections::BTreeMap;
 
-static VIEWPORT: Lock<Option<Viewport>> = Lock::new(None);
+static VIEWPORTS: Lock<BTreeMap<Window, Viewport>> = Lock::new(BTreeMap::new());
 
-/// That of the window's renderer, while it draws on the window.
+/// That of a window's renderer, while it draws on the window.
 #[derive(Clone, Copy)]
 pub struct Viewport {
     renderer: Renderer,
@@ -23,20 +26,20 @@ pub struct Viewport {
 }
 
 /// Starts to follow a window's new renderer.
-pub fn follow(renderer: Renderer, window: Size) {
+pub fn follow(handle: Window, renderer: Renderer, window: Size) {
     let (area, scale, remainder) = ([0.0; 4], [1.0; 2], [0.0; 2]);
     let (logical, whole_scales) = (None, false);
-    *VIEWPORT.lock() =
-        Some(Viewport { renderer, window, logical, whole_scales, area, scale, remainder });
-    resize(window);
+    let viewport = Viewport { renderer, window, logical, whole_scales, area, scale, remainder };
+    VIEWPORTS.lock().insert(handle, viewport);
+    resize(handle, window);
 }
 
-pub fn forget() {
-    *VIEWPORT.lock() = None;
+pub fn remove(handle: Window) {
+    VIEWPORTS.lock().remove(&handle);
 }
 
-pub fn resize(window: Size) {
-    if let Some(viewport) = &mut *VIEWPORT.lock() {
+pub fn resize(handle: Window, window: Size) {
+    if let Some(viewport) = VIEWPORTS.lock().get_mut(&handle) {
         viewport.window = window;
         viewport.set_area(None);
         viewport.fit();
@@ -45,15 +48,17 @@ pub fn resize(window: Size) {
 
 /// Does some work on a renderer's viewport, unless it is drawing on a texture or is not followed.
 pub fn with_viewport<T>(renderer: Renderer, work: impl FnOnce(&mut Viewport) -> T) -> Option<T> {
-    let mut viewport = VIEWPORT.lock();
-    let viewport = viewport.as_mut().filter(|viewport| viewport.renderer == renderer);
+    let mut viewports = VIEWPORTS.lock();
+    let viewport = viewports.values_mut().find(|viewport| viewport.renderer == renderer);
     viewport.filter(|_| api::SDL_GetRenderTarget(renderer).is_null()).map(work)
 }
 
 /// Moves a mouse event from the window's pixels to the logical ones, if the game has those.
 pub fn place_mouse(event: &mut Event) {
-    let mut viewport = VIEWPORT.lock();
-    let Some(viewport) = viewport.as_mut().filter(|it| it.logical.is_some()) else { return };
+    let (window, mut viewports) = (windows::current(), VIEWPORTS.lock());
+    let Some(viewport) = viewports.get_mut(&window).filter(|it| it.logical.is_some()) else {
+        return;
+    };
     let is_motion = event.kind() == kind::MOTION;
     if !is_motion && !matches!(event.kind(), kind::BUTTON_DOWN | kind::BUTTON_UP) {
         return;
@@ -72,6 +77,11 @@ pub fn place_mouse(event: &mut Event) {
 }
 
 impl Viewport {
+    /// Its width and height, in the renderer's coordinates.
+    pub fn extent(&self) -> [f32; 2] {
+        [0, 1].map(|side| self.area[side + 2] as f32 / self.scale[side])
+    }
+
     pub fn set_scale(&mut self, scale: [f32; 2]) {
         self.scale = scale;
     }
@@ -116,6 +126,7 @@ patches! {
     real;
 
     fn SDL_RenderSetIntegerScale(renderer: Renderer, whole: Flag) -> crate::sdl::Status {
+        core().scene.lock().set_view(renderer.address(), View::WholeScales, whole.is_set().into());
         with_viewport(renderer, |viewport| {
             viewport.whole_scales = whole.is_set();
             viewport.fit();

@@ -14,7 +14,7 @@ pub mod socket;
 
 pub use pictures::{Source, note_source};
 
-use super::route::{Route, route};
+use super::route::{Route, SDL_HAS_PICTURE, route};
 use crate::os::{self, core};
 use keyboard::Keyboard;
 use manager::Manager;
@@ -25,6 +25,7 @@ use retake_events::{Event, SampleRate};
 use retake_hook_core::Lock;
 use retake_hook_core::backend::{self, FrameEnd};
 use server::{Result, Server};
+use std::sync::atomic::Ordering::Relaxed;
 use x11rb::connection::Connection;
 
 static DISPLAY: Lock<Option<Display>> = Lock::new(None);
@@ -137,6 +138,9 @@ impl Display {
             return Ok(());
         };
         self.pointer.watch(&self.server)?;
+        let is_read = !SDL_HAS_PICTURE.load(Relaxed);
+        self.manager.games_own_size().filter(|_| is_read).inspect(|&size| core().note_window(size));
+        let end = FrameEnd { is_drawn: end.is_drawn && is_read, ..end };
         self.pictures.end_frame(&self.server, size, end)?;
         let Self { server, manager, pointer, pictures, player: Some(player), .. } = self else {
             return Ok(());

@@ -1,7 +1,10 @@
 //! The take's mouse, as the server's pointer, and what the game does with that.
 
 use super::server::{Result, Server};
+use crate::os::core;
+use crate::window::route::{Route, route};
 use retake_events::{MouseButton, MouseMove, Size, Wheel};
+use retake_hook_core::screen::Shape;
 use retake_wire::CursorImage;
 use x11rb::connection::Connection;
 use x11rb::protocol::Event;
@@ -75,6 +78,11 @@ impl Pointer {
                 let size = Size::new(it.width.into(), it.height.into());
                 CursorImage { size, x: it.xhot.into(), y: it.yhot.into(), pixels: it.cursor_image }
             });
+            // SDL tells of its own cursor.
+            if route() == Route::Server {
+                let image = self.cursor.clone().unwrap_or_else(|| Shape::Arrow.image());
+                core().screen.lock().set_cursor(Some(image));
+            }
         }
         if !self.cursor.as_ref().is_some_and(|it| it.pixels.iter().all(|pixel| pixel >> 24 == 0)) {
             (self.is_captured, self.is_warped) = (false, false);

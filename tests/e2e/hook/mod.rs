@@ -4,6 +4,7 @@ mod alsa;
 mod doctor;
 mod doom;
 mod faults;
+mod gamepads;
 mod home;
 mod input;
 mod live;

@@ -12,6 +12,7 @@ pub fn options(take: &TakeFile, trust: bool) -> Result<RecordOptions> {
         seed: header.seed,
         check_every: Some(header.check_every),
         rules: header.hook.unwrap_or_default(),
+        locale: header.locale.clone(),
         frames: Some(take.frames()),
         home: Home::stored_in(take, trust)?,
         // A player's take has none, and must not gain one.

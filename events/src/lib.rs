@@ -19,6 +19,7 @@ mod check;
 mod event;
 mod input;
 mod input_state;
+mod locale;
 mod picture;
 mod rules;
 mod sound;
@@ -32,6 +33,7 @@ pub use input::{
 };
 #[doc(hidden)]
 pub use input_state::InputState;
+pub use locale::Locale;
 pub use picture::{Channels, Layout, Picture};
 pub use rules::{HookRules, Size};
 pub use sound::{ContentHash, Millis, SampleRate, SoundChange, SoundStart, SoundStop, Voice};

@@ -191,8 +191,8 @@ impl<R: Read> ChunkReader<R> {
     pub fn record<T: DeserializeOwned>(&mut self, head: &Head) -> Result<Option<T>, TakeError> {
         let deflated = self.payload(head)?;
         let Some(mut plain) = self.plain(head, &deflated)? else { return Ok(None) };
-        // An ending may leave out its last field, which then reads as absent.
-        plain.extend((head.tag == ENDING).then_some(0));
+        // A header or an ending may leave out its last field, which then reads as absent.
+        plain.push(0);
         encoding()
             .deserialize(&plain)
             .map(Some)

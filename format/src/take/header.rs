@@ -1,6 +1,6 @@
 //! What a take says before its events, and after them.
 
-use crate::{ContentHash, Frame, HookRules, Millis, Name, NamedValue, Rate};
+use crate::{ContentHash, Frame, HookRules, Locale, Millis, Name, NamedValue, Rate};
 use serde::{Deserialize, Serialize};
 use std::fmt;
 
@@ -21,6 +21,10 @@ pub struct Header {
     pub hook: Option<HookRules>,
     /// What was played.
     pub game: GameIdentity,
+    /// A hooked game's language and time zone. The first release stored none.
+    #[doc(hidden)]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub locale: Option<Locale>,
 }
 
 /// Which game a take is of. It is for people and for comparison: no tool runs any of it.
@@ -76,7 +80,7 @@ pub enum Exit {
 impl Header {
     /// The header of a take with no checks, of no game in particular.
     pub fn new(rate: Rate, seed: u64) -> Self {
-        Self { rate, seed, check_every: 0, hook: None, game: GameIdentity::default() }
+        Self { rate, seed, check_every: 0, hook: None, game: GameIdentity::default(), locale: None }
     }
 }
 

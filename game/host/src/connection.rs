@@ -1,9 +1,9 @@
 //! The host's end of the wire, with the clock that tells a slow game from a hung one.
 
-use crate::launch::Process;
+use crate::launch::{Activity, Process};
 use crate::{GameArgs, Home};
 use anyhow::{Context, Result, bail, ensure};
-use retake_format::{Exit, Layout, Picture};
+use retake_format::{Exit, Layout, Locale, Picture};
 use retake_shell::CancelToken;
 use retake_wire::{Hello, Listener, Order, PROTOCOL, PictureSlots, Report, Settings, Stream};
 use retake_wire::{Spool, read_report, write_message};
@@ -11,13 +11,15 @@ use std::collections::VecDeque;
 use std::io::{self, BufReader, ErrorKind, Read, Write};
 use std::sync::mpsc::{self, Sender};
 use std::time::{Duration, Instant};
-use std::{mem, thread};
+use std::{fs, mem, thread};
 
 /// How often a silent game is looked at. A live one speaks more often, so this costs it nothing.
 const POLL: Duration = Duration::from_millis(125);
 /// How long a game has to finish its frame after Ctrl-C, or to exit after its last frame.
 const GRACE: Duration = Duration::from_secs(3);
 const LOADING_FRAMES: u32 = 10;
+/// How long the process that follows a game may work before it joins.
+const LONGEST_RESTART: Duration = Duration::from_secs(30);
 
 /// A game that has said hello.
 pub struct Connection {
@@ -51,18 +53,12 @@ struct Watched {
 
 impl Connection {
     /// Starts a game, and waits for it to join.
-    pub fn open(game: &GameArgs, settings: &Settings, home: &Home) -> Result<(Self, Hello)> {
-        let (mut process, listener) = Process::start(game, settings, home)?;
+    pub fn open(game: &GameArgs, settings: &Settings, home: &Home, locale: &Locale) -> Result<(Self, Hello)> {
+        let (mut process, listener) = Process::start(game, settings, home, locale)?;
         let (usual, patience) =
             (game.patience(settings.live), game.patience_for_loading(settings.live));
         let stream = accept(listener, &mut process, game, usual)?;
-        stream.set_nonblocking(false)?;
-        stream.set_read_timeout(Some(POLL))?;
-
-        let (orders, batches) = mpsc::channel::<Vec<u8>>();
-        let mut writer = stream.try_clone()?;
-        // A game that has gone is noticed by the reader.
-        thread::spawn(move || batches.iter().try_for_each(|batch| writer.write_all(&batch)));
+        let orders = attend(&stream)?;
         let pictures = PictureSlots::new(process.folder());
         let spool = process.take_spool();
         let (deadline, cancel) = (game.deadline, game.cancel.clone());
@@ -73,11 +69,30 @@ impl Connection {
         let mut connection =
             Self { reports, scratch: vec![], unsent: vec![], orders, pictures, loading };
 
-        let Some(Report::Hello(hello)) = connection.receive()? else {
+        let hello = connection.hear_hello()?;
+        Ok((connection, hello))
+    }
+
+    /// Once the game has gone, waits for a process that it left behind to join in its place, and says
+    /// whether one did. That one has had none of the orders.
+    pub fn reopen(&mut self) -> Result<bool> {
+        let Reports { socket, received, spool, rest } = self.reports.get_mut();
+        let Some(stream) = socket.accept_successor().context("cannot follow the game")? else {
+            return Ok(false);
+        };
+        self.orders = attend(&stream)?;
+        self.pictures = PictureSlots::new(socket.process.folder());
+        (socket.stream, *received, *spool, *rest) = (stream, 0, None, None);
+        self.unsent.clear();
+        self.hear_hello().map(|_| true)
+    }
+
+    fn hear_hello(&mut self) -> Result<Hello> {
+        let Some(Report::Hello(hello)) = self.receive()? else {
             bail!("the game connected, but did not say hello");
         };
         ensure!(hello.protocol <= PROTOCOL, "the game was built for a newer Retake than this");
-        Ok((connection, hello))
+        Ok(hello)
     }
 
     /// Queues an order, until the next [`flush`](Self::flush).
@@ -153,6 +168,34 @@ impl Read for Reports {
     }
 }
 
+impl Watched {
+    /// It gives up when the game's processes have all ended, or have slept for a while.
+    fn accept_successor(&mut self) -> io::Result<Option<Stream>> {
+        if self.hung || self.process.exit().is_some() {
+            return Ok(None);
+        }
+        let path = self.process.folder().successor_socket();
+        let listener = Listener::bind(path.clone())?;
+        listener.set_nonblocking(true)?;
+        let (start, mut slept) = (Instant::now(), Duration::ZERO);
+        let stream = loop {
+            let nap = (start.elapsed() / 8).clamp(Duration::from_micros(500), POLL);
+            thread::sleep(nap);
+            let activity = self.process.activity();
+            match listener.accept() {
+                Err(error) if error.kind() == ErrorKind::WouldBlock => {}
+                accepted => break Some(accepted?.0),
+            }
+            slept = if activity == Activity::Asleep { slept + nap } else { Duration::ZERO };
+            let is_late = slept > GRACE || start.elapsed() > LONGEST_RESTART;
+            if activity == Activity::Over || is_late || self.cancel.is_cancelled() {
+                break None;
+            }
+        };
+        fs::remove_file(path).map(|()| stream)
+    }
+}
+
 impl Read for Watched {
     fn read(&mut self, bytes: &mut [u8]) -> io::Result<usize> {
         let mut silence = Duration::ZERO;
@@ -175,6 +218,17 @@ impl Read for Watched {
             }
         }
     }
+}
+
+/// Readies a game's socket, and gives the way to the thread that writes to it.
+fn attend(stream: &Stream) -> io::Result<Sender<Vec<u8>>> {
+    stream.set_nonblocking(false)?;
+    stream.set_read_timeout(Some(POLL))?;
+    let (orders, batches) = mpsc::channel::<Vec<u8>>();
+    let mut writer = stream.try_clone()?;
+    // A game that has gone is noticed by the reader.
+    thread::spawn(move || batches.iter().try_for_each(|batch| writer.write_all(&batch)));
+    Ok(orders)
 }
 
 fn accept(

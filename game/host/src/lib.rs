@@ -9,6 +9,7 @@ mod connection;
 mod home;
 mod identity;
 mod launch;
+mod locale;
 mod record;
 mod replay;
 mod runner;

@@ -1,6 +1,7 @@
 //! The private folder in which a game and its host meet.
 
 use crate::{Codec, Settings};
+use retake_events::Locale;
 use std::path::PathBuf;
 use std::{env, fs, io};
 
@@ -60,6 +61,23 @@ impl Folder {
     pub fn settings(&self) -> io::Result<Settings> {
         Settings::get(&mut fs::read(self.0.join("settings"))?.as_slice())
             .ok_or_else(|| io::Error::other("the host's settings are not in Retake's protocol"))
+    }
+
+    /// Leaves the language and time zone for a hooked game.
+    pub fn write_locale(&self, locale: &Locale) -> io::Result<()> {
+        let mut bytes = Vec::new();
+        locale.put(&mut bytes);
+        fs::write(self.0.join("locale"), bytes)
+    }
+
+    /// Those that the host left.
+    pub fn locale(&self) -> Option<Locale> {
+        Locale::get(&mut fs::read(self.0.join("locale")).ok()?.as_slice())
+    }
+
+    /// Where the host listens once a hooked game has left, for a process that goes on in its place.
+    pub fn successor_socket(&self) -> PathBuf {
+        self.0.join("successor")
     }
 
     /// Where the host listens. It takes one game, and then stops listening.

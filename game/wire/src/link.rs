@@ -5,6 +5,7 @@ use crate::{Spool, read_message, write_message};
 use retake_events::{Event, Frame, Snapshot};
 use std::collections::VecDeque;
 use std::io::{self, BufReader, Write};
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 /// Room for a frame's reports, so that ordinary frames do not allocate.
@@ -47,10 +48,20 @@ pub struct Link {
 impl Link {
     /// Connects and says hello. It fails if another process has already become the game.
     pub fn connect(folder: &Folder, hello: Hello) -> io::Result<Self> {
+        Self::connect_at(&folder.socket(), folder, hello)
+    }
+
+    /// The same, in place of a process that has been the game. It fails until that one has left. The
+    /// first orders say which frame is next, by an [`Order::Restore`] with no state.
+    pub fn succeed(folder: &Folder, hello: Hello) -> io::Result<Self> {
+        Self::connect_at(&folder.successor_socket(), folder, hello)
+    }
+
+    fn connect_at(socket: &Path, folder: &Folder, hello: Hello) -> io::Result<Self> {
         // The host takes the spool's name away once the game has connected.
         let spool = Spool::open(folder);
         let mut link = Self {
-            stream: BufReader::with_capacity(BUFFER_BYTES, Stream::connect(folder.socket())?),
+            stream: BufReader::with_capacity(BUFFER_BYTES, Stream::connect(socket)?),
             unsent: Vec::with_capacity(BUFFER_BYTES),
             sent: 0,
             spool,

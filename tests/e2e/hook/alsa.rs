@@ -83,7 +83,7 @@ fn live_sound_reaches_the_players_own_alsa_device() {
     let file = r#"file "|tr -d '\\000' >heard""#;
     scratch.write("alsa.conf", format!("pcm.default {{ type file; slave.pcm.type null; {file} }}"));
     let display = Display::start(&scratch);
-    let rec = "ALSA_CONFIG_PATH=$PWD/alsa.conf SDL_AUDIODRIVER=alsa exec rec -o a.take";
+    let rec = "RETAKE_WRITABLE=heard ALSA_CONFIG_PATH=$PWD/alsa.conf SDL_AUDIODRIVER=alsa exec rec -o a.take";
     let rec = scratch.spawn(&display.on(&format!("{rec} -- ./alsa-game")));
     let heard = || scratch.path("heard").metadata().is_ok_and(|file| file.len() > 0);
     wait_until("the device has sound", heard);

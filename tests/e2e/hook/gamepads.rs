@@ -16,7 +16,7 @@ const SCRIPT: &str = "fps 50
 #[test]
 fn pads_come_move_and_go_in_their_frames_however_the_game_finds_them() {
     let scratch = Scratch::with_game("pad-game");
-    for way in ["evdev", "udev", "thread"] {
+    for way in ["evdev", "proc", "udev", "thread"] {
         let run = record(&scratch, SCRIPT, &format!("./pad-game {way}")).ok();
         let expected = [
             "0: event0 is Microsoft X-Box 360 pad",

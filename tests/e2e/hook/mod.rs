@@ -4,17 +4,21 @@ mod alsa;
 mod doctor;
 mod doom;
 mod faults;
+mod files;
 mod gamepads;
 mod home;
 mod input;
 mod live;
 mod opengl;
+mod restarts;
 mod sameness;
 mod sdl;
 mod sound;
 mod time;
+mod waits;
 mod ways_in;
 mod x11;
+mod world;
 
 use crate::support::{Run, Scratch};
 use crate::video::media::Decoded;
@@ -56,6 +60,11 @@ pub fn steps(film: &Decoded) -> Vec<u32> {
 /// The left edge of the square, if it is still at the height where it starts.
 fn square(film: &Decoded, frame: usize) -> Option<u32> {
     (0..film.header.size.width).find(|&x| film.pixel(frame, x, 60) == SQUARE)
+}
+
+/// What `world-game` printed.
+fn told(run: &Run) -> Vec<&str> {
+    run.stderr.lines().filter_map(|line| line.strip_prefix("game: ")).collect()
 }
 
 /// What `sdl-game log` printed.

@@ -20,6 +20,11 @@ pub trait Os: Send + Sync {
 
     /// Whether the main thread is asleep in the kernel, with no thread at work that might wake it.
     fn main_is_blocked(&self) -> bool;
+
+    /// For how long the game had run, on the virtual clock, when it started this process.
+    fn time_before_start(&self) -> Duration {
+        Duration::ZERO
+    }
 }
 
 /// The tool that runs the game. These are the methods of [`retake_wire::Link`].

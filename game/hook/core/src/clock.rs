@@ -4,18 +4,20 @@ use retake_events::HookRules;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
-/// The monotonic clock when the process starts. It is not zero, which games take for "never".
+/// The monotonic clock when the game starts. It is not zero, which games take for "never".
 const UPTIME: Duration = Duration::from_secs(100);
 
 /// The time since the process started, and what the game's clocks show for it.
 pub struct Clock {
     nanos: AtomicU64,
     epoch: Duration,
+    uptime: Duration,
 }
 
 impl Clock {
-    pub(crate) fn new(rules: &HookRules) -> Self {
-        Self { nanos: AtomicU64::new(0), epoch: Duration::from_secs(rules.epoch_seconds) }
+    pub(crate) fn new(rules: &HookRules, before: Duration) -> Self {
+        let epoch = Duration::from_secs(rules.epoch_seconds).saturating_add(before);
+        Self { nanos: AtomicU64::new(0), epoch, uptime: UPTIME + before }
     }
 
     /// The time since the process started.
@@ -25,7 +27,7 @@ impl Clock {
 
     /// What the game's monotonic clock shows.
     pub fn monotonic(&self) -> Duration {
-        UPTIME + self.now()
+        self.uptime + self.now()
     }
 
     /// What the game's wall clock shows.
@@ -40,7 +42,7 @@ impl Clock {
 
     /// When the game's wall clock or its monotonic one will show this. They are decades apart.
     pub fn when_showing(&self, shown: Duration) -> Duration {
-        shown.checked_sub(self.epoch).unwrap_or(shown.saturating_sub(UPTIME))
+        shown.checked_sub(self.epoch).unwrap_or(shown.saturating_sub(self.uptime))
     }
 
     pub(crate) fn advance_to(&self, time: Duration) {

@@ -11,6 +11,12 @@ use std::time::Duration;
 const START: usize = 1 << 44;
 const ARENA_BYTES: usize = 1 << 38;
 const ARENAS: usize = 256;
+/// The last two are never opened, and have their own names.
+const THREAD_ARENAS: usize = ARENAS - 2;
+/// Each arena has a range from here on for what its thread maps, between the executable and the
+/// libraries.
+const MAPPINGS_START: usize = 6 << 44;
+const MAPPINGS_BYTES: usize = 1 << 36;
 /// Each slab holds blocks of one size. A larger block takes whole slabs.
 const SLAB_BYTES: usize = 64 << 10;
 /// How much more is asked of the system at a time.
@@ -35,6 +41,39 @@ pub trait Pages {
 /// One thread's part of the heap.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ArenaId(usize);
+
+impl ArenaId {
+    /// For blocks whose number and sizes differ from run to run.
+    pub const ASIDE: Self = Self(THREAD_ARENAS);
+    /// For the thread that joins the host, from then on.
+    pub const JOINED: Self = Self(THREAD_ARENAS + 1);
+
+    /// That of an address in the heap.
+    pub fn of(address: usize) -> Self {
+        Self((address - START) / ARENA_BYTES)
+    }
+}
+
+/// The places in a program's code that allocate text. Only text has a size that is not whole words.
+pub struct TextSites([AtomicUsize; 1024]);
+
+impl TextSites {
+    /// None is known yet.
+    #[allow(clippy::new_without_default)]
+    pub const fn new() -> Self {
+        Self([const { AtomicUsize::new(0) }; _])
+    }
+
+    /// Whether the code at an address asks for text, or ever has. Only one thread may ask.
+    pub fn is_text(&self, site: usize, bytes: usize) -> bool {
+        let is_odd = !bytes.is_multiple_of(size_of::<usize>());
+        let mut places = (site..site + self.0.len()).map(|at| &self.0[at % self.0.len()]);
+        let place = places.find(|place| [0, site].contains(&place.load(SeqCst)));
+        let is_known = place.is_some_and(|place| place.load(SeqCst) == site);
+        place.filter(|_| is_odd && !is_known).inspect(|place| place.store(site, SeqCst));
+        is_odd || is_known
+    }
+}
 
 /// A block that has been handed out.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -63,6 +102,8 @@ struct Arena {
     /// a race, so it is taken back only once the clock has moved, and in the order of addresses.
     returned: Vec<(Duration, usize)>,
     grown_bytes: usize,
+    /// Where in its range the next mapping goes.
+    next_mapping: usize,
 }
 
 /// Sizes go in steps of 16 up to 128, and then in four steps to each doubling.
@@ -101,7 +142,8 @@ impl Heap {
 
     /// An arena for a new thread, unless there are too many.
     pub fn open_arena(&self) -> Option<ArenaId> {
-        let new = || Some(self.opened.fetch_add(1, SeqCst)).filter(|&it| it < ARENAS).map(ArenaId);
+        let new =
+            || Some(self.opened.fetch_add(1, SeqCst)).filter(|&it| it < THREAD_ARENAS).map(ArenaId);
         let mut vacant = self.vacant.lock();
         vacant.sort_by_key(|id| id.0);
         vacant.pop().or_else(new)
@@ -140,13 +182,27 @@ impl Heap {
 
     /// Takes a block back from the thread that has this arena, or from any other.
     pub fn free(&self, by: Option<ArenaId>, address: usize, now: Duration, pages: &impl Pages) {
-        let id = ArenaId((address - START) / ARENA_BYTES);
+        let id = ArenaId::of(address);
         let mut arena = self.arenas[id.0].lock();
         if by == Some(id) {
             arena.free(address, pages)
         } else {
             arena.returned.push((now, address))
         }
+    }
+
+    /// Whether an address is among those that [`place_for_mapping`](Self::place_for_mapping) gives.
+    pub fn is_for_mappings(address: usize) -> bool {
+        (MAPPINGS_START..MAPPINGS_START + ARENAS * MAPPINGS_BYTES).contains(&address)
+    }
+
+    /// Where to try to map so many bytes, unless that is too many. The places come round again.
+    pub fn place_for_mapping(&self, id: ArenaId, bytes: usize) -> Option<usize> {
+        let bytes = (bytes <= MAPPINGS_BYTES / 4).then(|| bytes.next_multiple_of(SLAB_BYTES))?;
+        let next = &mut self.arenas[id.0].lock().next_mapping;
+        let at = if *next + bytes > MAPPINGS_BYTES { 0 } else { *next };
+        *next = at + bytes;
+        Some(MAPPINGS_START + id.0 * MAPPINGS_BYTES + at)
     }
 
     /// How many bytes of a block may be used.
@@ -163,6 +219,7 @@ impl Arena {
         free: Vec::new(),
         returned: Vec::new(),
         grown_bytes: 0,
+        next_mapping: 0,
     };
 
     fn class_at(&self, address: usize) -> usize {

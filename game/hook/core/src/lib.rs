@@ -23,6 +23,7 @@ mod image_hash;
 pub mod input;
 mod lock;
 mod outbox;
+pub mod overlay;
 mod pictures;
 mod read_back;
 mod rules;
@@ -105,14 +106,14 @@ pub struct Core {
 impl Core {
     /// A game at the start of its process, or `None` if the settings name an unknown behaviour.
     pub fn new(settings: Settings, os: impl backend::Os + 'static) -> Option<Self> {
-        let rules = Rules::of(settings.rules.behaviour)?;
+        let (rules, before) = (Rules::of(settings.rules.behaviour)?, os.time_before_start());
         Some(Self {
             rules,
-            clock: Clock::new(&settings.rules),
+            clock: Clock::new(&settings.rules, before),
             timers: Timers::default(),
             waits: Waits::default(),
             workers: Workers::default(),
-            entropy: Entropy::new(settings.seed),
+            entropy: Entropy::new(settings.seed ^ before.as_nanos() as u64),
             input: Lock::default(),
             pads: Lock::default(),
             pictures: Pictures::new(&settings),

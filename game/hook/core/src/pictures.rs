@@ -61,6 +61,8 @@ struct Pace {
     slept: Duration,
     /// Presents since it last slept for more than a [`BREATHER`], or waited for the display.
     free_presents: u32,
+    /// When this picture was begun.
+    begun: Duration,
     /// The end of the frame in which this picture was begun.
     refresh: Option<Duration>,
 }
@@ -127,9 +129,19 @@ impl Pictures {
         pace.owed |= in_time;
     }
 
-    /// Notes that a picture is begun in the frame that ends at this time.
-    pub(crate) fn begin(&self, frame_end: Option<Duration>) {
-        self.pace.lock().refresh = frame_end;
+    /// Notes the time as a picture ends. A game that has let some pass has a limiter, whichever way
+    /// it waits.
+    pub(crate) fn note_time(&self, now: Duration) {
+        let mut pace = self.pace.lock();
+        if now.saturating_sub(pace.begun) > BREATHER {
+            pace.free_presents = 0;
+        }
+    }
+
+    /// Notes that a picture is begun now, in the frame that ends at that time.
+    pub(crate) fn begin(&self, now: Duration, frame_end: Option<Duration>) {
+        let mut pace = self.pace.lock();
+        (pace.begun, pace.refresh) = (now, frame_end);
     }
 
     /// Ends a picture, and says whether the game now waits for the frame's end. As with a buffered

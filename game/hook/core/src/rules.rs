@@ -41,6 +41,15 @@ pub struct Rules {
     pub private_devices: bool,
     /// A folder is listed in the order of its names, and not in the disk's.
     pub sorted_folders: bool,
+    /// The language, time zone, user, machine, home's path and files' times are the take's, and so are
+    /// the clocks and random names that hide in other answers.
+    pub pinned_world: bool,
+    /// The stack and what the game maps are at fixed addresses, and calls leave zeros on the stack.
+    pub pinned_memory: bool,
+    /// What the game writes beside itself is private to the run.
+    pub private_writes: bool,
+    /// A process that the game or its launcher leaves behind may go on as the game.
+    pub restarts: bool,
     /// Surround sound is folded down to stereo by side. Otherwise it goes to both sides alike.
     pub fold_by_side: bool,
 }
@@ -63,6 +72,10 @@ const VERSIONS: [Rules; 2] = [
         follows_mixer: false,
         private_devices: false,
         sorted_folders: false,
+        pinned_world: false,
+        pinned_memory: false,
+        private_writes: false,
+        restarts: false,
         fold_by_side: false,
     },
     Rules {
@@ -82,6 +95,10 @@ const VERSIONS: [Rules; 2] = [
         follows_mixer: true,
         private_devices: true,
         sorted_folders: true,
+        pinned_world: true,
+        pinned_memory: true,
+        private_writes: true,
+        restarts: true,
         fold_by_side: true,
     },
 ];

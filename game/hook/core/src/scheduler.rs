@@ -93,18 +93,22 @@ impl Core {
             });
         }
         self.targets.lock().end_picture();
+        if self.rules.every_wait {
+            self.pictures.note_time(self.clock.now());
+        }
         let frame_end = self.frame_end();
         let waits = self.pictures.end(vsync, frame_end);
         if let Some(refresh) = frame_end.filter(|_| waits) {
             self.pass_until(refresh);
         }
-        self.pictures.begin(self.frame_end());
+        self.pictures.begin(self.clock.now(), self.frame_end());
     }
 
     /// Whether a wait with no deadline must be virtual, because the calling thread moves the clock
     /// and whoever it waits for may need time to pass.
     pub fn must_move_clock(&self) -> bool {
-        thread::is_main() && (self.frame_end().is_some() || self.workers.any())
+        let has_timers = || self.rules.every_wait && self.timers.next().is_some();
+        thread::is_main() && (self.frame_end().is_some() || self.workers.any() || has_timers())
     }
 
     /// Takes a place in the queue. A thread does so before it lets go of any mutex.

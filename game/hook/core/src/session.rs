@@ -27,7 +27,9 @@ struct Current {
     host: Box<dyn Host>,
     orders: FrameOrders,
     frame: Frame,
-    /// When frame 0 began on the virtual clock.
+    /// This process's first frame, which is later than 0 if the game has started itself again.
+    first: Frame,
+    /// When that began on the virtual clock.
     origin: Duration,
     /// And on the real one.
     started: Instant,
@@ -115,11 +117,14 @@ impl Core {
             host: self.os.connect(),
             orders: FrameOrders::default(),
             frame: Frame(0),
+            first: Frame(0),
             origin: Duration::ZERO,
             started: Instant::now(),
             pacer: Pacer::new(self.settings.rate),
         };
         self.fetch_input(&mut current).unwrap_or_else(|_| self.os.exit());
+        current.first = current.orders.restore.take().map_or(Frame(0), |(frame, _)| frame);
+        current.frame = current.first;
         current
     }
 
@@ -153,7 +158,8 @@ impl Core {
         let Current { host, orders, .. } = current;
         host.report(&Report::Begin);
         host.commit()?;
-        let end = current.origin + self.settings.rate.time_of(current.frame.next());
+        let time_of = |frame| self.settings.rate.time_of(frame);
+        let end = current.origin + (time_of(current.frame.next()) - time_of(current.first));
         *self.session.frame_end.lock() = Some(end);
         let frames = u64::from(self.settings.rate.frames_in_a_second());
         let is_far = current.frame.0 % frames + LEAD_IN < frames;

@@ -36,6 +36,8 @@ mod c {
         unsafe fn SDL_UpdateTexture(texture: Texture, area: Opaque, pixels: *const u8, pitch: u32) -> c_int;
         unsafe fn SDL_DestroyTexture(texture: Texture);
         unsafe fn SDL_RenderCopy(renderer: Renderer, texture: Texture, from: Opaque, to: Opaque) -> c_int;
+        unsafe fn SDL_DestroyRenderer(renderer: Renderer);
+        unsafe fn SDL_DestroyWindow(window: Window);
         safe fn SDL_RenderPresent(renderer: Renderer);
         unsafe fn SDL_CreateRGBSurfaceWithFormatFrom(
             pixels: *const u32, width: u32, height: u32, bits: c_int, pitch: u32, format: u32,
@@ -80,8 +82,11 @@ pub fn run(folder: &Folder) -> ! {
     if !api::SDL_InitSubSystem(VIDEO).is_ok() {
         os::die(format_args!("cannot open a window: {}", last_error()));
     }
-    // The game has ended, and that is the host's to report.
-    show(folder).ok();
+    // The game may start itself again. If it has ended, the host reports that and ends this.
+    let listener = io::stdin().as_fd().try_clone_to_owned().map(UnixListener::from);
+    for game in listener.iter().flat_map(UnixListener::incoming).map_while(Result::ok) {
+        show(folder, game).ok();
+    }
     std::process::exit(0)
 }
 
@@ -94,8 +99,7 @@ extern "C" fn filter(_: Opaque, event: EventPointer) -> Flag {
     true.into()
 }
 
-fn show(folder: &Folder) -> io::Result<()> {
-    let (game, _) = UnixListener::from(io::stdin().as_fd().try_clone_to_owned()?).accept()?;
+fn show(folder: &Folder, game: UnixStream) -> io::Result<()> {
     let (sender, messages) = mpsc::channel();
     let mut reader = BufReader::new(game.try_clone()?);
     std::thread::spawn(move || {
@@ -131,6 +135,18 @@ fn show(folder: &Folder) -> io::Result<()> {
         }
         for event in desktop.poll() {
             desktop.send(&FromDesktop::Event(event))?;
+        }
+    }
+}
+
+impl Drop for Desktop {
+    fn drop(&mut self) {
+        self.set_cursor(None);
+        c::SDL_SetRelativeMouseMode(0);
+        // SAFETY: nothing else has them, and each call takes null.
+        unsafe {
+            c::SDL_DestroyRenderer(self.renderer);
+            c::SDL_DestroyWindow(self.window);
         }
     }
 }

@@ -41,14 +41,16 @@ impl Helpers {
             helpers.start(Role::Desktop, command, folder.desktop_socket())?;
         }
         let (trial, hook) = (Folder(folder.0.join("gpu")), hook.to_owned());
-        helpers.on_call(folder.graphics_socket(), move |listener, _, fault| {
-            let (mut game, _) = listener.accept()?;
-            match gpu::choose(graphics, || gpu::try_to_draw(&trial, &hook)) {
-                Ok((uses_gpu, note)) => {
-                    game.write_all(&[&[uses_gpu.into()], note.as_bytes()].concat())
-                }
-                Err(error) => Ok(_ = fault.set(error)),
+        helpers.on_call(folder.graphics_socket(), move |listener, stopped, fault| {
+            let answer = match gpu::choose(graphics, || gpu::try_to_draw(&trial, &hook)) {
+                Ok((uses_gpu, note)) => [&[uses_gpu.into()], note.as_bytes()].concat(),
+                Err(error) => fault.set(error).map(|()| Vec::new()).unwrap_or_default(),
+            };
+            // A game that starts itself again asks again.
+            while is_called(&listener, &stopped) {
+                listener.accept()?.0.write_all(&answer)?;
             }
+            Ok(())
         })?;
         Ok(helpers)
     }
@@ -77,10 +79,7 @@ impl Helpers {
         let (listener, stopped) = (Listener::bind(socket)?, self.stopped.try_clone()?);
         let fault = self.fault.clone();
         self.threads.push(thread::spawn(move || {
-            let mut files =
-                [PollFd::new(&listener, PollFlags::IN), PollFd::new(&stopped, PollFlags::IN)];
-            let polled = rustix::io::retry_on_intr(|| poll(&mut files, None));
-            if polled.is_ok() && !files[0].revents().is_empty() {
+            if is_called(&listener, &stopped) {
                 // The game notices that it has no answer.
                 serve(listener, stopped, &fault).ok();
             }
@@ -102,6 +101,12 @@ impl Helpers {
             child.wait().map(drop)
         })
     }
+}
+
+/// Waits until somebody connects, or the helpers are stopped.
+fn is_called(listener: &Listener, stopped: &Stream) -> bool {
+    let mut files = [PollFd::new(listener, PollFlags::IN), PollFd::new(stopped, PollFlags::IN)];
+    rustix::io::retry_on_intr(|| poll(&mut files, None)).is_ok() && !files[0].revents().is_empty()
 }
 
 /// The hook takes this program over before it begins, so any would do.

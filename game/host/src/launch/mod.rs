@@ -8,7 +8,8 @@ mod os;
 mod process;
 mod program;
 
-pub use process::Process;
+pub use os::time_zone;
+pub use process::{Activity, Process};
 
 use anyhow::{Context, Result};
 use retake_format::Moment;

@@ -9,7 +9,7 @@ pub use unix::*;
 #[cfg(unix)]
 mod unix {
     use retake_format::Exit;
-    use std::ffi::OsStr;
+    use std::ffi::{CStr, OsStr};
     use std::fs::{self, File};
     use std::os::unix::fs::symlink;
     use std::os::unix::process::{CommandExt, ExitStatusExt};
@@ -82,6 +82,30 @@ mod unix {
         signal_group(child, 0)
     }
 
+    /// The state of each process in the game's group, as Linux's letter for it.
+    pub fn states(child: &Child) -> Vec<char> {
+        let state = |entry: fs::DirEntry| {
+            let status = fs::read_to_string(entry.path().join("stat")).ok()?;
+            let mut fields = status.rsplit_once(')')?.1.split_whitespace();
+            let (state, group) = (fields.next()?, fields.nth(1)?);
+            state.chars().next().filter(|_| group.parse() == Ok(child.id()))
+        };
+        fs::read_dir("/proc").into_iter().flatten().flatten().filter_map(state).collect()
+    }
+
+    /// The local time zone's name and its seconds ahead of UTC, at a time in seconds since 1970.
+    pub fn time_zone(time: u64) -> Option<(String, i32)> {
+        let time = time.try_into().ok()?;
+        // SAFETY: all zeros is a date, and the name that libc puts in one is a C string.
+        unsafe {
+            let mut date: libc::tm = std::mem::zeroed();
+            let is_known = !libc::localtime_r(&raw const time, &raw mut date).is_null();
+            let name =
+                (is_known && !date.tm_zone.is_null()).then(|| CStr::from_ptr(date.tm_zone))?;
+            Some((name.to_string_lossy().into(), date.tm_gmtoff.try_into().ok()?))
+        }
+    }
+
     pub fn kill_all(child: &mut Child) {
         signal_group(child, libc::SIGKILL);
         // The game may have left its group.
@@ -127,6 +151,14 @@ mod other {
 
     pub fn has_survivors(_: &Child) -> bool {
         false
+    }
+
+    pub fn states(_: &Child) -> Vec<char> {
+        Vec::new()
+    }
+
+    pub fn time_zone(_: u64) -> Option<(String, i32)> {
+        None
     }
 
     pub fn kill_all(child: &mut Child) {

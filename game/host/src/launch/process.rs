@@ -4,7 +4,7 @@ use super::{GameArgs, os};
 use crate::Home;
 use anyhow::{Context, Result};
 use retake_files::{ScratchFolder, cache_folder};
-use retake_format::Exit;
+use retake_format::{Exit, Locale};
 use retake_wire::{FOLDER_VARIABLE, Folder, Listener, Settings, Spool};
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
@@ -18,6 +18,15 @@ use tempfile::TempPath;
 const OUTPUT: &str = "output";
 const LAST_WORDS_BYTES: u64 = 4000;
 
+/// What the processes of a game are doing.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Activity {
+    /// They have all ended, or the first has failed.
+    Over,
+    Asleep,
+    Working,
+}
+
 /// A game's process. Dropping it ends the game and all that it started, and removes its home.
 pub struct Process {
     child: Child,
@@ -30,7 +39,12 @@ pub struct Process {
 
 impl Process {
     /// Starts a game, and gives the socket on which it is expected.
-    pub fn start(game: &GameArgs, settings: &Settings, home: &Home) -> Result<(Self, Listener)> {
+    pub fn start(
+        game: &GameArgs,
+        settings: &Settings,
+        home: &Home,
+        locale: &Locale,
+    ) -> Result<(Self, Listener)> {
         let program = game.program()?;
         let (name, arguments) = (&game.command[0], &game.command[1..]);
 
@@ -44,6 +58,7 @@ impl Process {
             os::place_library(folder.0.join("hook.so"), retake_hook::LIBRARY)
                 .with_context(cannot)?;
         folder.write_settings(settings).with_context(cannot)?;
+        folder.write_locale(locale).with_context(cannot)?;
         let temporary = folder.0.join("tmp");
         fs::create_dir(&temporary).with_context(cannot)?;
         let listener = Listener::bind(folder.socket()).with_context(cannot)?;
@@ -109,6 +124,15 @@ impl Process {
     pub fn exit(&mut self) -> Option<Exit> {
         let exit = os::exit(self.child.try_wait().ok()??);
         (exit.is_failure() || !os::has_survivors(&self.child)).then_some(exit)
+    }
+
+    pub fn activity(&mut self) -> Activity {
+        let states = if self.exit().is_some() { Vec::new() } else { os::states(&self.child) };
+        match states.iter().find(|state| "RD".contains(**state)) {
+            Some(_) => Activity::Working,
+            None if states.iter().all(|&state| state == 'Z') => Activity::Over,
+            None => Activity::Asleep,
+        }
     }
 
     /// Waits at most so long for the process that was started.

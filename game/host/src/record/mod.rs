@@ -8,10 +8,11 @@ pub use input::Input;
 
 use crate::runner::Runner;
 use crate::tweaks::TweakArgs;
-use crate::{GameArgs, Home, Viewer, has_display, identity};
+use crate::{GameArgs, Home, Viewer, has_display, identity, locale};
 use anyhow::{Result, ensure};
 use file::Recording;
-use retake_format::{Ending, Event, Frame, Header, HookRules, InputState, Name, NamedValue, Rate};
+use retake_format::{Ending, Event, Frame, Header, HookRules, InputState, Locale};
+use retake_format::{Name, NamedValue, Rate};
 use retake_replay::SNAPSHOT_INTERVAL;
 use retake_shell::is_standard_stream;
 use retake_wire::{Integration, Settings};
@@ -32,6 +33,8 @@ pub struct RecordOptions {
     pub check_every: Option<u32>,
     /// The hook's virtual world.
     pub rules: HookRules,
+    /// A hooked game's language and time zone, if not this user's.
+    pub locale: Option<Locale>,
     /// Where to stop, unless the game or the input does first.
     pub frames: Option<Frame>,
     /// The files that the game starts with.
@@ -118,7 +121,9 @@ fn run(
     let destination = file::Destination::new(output)?;
     let mut header = Header::new(rate, seed);
     header.check_every = options.check_every.unwrap_or(rate.frames_in_a_second());
-    let mut runner = Runner::start(game, &settings, &options.home, header.check_every, viewer)?;
+    let locale = locale::choose(options.locale.as_ref(), &rules)?;
+    let mut runner =
+        Runner::start(game, &settings, &options.home, &locale, header.check_every, viewer)?;
     // SDL would carry on with no window, and nobody could play or quit.
     ensure!(
         !matches!(input, Input::Live)
@@ -127,6 +132,8 @@ fn run(
         "there is no display to play on: set DISPLAY, or give --script or --headless"
     );
     header.hook = (runner.hello.integration == Integration::Hook).then_some(rules);
+    // Under the first behaviour a game has the machine's own.
+    header.locale = header.hook.filter(|rules| rules.behaviour > 1).map(|_| locale);
     header.game = identity::of(&runner.hello, game);
     header.game.command = options.command.clone().unwrap_or(header.game.command);
 

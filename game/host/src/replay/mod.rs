@@ -8,8 +8,8 @@ pub use verdict::Verdict;
 
 use crate::record::EventQueue;
 use crate::runner::Runner;
-use crate::{GameArgs, Home, Nobody, Viewer, identity};
-use anyhow::{Result, bail, ensure};
+use crate::{GameArgs, Home, Nobody, Viewer, identity, locale};
+use anyhow::{Context, Result, bail, ensure};
 use retake_format::{Aspect, Event, Frame, HookRules, InputState, NamedValue};
 use retake_replay::Verifier;
 use retake_shell::TakeFile;
@@ -51,7 +51,9 @@ fn run(
     options.checks.require_some_in(take)?;
     let settings = settings(take, options)?;
     let home = Home::stored_in(take, options.checks.trust)?;
-    let mut runner = Runner::start(game, &settings, &home, header.check_every, viewer)?;
+    let locale = locale::choose(header.locale.as_ref(), &settings.rules)
+        .with_context(|| take.name().to_owned())?;
+    let mut runner = Runner::start(game, &settings, &home, &locale, header.check_every, viewer)?;
     suits(take, options, &runner.hello)?;
     let tweaks = options.tweaks.load(&runner.hello.tweaks)?;
     let game_now = identity::of(&runner.hello, game);

@@ -1,6 +1,7 @@
 //! The loop that recording and replay share: frames are ordered ahead, and come back as events.
 
 mod lookahead;
+mod restart;
 
 use crate::connection::Connection;
 use crate::record::EventQueue;
@@ -8,9 +9,9 @@ use crate::sounds::Sounds;
 use crate::{GameArgs, Home, Viewer};
 use anyhow::{Result, bail, ensure};
 use lookahead::Lookahead;
-use retake_format::{Ending, Event, Exit, Frame, Name, Snapshot};
+use retake_format::{Ending, Event, Exit, Frame, InputState, Locale, Name, Snapshot};
 use retake_replay::FrameLog;
-use retake_wire::{Hello, Notice, NoticeKind, Order, Report, Settings};
+use retake_wire::{Hello, Integration, Notice, NoticeKind, Order, Report, Settings};
 use std::collections::{HashSet, VecDeque};
 use std::mem;
 use std::time::Instant;
@@ -23,7 +24,15 @@ pub struct TimedOut(Frame);
 /// A frame that has been ordered.
 struct Ordered {
     events: Vec<Event>,
-    draws: usize,
+    draws: Vec<f32>,
+}
+
+impl Ordered {
+    fn send(&self, connection: &mut Connection) {
+        let inputs = self.events.iter().filter(|event| event.is_input()).cloned().map(Order::Input);
+        let draws = self.draws.iter().copied().map(Order::Draw);
+        inputs.chain(draws).chain([Order::Step]).for_each(|order| connection.order(&order));
+    }
 }
 
 /// A game that is being run.
@@ -46,6 +55,9 @@ pub struct Runner<'a> {
     ordered: VecDeque<Ordered>,
     /// What the game reported between frames, which belongs to the next.
     early_events: Vec<Event>,
+    /// What the input so far adds up to.
+    held: InputState,
+    is_live: bool,
     in_frame: bool,
     stopped: bool,
     gone: bool,
@@ -67,10 +79,11 @@ impl<'a> Runner<'a> {
         game: &'a GameArgs,
         settings: &Settings,
         home: &Home,
+        locale: &Locale,
         check_every: u32,
         viewer: &'a mut dyn Viewer,
     ) -> Result<Self> {
-        let (connection, hello) = Connection::open(game, settings, home)?;
+        let (connection, hello) = Connection::open(game, settings, home, locale)?;
         viewer.hello(&hello)?;
         Ok(Self {
             hello,
@@ -85,6 +98,8 @@ impl<'a> Runner<'a> {
             to_begin: Frame(0),
             ordered: VecDeque::new(),
             early_events: Vec::new(),
+            held: InputState::default(),
+            is_live: settings.live,
             in_frame: false,
             stopped: false,
             gone: false,
@@ -128,13 +143,12 @@ impl<'a> Runner<'a> {
         if self.to_order < self.unseen_from {
             self.viewer.plan(self.to_order, &mut blends);
         }
-        let inputs = events.iter().filter(|event| event.is_input()).cloned().map(Order::Input);
-        let draws = blends.iter().copied().map(Order::Draw);
-        for order in save.then_some(Order::Save).into_iter().chain(inputs).chain(draws) {
-            self.connection.order(&order);
+        if save {
+            self.connection.order(&Order::Save);
         }
-        self.connection.order(&Order::Step);
-        self.ordered.push_back(Ordered { events, draws: blends.len() });
+        let frame = Ordered { events, draws: blends };
+        frame.send(&mut self.connection);
+        self.ordered.push_back(frame);
         self.to_order = self.to_order.next();
     }
 
@@ -151,6 +165,12 @@ impl<'a> Runner<'a> {
                     break;
                 }
                 Some(report) => self.take_in(report)?,
+                None if self.restart()? => {
+                    if self.in_frame {
+                        self.log.end_frame(self.frame());
+                        break;
+                    }
+                }
                 None => {
                     if let Some(fault) = self.connection.fault().filter(|_| !self.stopped) {
                         bail!("{fault}");
@@ -160,8 +180,7 @@ impl<'a> Runner<'a> {
             }
         }
         if self.gone {
-            // The last picture stands for those that the game did not live to draw.
-            (0..mem::take(&mut self.owed_pictures)).try_for_each(|_| self.viewer.picture(None))?;
+            self.repeat_last_picture()?;
         }
         if !mem::take(&mut self.in_frame) {
             return Ok(None);
@@ -170,6 +189,35 @@ impl<'a> Runner<'a> {
             self.viewer.end_frame(self.frame())?;
         }
         Ok(Some(self.frame()))
+    }
+
+    /// It stands for those that the game did not live to draw.
+    fn repeat_last_picture(&mut self) -> Result<()> {
+        (0..mem::take(&mut self.owed_pictures)).try_for_each(|_| self.viewer.picture(None))
+    }
+
+    /// Once the game has gone, goes on with a process that joins in its place, if one does.
+    fn restart(&mut self) -> Result<bool> {
+        let is_over = self.stopped && self.ordered.is_empty() && !self.is_busy();
+        if is_over || self.hello.integration != Integration::Hook || !self.connection.reopen()? {
+            return Ok(false);
+        }
+        self.repeat_last_picture()?;
+        self.early_events.clear();
+        self.connection.order(&Order::Restore(self.to_begin, Snapshot { bytes: Vec::new() }));
+        let first = self.ordered.front_mut().map(|first| {
+            first.events.extend(restart::releases(&self.held).filter(|_| self.is_live));
+            &first.events[..]
+        });
+        for event in restart::still_held(&self.held, first.unwrap_or_default()) {
+            self.connection.order(&Order::Input(event));
+        }
+        self.ordered.iter().for_each(|frame| frame.send(&mut self.connection));
+        if self.stopped {
+            self.connection.order(&Order::Stop);
+        }
+        self.connection.flush();
+        Ok(true)
     }
 
     /// After the last frame: how the run ended, and a quiet game's last words.
@@ -254,7 +302,7 @@ impl<'a> Runner<'a> {
         self.lookahead.count_frame();
         self.to_begin = frame.next();
         self.in_frame = true;
-        self.owed_pictures += draws;
+        self.owed_pictures += draws.len();
         if let Some(mut skipped) = self.skipped.take() {
             while let Some((earlier, event)) = skipped.next_by(Frame(frame.0 - 1))? {
                 self.show(earlier, &event)?;
@@ -279,6 +327,7 @@ impl<'a> Runner<'a> {
         if let Event::SoundStart(start) = &event {
             self.sounds.note_start(start);
         }
+        self.held.apply(&event);
         self.log.add_event(event);
         Ok(())
     }

@@ -58,6 +58,7 @@ structs! {
     HookRules { behaviour, free_presents, creep_after_reads, creep_micros, epoch_seconds, display }
     Key { scancode, down, types, keycode }
     Layout { size, stride, channels, bottom_up }
+    Locale { language, translations, zone, utc_offset }
     Marker { name }
     Millis { 0 }
     MouseButton { button, down }

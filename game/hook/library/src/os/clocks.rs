@@ -2,7 +2,8 @@
 
 use super::c_types::{duration, timespec};
 use super::modules::Owner;
-use super::{Out, active, core, has_private_devices, is_game, shared_clock, start};
+use super::stack::leaving_no_trace;
+use super::{Out, active, core, fail, has_private_devices, is_game, shared_clock, signals, start};
 use libc::{CLOCK_REALTIME, CLOCK_REALTIME_COARSE, CLOCK_TAI, clockid_t, time_t, timeval};
 use std::ffi::{c_int, c_uint};
 use std::time::Duration;
@@ -16,13 +17,18 @@ pub fn read(id: clockid_t) -> libc::timespec {
 
 /// Sleeps for a time or, if the flags say so, until a clock shows it.
 pub fn sleep_on_clock(flags: c_int, time: &libc::timespec) {
+    core().sleep(length_of(flags, time));
+}
+
+fn length_of(flags: c_int, time: &libc::timespec) -> Duration {
     let (clock, time) = (&core().clock, duration(time));
     let is_length = flags & libc::TIMER_ABSTIME == 0;
-    core().sleep(if is_length {
-        time
-    } else {
-        clock.when_showing(time).saturating_sub(clock.now())
-    });
+    if is_length { time } else { clock.when_showing(time).saturating_sub(clock.now()) }
+}
+
+/// Gives the time that was left, if a signal cut the sleep short.
+fn nap(length: Duration) -> Option<Duration> {
+    leaving_no_trace(|| signals::sleep(length))
 }
 
 with_caller! {
@@ -66,25 +72,22 @@ interpose! {
     }
 
     fn nanosleep(length: &libc::timespec, left: Out<libc::timespec>) -> c_int {
-        core().sleep(duration(length));
-        0
+        nap(duration(length)).map(|rest| left.set(timespec(rest))).map_or(0, |()| fail(libc::EINTR))
     }
 
     fn clock_nanosleep(
         id: clockid_t, flags: c_int, time: &libc::timespec, left: Out<libc::timespec>
     ) -> c_int {
-        sleep_on_clock(flags, time);
-        0
+        let left = if flags & libc::TIMER_ABSTIME == 0 { left } else { Out::NULL };
+        nap(length_of(flags, time)).map(|rest| left.set(timespec(rest))).map_or(0, |()| libc::EINTR)
     }
 
     fn usleep(micros: libc::useconds_t) -> c_int {
-        core().sleep(Duration::from_micros(micros.into()));
-        0
+        nap(Duration::from_micros(micros.into())).map_or(0, |_| fail(libc::EINTR))
     }
 
     fn sleep(seconds: c_uint) -> c_uint {
-        core().sleep(Duration::from_secs(seconds.into()));
-        0
+        nap(Duration::from_secs(seconds.into())).map_or(0, |rest| rest.as_secs() as c_uint)
     }
 
     fn sched_yield() -> c_int {

@@ -1,6 +1,6 @@
 //! Every way that a game has to ask the system for randomness.
 
-use super::{Opaque, active, core, modules};
+use super::{Opaque, active, core, identity, modules};
 use std::ffi::{c_int, c_long, c_uint};
 use std::fs::File;
 use std::io::{Seek, Write};
@@ -22,17 +22,44 @@ pub unsafe fn fill(start: *mut u8, length: usize) -> isize {
     length as isize
 }
 
-/// If the path is a random device, opens a file of seeded bytes in its place.
-pub fn open_device(path: &[u8]) -> Option<c_int> {
-    if !matches!(path, b"/dev/urandom" | b"/dev/random") {
-        return None;
+/// Linux gives each process 16 random bytes, from which some runtimes seed themselves.
+pub fn seed_loaders_bytes() {
+    // SAFETY: they are on the stack, and libc has taken what it needs of them.
+    unsafe {
+        let start = libc::getauxval(libc::AT_RANDOM) as *mut u8;
+        fill(start, if start.is_null() { 0 } else { 16 });
     }
+}
+
+/// What a file holds that Linux makes up anew each time, if the path is one.
+fn made_up(path: &[u8]) -> Option<Vec<u8>> {
+    let (core, uptime) = (core(), core().clock.monotonic().as_secs_f64());
+    let uuid = |number: u64| {
+        let [a, b] = [number >> 32, number & 0xffff_ffff];
+        format!("{a:08x}-0000-4000-8000-0000{b:08x}\n").into()
+    };
+    Some(match path {
+        b"/dev/urandom" | b"/dev/random" => core.entropy.bytes().take(DEVICE_BYTES).collect(),
+        _ if !core.rules.pinned_world => return None,
+        b"/proc/sys/kernel/random/uuid" => uuid(core.entropy.for_game()),
+        b"/proc/sys/kernel/random/boot_id" => uuid(core.settings.seed),
+        b"/proc/uptime" => format!("{uptime:.2} {uptime:.2}\n").into(),
+        b"/proc/loadavg" => b"0.00 0.00 0.00 1/1 1\n".into(),
+        b"/proc/sys/kernel/hostname" | b"/etc/hostname" => {
+            [identity::HOST.to_bytes(), b"\n"].concat()
+        }
+        _ => return None,
+    })
+}
+
+/// If the path is a random device or its like, opens a file of pinned bytes in its place.
+pub fn open_device(path: &[u8]) -> Option<c_int> {
+    let bytes = made_up(path)?;
     // SAFETY: the name is a C string, and the descriptor is new and nobody else's.
     let mut file = unsafe {
         let descriptor = libc::memfd_create(c"random".as_ptr(), 0);
         (descriptor >= 0).then(|| File::from_raw_fd(descriptor))?
     };
-    let bytes: Vec<_> = core().entropy.bytes().take(DEVICE_BYTES).collect();
     file.write_all(&bytes).and_then(|()| file.rewind()).ok()?;
     Some(file.into_raw_fd())
 }
@@ -40,10 +67,8 @@ pub fn open_device(path: &[u8]) -> Option<c_int> {
 /// Games seed from their process's number. Shells and launchers need their true one.
 fn virtual_process_id() -> Option<c_int> {
     static IS_GAME: OnceLock<bool> = OnceLock::new();
-    let is_game = *IS_GAME.get_or_init(|| {
-        let x11 = core().rules.private_display;
-        modules::any(|it| it.is_named(&["libSDL"]) || x11 && it.is_named(&["libX11.", "libxcb."]))
-    });
+    let has_sdl = || modules::any(|it| it.is_named(&["libSDL"]));
+    let is_game = *IS_GAME.get_or_init(|| identity::has_numbers() || has_sdl());
     is_game.then(games_process_id)
 }
 
@@ -90,6 +115,10 @@ interpose! {
 
     fn getpid() -> libc::pid_t {
         virtual_process_id().unwrap_or_else(real)
+    }
+
+    fn getppid() -> libc::pid_t {
+        if identity::has_numbers() { 2 * PROCESS_IDS } else { real() }
     }
 
     fn kill(process: libc::pid_t, signal: c_int) -> c_int {

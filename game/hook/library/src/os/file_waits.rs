@@ -68,6 +68,15 @@ fn really_poll(files: &mut [pollfd], limit: Option<&libc::timespec>) -> c_int {
 fn wait(
     files: &[pollfd],
     limit: Option<Duration>,
+    look: impl FnMut() -> c_int,
+    real: impl FnOnce() -> c_int,
+) -> c_int {
+    super::gamepads::list::around_wait(files, || wait_for_any(files, limit, look, real))
+}
+
+fn wait_for_any(
+    files: &[pollfd],
+    limit: Option<Duration>,
     mut look: impl FnMut() -> c_int,
     real: impl FnOnce() -> c_int,
 ) -> c_int {
@@ -88,8 +97,9 @@ fn wait(
         return found;
     }
     let deadline = limit.map(|limit| core.clock.after(limit));
+    let is_interrupted = super::signals::interruption();
     let done = || {
-        found = look();
+        found = if is_interrupted() { super::fail(libc::EINTR) } else { look() };
         found != 0
     };
     if thread::is_main() {

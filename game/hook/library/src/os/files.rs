@@ -1,14 +1,20 @@
-//! Keeping a game to its private home, and from the system's randomness and devices, as it opens
+//! Keeping a game to its private files, and from the system's randomness and devices, as it opens
 //! files.
 
 use super::entropy::open_device;
-use super::{Caller, Opaque, Out, Text, fail, gamepads, has_private_devices, is_game, paths};
-use libc::{AT_FDCWD, EACCES, ENOENT, FILE, mode_t, passwd, uid_t};
+use super::{Caller, Out, Text, changes, fail, file_times, gamepads, has_private_devices};
+use super::{is_game, paths, status};
+use libc::{AT_FDCWD, EACCES, ENOENT, FILE, O_ACCMODE, O_CREAT, O_EXCL, O_TRUNC, mode_t};
+use retake_hook_core::overlay::Use;
 use std::ffi::{c_int, c_long};
+use std::mem::transmute;
 use std::ptr;
 
 /// Scores that all players share. What a recording wrote there, its replay would find.
 const SHARED_STATE: [&[u8]; 2] = [b"/var/games/", b"/var/lib/games/"];
+
+/// The arguments of `openat`.
+type Opening<'a> = (c_int, Text<'a>, c_int, mode_t);
 
 fn is_shared_state(path: Text) -> bool {
     SHARED_STATE.iter().any(|folder| path.bytes().starts_with(folder))
@@ -27,16 +33,54 @@ mod c {
     }
 }
 
+fn use_of_flags(flags: c_int) -> Use {
+    match flags {
+        _ if flags & (O_CREAT | O_EXCL) == O_CREAT | O_EXCL => Use::Make,
+        _ if flags & O_TRUNC != 0 => Use::Replace,
+        _ if flags & (O_ACCMODE | O_CREAT) != 0 => Use::Change,
+        _ if flags & libc::O_NOFOLLOW != 0 => Use::LookAtLink,
+        _ => Use::Look,
+    }
+}
+
+fn use_of_mode(mode: Text) -> Use {
+    let letters = mode.bytes().split(|&letter| letter == b',').next().unwrap_or_default();
+    match letters.first() {
+        Some(b'w' | b'a') if letters.contains(&b'x') => Use::Make,
+        Some(b'w') => Use::Replace,
+        Some(b'r') if !letters.contains(&b'+') => Use::Look,
+        _ => Use::Change,
+    }
+}
+
+fn note_opened(caller: Caller, file: c_int, purpose: Use) {
+    if file >= 0 && !matches!(purpose, Use::Look | Use::LookAtLink) {
+        file_times::note_write(caller, file, c"".into());
+    }
+}
+
+/// Opens a file as a caller's own `openat` would.
+pub fn open_as(caller: Caller, opening @ (folder, path, flags, mode): Opening) -> c_int {
+    open_file(caller, opening, || c::openat(folder, path, flags, mode))
+}
+
 fn open_file(
     caller: Caller,
-    (folder, path, flags, mode): (c_int, Text, c_int, mode_t),
+    (folder, path, flags, mode): Opening,
     real: impl FnOnce() -> c_int,
 ) -> c_int {
-    let open = || paths::with(caller, path, real, |to| c::openat(folder, to, flags, mode));
+    let purpose = use_of_flags(flags);
+    let open = || {
+        let file = paths::with(caller, (folder, path, purpose), real, |to| {
+            c::openat(folder, to, flags, mode)
+        });
+        note_opened(caller, file, purpose);
+        file
+    };
     if !is_game(caller) {
         return open();
     }
-    if flags & libc::O_ACCMODE != libc::O_RDONLY && is_shared_state(path) {
+    if flags & O_ACCMODE != libc::O_RDONLY && is_shared_state(path) {
         return fail(EACCES);
     }
     let file = open_device(path.bytes()).unwrap_or_else(open);
@@ -48,13 +92,10 @@ fn open_file(
     fail(ENOENT)
 }
 
-/// The first rules did not look at what is opened this way.
-fn open_in_folder(
-    caller: Caller,
-    arguments: (c_int, Text, c_int, mode_t),
-    real: impl FnOnce() -> c_int,
-) -> c_int {
-    if has_private_devices() { open_file(caller, arguments, real) } else { real() }
+/// The first rules did not look at what is opened by these calls.
+fn open_lately(caller: Caller, opening: Opening, real: impl FnOnce() -> c_int) -> c_int {
+    let is_followed = super::game_or_its_fork().is_some_and(|core| core.rules.private_writes);
+    if is_followed { open_file(caller, opening, real) } else { real() }
 }
 
 fn open_stream(
@@ -63,7 +104,15 @@ fn open_stream(
     mode: Text,
     real: impl FnOnce() -> *mut FILE,
 ) -> *mut FILE {
-    let open = || paths::with(caller, path, real, |to| c::fopen(to, mode));
+    let purpose = use_of_mode(mode);
+    let open = || {
+        let stream = paths::with(caller, (AT_FDCWD, path, purpose), real, |to| c::fopen(to, mode));
+        if !stream.is_null() {
+            // SAFETY: the stream is open.
+            note_opened(caller, unsafe { libc::fileno(stream) }, purpose);
+        }
+        stream
+    };
     if !is_game(caller) {
         return open();
     }
@@ -90,59 +139,75 @@ fn may_keep(file: c_int) -> bool {
     file < 0 || !has_private_devices() || gamepads::adopt(file)
 }
 
-/// Which argument of a system call is a path that may be redirected.
-fn path_argument(number: c_long) -> Option<usize> {
-    use libc::{SYS_access, SYS_faccessat, SYS_inotify_add_watch, SYS_open, SYS_openat};
-    use libc::{SYS_newfstatat, SYS_readlink, SYS_readlinkat, SYS_stat, SYS_statx};
-    let second = [SYS_openat, SYS_faccessat, SYS_readlinkat, SYS_newfstatat, SYS_statx];
-    let is_second = second.contains(&number) || number == SYS_inotify_add_watch;
-    let is_first = [SYS_open, SYS_access, SYS_readlink, SYS_stat].contains(&number);
-    (is_first || is_second).then_some(is_second.into())
-}
-
 pub fn takes_path(number: c_long) -> bool {
-    path_argument(number).is_some()
+    use libc::*;
+    #[rustfmt::skip]
+    const CALLS: [c_long; 24] = [
+        SYS_open, SYS_openat, SYS_stat, SYS_lstat, SYS_fstat, SYS_newfstatat, SYS_statx, SYS_mkdir,
+        SYS_mkdirat, SYS_unlink, SYS_rmdir, SYS_unlinkat, SYS_rename, SYS_renameat, SYS_renameat2,
+        SYS_access, SYS_chdir, SYS_readlink, SYS_truncate, SYS_faccessat, SYS_faccessat2,
+        SYS_readlinkat, SYS_inotify_add_watch, SYS_fchmodat,
+    ];
+    CALLS.contains(&number)
 }
 
 /// Makes such a call for a game that does not go by libc's function for it.
 ///
 /// # Safety
 /// The arguments are valid for that call.
-pub unsafe fn call_with_path(number: c_long, mut arguments: [usize; 6]) -> c_long {
-    let (at, caller) = (path_argument(number).unwrap_or(0), Caller::GAME);
-    // SAFETY: the caller's promise. Only the path changes, to another C string.
+pub unsafe fn call_with_path(number: c_long, arguments: [usize; 6]) -> c_long {
+    use libc::*;
+    let (caller, int) = (Caller::GAME, |at: usize| arguments[at] as c_int);
+    // SAFETY: the caller's promise. Each arm reads the arguments as its call does, and only a path
+    // changes, to another C string.
     unsafe {
-        let path = std::mem::transmute::<usize, Text>(arguments[at]);
-        let to = paths::redirect(caller, path);
-        arguments[at] = to.as_ref().map_or(arguments[at], |to| to.as_ptr().expose_provenance());
-        let [a, b, c, d, e, f] = arguments;
-        let result = c::syscall(number, a, b, c, d, e, f);
-        if ![libc::SYS_open, libc::SYS_openat].contains(&number) || may_keep(result as c_int) {
-            return result;
-        }
-        libc::close(result as c_int);
+        let call = |[a, b, c, d, e, f]: [usize; 6]| c::syscall(number, a, b, c, d, e, f) as c_int;
+        let (real, text) =
+            (|| call(arguments), |at: usize| transmute::<usize, Text>(arguments[at]));
+        let out = |at: usize| transmute::<usize, Out<stat>>(arguments[at]);
+        let redirect = |folder, at: usize, purpose| {
+            let (to, mut arguments) =
+                (paths::redirect(caller, folder, text(at), purpose), arguments);
+            arguments[at] = to.as_ref().map_or(arguments[at], |to| to.as_ptr().expose_provenance());
+            call(arguments)
+        };
+        let (here, there) = (|at| (AT_FDCWD, text(at)), |at| (int(at), text(at + 1)));
+        #[allow(non_upper_case_globals)]
+        c_long::from(match number {
+            SYS_open => open_file(caller, (AT_FDCWD, text(0), int(1), int(2) as _), real),
+            SYS_openat => open_file(caller, (int(0), text(1), int(2), int(3) as _), real),
+            SYS_stat => status::describe(caller, AT_FDCWD, text(0), out(1), 0),
+            SYS_lstat => status::describe(caller, AT_FDCWD, text(0), out(1), AT_SYMLINK_NOFOLLOW),
+            SYS_fstat => status::describe_open(caller, int(0), out(1)),
+            SYS_newfstatat => status::describe(caller, int(0), text(1), out(2), int(3)),
+            SYS_statx => {
+                let out = transmute::<usize, Out<statx>>(arguments[4]);
+                status::describe_in_full(caller, (int(0), text(1), int(2), int(3) as _), out)
+            }
+            SYS_mkdir => changes::make_folder(caller, AT_FDCWD, text(0), int(1) as _),
+            SYS_mkdirat => changes::make_folder(caller, int(0), text(1), int(2) as _),
+            SYS_unlink => changes::remove_entry(caller, (AT_FDCWD, text(0), Some(0)), real),
+            SYS_rmdir => {
+                changes::remove_entry(caller, (AT_FDCWD, text(0), Some(AT_REMOVEDIR)), real)
+            }
+            SYS_unlinkat => changes::remove_entry(caller, (int(0), text(1), Some(int(2))), real),
+            SYS_rename => changes::move_entry(caller, [here(0), here(1)], 0, real),
+            SYS_renameat => changes::move_entry(caller, [there(0), there(2)], 0, real),
+            SYS_renameat2 => changes::move_entry(caller, [there(0), there(2)], int(4) as _, real),
+            SYS_access | SYS_chdir => redirect(AT_FDCWD, 0, Use::Look),
+            SYS_readlink => redirect(AT_FDCWD, 0, Use::LookAtLink),
+            SYS_truncate => redirect(AT_FDCWD, 0, Use::Change),
+            SYS_faccessat | SYS_faccessat2 => redirect(int(0), 1, Use::Look),
+            SYS_readlinkat => redirect(int(0), 1, Use::LookAtLink),
+            SYS_inotify_add_watch => redirect(AT_FDCWD, 1, Use::Look),
+            SYS_fchmodat => redirect(int(0), 1, Use::Change),
+            _ => real(),
+        })
     }
-    fail(ENOENT).into()
 }
 
-/// Some games look for the home in the list of users, and not in `HOME`.
-fn rehome(account: Option<&'static mut passwd>) -> Option<&'static mut passwd> {
-    // SAFETY: the name is a C string.
-    let (home, user) = unsafe { (libc::getenv(c"HOME".as_ptr()), libc::getuid()) };
-    let account = account?;
-    if account.pw_uid == user && !home.is_null() {
-        account.pw_dir = home;
-    }
-    Some(account)
-}
-
-type Found<'a> = Out<'a, Option<&'static mut passwd>>;
-
-fn rehome_found(found: Found, real: impl FnOnce() -> c_int) -> c_int {
-    let error = real();
-    // SAFETY: libc has set it, to the account or to null.
-    found.set(rehome(unsafe { found.get() }.flatten()));
-    error
+redirected! {
+    fn freopen | freopen64(path: Text, mode: Text, stream: usize) -> usize = (AT_FDCWD, path, use_of_mode(mode));
 }
 
 with_caller! {
@@ -156,35 +221,19 @@ with_caller! {
         open_file(caller, (AT_FDCWD, path, flags, 0), real)
     }
 
+    fn creat | creat64(path: Text, mode: mode_t) -> c_int {
+        open_lately(caller, (AT_FDCWD, path, libc::O_WRONLY | O_CREAT | O_TRUNC, mode), real)
+    }
+
     fn openat | openat64(folder: c_int, path: Text, flags: c_int, mode: mode_t) -> c_int {
-        open_in_folder(caller, (folder, path, flags, mode), real)
+        open_lately(caller, (folder, path, flags, mode), real)
     }
 
     fn __openat_2 | __openat64_2(folder: c_int, path: Text, flags: c_int) -> c_int {
-        open_in_folder(caller, (folder, path, flags, 0), real)
+        open_lately(caller, (folder, path, flags, 0), real)
     }
 
     fn fopen | fopen64(path: Text, mode: Text) -> *mut FILE {
         open_stream(caller, path, mode, real)
-    }
-}
-
-interpose! {
-    real;
-
-    fn getpwuid(user: uid_t) -> Option<&'static mut passwd> {
-        rehome(real())
-    }
-
-    fn getpwnam(name: Text) -> Option<&'static mut passwd> {
-        rehome(real())
-    }
-
-    fn getpwuid_r(user: uid_t, account: Opaque, room: Opaque, size: usize, found: Found) -> c_int {
-        rehome_found(found, real)
-    }
-
-    fn getpwnam_r(name: Text, account: Opaque, room: Opaque, size: usize, found: Found) -> c_int {
-        rehome_found(found, real)
     }
 }

@@ -4,7 +4,7 @@
 //! it would otherwise see what a driver left there, which differs between renderers.
 
 use super::modules::{self, Owner};
-use super::{Caller, Out, active, may_be_game, next};
+use super::{Caller, Out, active, core, may_be_game, next, python};
 use retake_hook_core::heap::{ArenaId, Heap, Pages};
 use std::cell::Cell;
 use std::ffi::{c_int, c_void};
@@ -90,6 +90,19 @@ pub fn start() {
     ARENA.set(is_libcs().then(|| HEAP.open_arena()).flatten());
 }
 
+/// Gives the calling thread addresses that owe nothing to how the game started.
+pub fn start_afresh() {
+    if core().rules.pinned_memory {
+        python::forget_start();
+        ARENA.set(ARENA.get().map(|_| ArenaId::JOINED));
+    }
+}
+
+/// Where the game's own call is to map so many bytes.
+pub fn place_for_mapping(caller: Caller, bytes: usize) -> Option<usize> {
+    HEAP.place_for_mapping(arena_of(caller).filter(|_| core().rules.pinned_memory)?, bytes)
+}
+
 /// An arena for a thread that is being created. Its creator asks, so that the order is no race.
 pub fn arena_for_new_thread() -> Option<ArenaId> {
     ARENA.get().and_then(|_| HEAP.open_arena())
@@ -111,7 +124,9 @@ fn arena_of(caller: Caller) -> Option<ArenaId> {
 
 /// A block from the game's heap, of which the first `cleared` bytes are zeros.
 fn allocate(caller: Caller, size: usize, alignment: usize, cleared: usize) -> Option<*mut u8> {
-    let block = HEAP.allocate(arena_of(caller)?, size, alignment, active()?.clock.now(), &Mmap)?;
+    let own = arena_of(caller)?;
+    let arena = if python::is_set_aside(caller, size) { ArenaId::ASIDE } else { own };
+    let block = HEAP.allocate(arena, size, alignment, active()?.clock.now(), &Mmap)?;
     let start = block.address as *mut u8;
     // SAFETY: the block is new, and no smaller than that.
     unsafe { start.write_bytes(0, if block.is_fresh { 0 } else { cleared }) };
@@ -146,12 +161,17 @@ fn has_found_free() -> bool {
 fn release(block: *mut u8) {
     // In the child of a fork, an arena's lock may be held for ever.
     if let Some(core) = active() {
-        let by = ARENA.get().filter(|_| may_be_game());
+        let is_aside = ArenaId::of(block.addr()) == ArenaId::ASIDE && python::sets_text_aside();
+        let by =
+            if is_aside { Some(ArenaId::ASIDE) } else { ARENA.get().filter(|_| may_be_game()) };
         HEAP.free(by, block.addr(), core.clock.now(), &Mmap);
     }
 }
 
 fn resize(caller: Caller, block: *mut u8, size: usize, real: impl FnOnce() -> *mut u8) -> *mut u8 {
+    if arena_of(caller).is_some() {
+        python::note_growth(caller);
+    }
     if block.is_null() && active().is_some_and(|core| core.rules.own_heap) {
         return allocate_anywhere(caller, size);
     }

@@ -113,6 +113,10 @@ impl Caller {
         Self(f64::from_bits(address as u64))
     }
 
+    pub fn address(self) -> usize {
+        self.0.to_bits() as usize
+    }
+
     /// Whether it is the loader. This needs no thread's variables.
     pub fn is_loader(self) -> bool {
         /// More than the loader's size, and less than the gap to any library above it.
@@ -123,6 +127,11 @@ impl Caller {
             START.store(unsafe { libc::getauxval(libc::AT_BASE) } as usize, Relaxed);
         }
         (self.0.to_bits() as usize).wrapping_sub(START.load(Relaxed)) < LOADER_BYTES
+    }
+
+    /// Whether its module's file name has one of these beginnings.
+    pub fn is_named(self, beginnings: &[&str]) -> bool {
+        any(|module| module.contains(self.address()) && module.is_named(beginnings))
     }
 
     /// It neither locks nor allocates when it knows the answer, as it is asked on every reading of

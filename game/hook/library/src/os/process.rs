@@ -2,13 +2,15 @@
 
 use super::modules::{self, Caller, Owner};
 use super::probe::Probe;
+use super::{environment, heap, private_files, restarts};
 use retake_events::Layout;
 use retake_hook_core::Core;
 use retake_hook_core::backend::{Host, Os, ThreadProbe};
 use retake_hook_core::thread::{self, Behalf, Role};
 use retake_wire::{Folder, FrameOrders, Hello, Integration, Link, PROTOCOL, Report};
+use std::cell::Cell;
 use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
 use std::time::Duration;
 use std::{env, io, ptr};
 
@@ -17,6 +19,14 @@ static FOLDER: OnceLock<Folder> = OnceLock::new();
 static FORKED: AtomicBool = AtomicBool::new(false);
 static STARTED: AtomicBool = AtomicBool::new(false);
 static ACTIVE: AtomicBool = AtomicBool::new(false);
+static CONNECTED: AtomicBool = AtomicBool::new(false);
+static IS_GAME: AtomicBool = AtomicBool::new(false);
+/// During a fork, the parent's number if the child may become the game in its place, or else zero.
+static LAUNCHER: AtomicU32 = AtomicU32::new(0);
+
+thread_local! {
+    static IS_FORWARDED: Cell<bool> = const { Cell::new(false) };
+}
 
 /// Reads the host's settings, once. With no host, or in a game that has the SDK, every stand-in only
 /// passes its call on.
@@ -25,6 +35,11 @@ pub fn start() {
         || retake_wire::Role::from_environment().is_some()
         || modules::any(|module| module.owner() == Owner::SdkGame)
     {
+        // A launcher may have pinned the paths that such a game is given.
+        let is_pinned = restarts::is_in_environment();
+        Folder::from_environment()
+            .filter(|_| is_pinned)
+            .map(|it| environment::open_run_folder(&it));
         return;
     }
     let Some(folder) = Folder::from_environment() else { return };
@@ -34,10 +49,23 @@ pub fn start() {
     FOLDER.get_or_init(|| folder);
     let rules = CORE.get_or_init(|| core).rules;
     thread::assume(Role::Main);
-    // SAFETY: `forked` only stores flags, which is safe in the child of a fork.
-    unsafe { libc::pthread_atfork(None, None, Some(forked)) };
+    // SAFETY: `forked` only stores flags, unless the game has no other thread to hold a lock.
+    unsafe { libc::pthread_atfork(Some(forking), None, Some(forked)) };
+    if rules.private_writes {
+        private_files::start();
+    }
+    if rules.pinned_world {
+        environment::pin(self::folder());
+        super::entropy::seed_loaders_bytes();
+    }
+    if rules.restarts {
+        restarts::start();
+    }
+    if rules.pinned_memory {
+        super::python::start();
+    }
     if rules.own_heap {
-        super::heap::start();
+        heap::start();
     }
     if rules.every_wait {
         super::system_calls::start();
@@ -50,7 +78,18 @@ fn retire() {
     ACTIVE.store(false, Relaxed);
 }
 
+extern "C" fn forking() {
+    let is_launcher = active().is_some_and(|core| {
+        core.rules.restarts && thread::is_main() && !is_connected() && !core.workers.any()
+    });
+    LAUNCHER.store(if is_launcher { std::process::id() } else { 0 }, Relaxed);
+}
+
 extern "C" fn forked() {
+    let launcher = LAUNCHER.load(Relaxed);
+    if launcher != 0 && thread::as_system(|| restarts::parent_quits(launcher)) {
+        return super::system_calls::trap_this_thread();
+    }
     FORKED.fetch_or(ACTIVE.load(Relaxed), Relaxed);
     retire();
 }
@@ -58,6 +97,47 @@ extern "C" fn forked() {
 /// The core, also in a copy of the game that `fork` made, which is otherwise in the real world.
 pub fn game_or_its_fork() -> Option<&'static Core> {
     CORE.get().filter(|_| ACTIVE.load(Relaxed) || FORKED.load(Relaxed))
+}
+
+/// Whether this process has joined the host.
+pub fn is_connected() -> bool {
+    CONNECTED.load(Relaxed)
+}
+
+/// Whether this process is the game, as far as can be told yet, and not a shell or another launcher.
+/// An interpreter becomes the game when it loads a library for windows.
+pub fn is_game_process() -> bool {
+    const WINDOWS: [&str; 3] = ["libX11.", "libSDL", "libxcb."];
+    static WILL_LOAD_ONE: OnceLock<bool> = OnceLock::new();
+    let names_one = || {
+        let mut answer = false;
+        // The executable is the first module.
+        modules::any(|it| {
+            answer = WINDOWS.iter().any(|name| it.holds(name.as_bytes()));
+            true
+        });
+        answer
+    };
+    if !IS_GAME.load(Relaxed)
+        && active().is_some()
+        && (is_connected()
+            || modules::any(|it| it.is_named(&WINDOWS))
+            || *WILL_LOAD_ONE.get_or_init(names_one))
+    {
+        static DECLARED: std::sync::Once = std::sync::Once::new();
+        DECLARED.call_once(|| private_files::quietly(private_files::declare_places));
+        restarts::pass_on_clock();
+        IS_GAME.store(true, Relaxed);
+    }
+    IS_GAME.load(Relaxed)
+}
+
+/// Makes one call of libc that its stand-in is to take for the game's.
+pub fn as_game<T>(call: impl FnOnce() -> T) -> T {
+    IS_FORWARDED.set(true);
+    let result = call();
+    IS_FORWARDED.set(false);
+    result
 }
 
 /// The host's folder, for code that runs only once the hook has been active.
@@ -103,7 +183,7 @@ pub fn is_game(caller: Caller) -> bool {
         && match caller.owner() {
             Owner::Game | Owner::Shared => true,
             Owner::Driver | Owner::Client | Owner::System => thread::behalf() == Behalf::Game,
-            Owner::Hook => false,
+            Owner::Hook => IS_FORWARDED.take(),
             Owner::SdkGame => {
                 retire();
                 false
@@ -118,11 +198,14 @@ impl Os for Linux {
         extern "C" fn quit() {
             active().inspect(|core| core.quit());
         }
-        let link = Link::connect(folder(), hello()).unwrap_or_else(|error| {
+        let link = restarts::connect(hello()).unwrap_or_else(|error| {
             die(format_args!(
                 "a second process wants to be the game, which only one can be ({error})"
             ))
         });
+        CONNECTED.store(true, Relaxed);
+        is_game_process();
+        heap::start_afresh();
         // SAFETY: the hook is never unloaded, so `quit` will still be there.
         unsafe { libc::atexit(quit) };
         Box::new(Connected(link))
@@ -146,6 +229,10 @@ impl Os for Linux {
         let before = process.cpu_time();
         std::thread::sleep(WHILE);
         process.is_blocked() == Some(true) && process.cpu_time() - before < WHILE / 20
+    }
+
+    fn time_before_start(&self) -> Duration {
+        restarts::birth().unwrap_or_default()
     }
 }
 
@@ -181,6 +268,7 @@ impl Host for Connected {
     }
 
     fn commit(&mut self) -> io::Result<()> {
+        restarts::pass_on_clock();
         self.0.commit()
     }
 

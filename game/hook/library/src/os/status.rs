@@ -1,6 +1,7 @@
-//! `stat` and its kin, to which a file that stands for a gamepad is a device.
+//! `stat` and its kin, to which a file that stands for a gamepad is a device, and every file has a
+//! pinned time and owner.
 
-use super::{Caller, Out, Text, gamepads, is_game, next, paths};
+use super::{Caller, Out, Text, file_times, gamepads, identity, is_game, next, paths};
 use libc::{AT_EMPTY_PATH, AT_FDCWD, AT_SYMLINK_NOFOLLOW};
 use std::ffi::{c_int, c_long, c_uint};
 
@@ -24,22 +25,62 @@ fn ask(folder: c_int, path: Text, out: Status, flags: c_int) -> c_int {
     unsafe { c::syscall(libc::SYS_newfstatat, folder, path, out, flags) as c_int }
 }
 
-fn describe(caller: Caller, folder: c_int, path: Text, out: Status, flags: c_int) -> c_int {
+pub fn describe(caller: Caller, folder: c_int, path: Text, out: Status, flags: c_int) -> c_int {
     let ask = |path: Text| ask(folder, path, out, flags);
-    let result = paths::with(caller, path, || ask(path), ask);
-    if result == 0 && is_game(caller) {
-        // SAFETY: the call has filled it in.
-        if let Some(mut status) = unsafe { out.get() }
-            && let Some(number) = gamepads::device_number(status.st_dev, status.st_ino)
+    let result = paths::with(caller, (folder, path, paths::look(flags)), || ask(path), ask);
+    // SAFETY: on success the call has filled it in.
+    if let Some(Some(mut status)) = (result == 0).then(|| unsafe { out.get() }) {
+        let file = (status.st_dev, status.st_ino);
+        if let Some(number) =
+            is_game(caller).then(|| gamepads::device_number(file.0, file.1)).flatten()
         {
             (status.st_mode, status.st_rdev) = (DEVICE_MODE, number);
-            out.set(status);
         }
+        if file_times::are_pinned(caller) {
+            status.st_uid = identity::shown_user(status.st_uid);
+            if let Some(time) = file_times::shown(path, file) {
+                [status.st_atime, status.st_mtime, status.st_ctime] = [time.as_secs() as i64; 3];
+                [status.st_atime_nsec, status.st_mtime_nsec, status.st_ctime_nsec] =
+                    [time.subsec_nanos().into(); 3];
+            }
+        }
+        out.set(status);
     }
     result
 }
 
-fn describe_open(caller: Caller, file: c_int, out: Status) -> c_int {
+pub fn describe_in_full(
+    caller: Caller,
+    (folder, path, flags, wanted): (c_int, Text, c_int, c_uint),
+    out: Out<libc::statx>,
+) -> c_int {
+    let ask = |path: Text| c::statx(folder, path, flags, wanted, out);
+    let result = paths::with(caller, (folder, path, paths::look(flags)), || ask(path), ask);
+    // SAFETY: on success the call has filled it in.
+    if let Some(Some(mut status)) = (result == 0).then(|| unsafe { out.get() }) {
+        let file = (libc::makedev(status.stx_dev_major, status.stx_dev_minor), status.stx_ino);
+        if let Some(number) =
+            is_game(caller).then(|| gamepads::device_number(file.0, file.1)).flatten()
+        {
+            status.stx_mode = DEVICE_MODE as u16;
+            (status.stx_rdev_major, status.stx_rdev_minor) =
+                (libc::major(number), libc::minor(number));
+        }
+        if file_times::are_pinned(caller) {
+            status.stx_uid = identity::shown_user(status.stx_uid);
+            if let Some(time) = file_times::shown(path, file) {
+                let mut stamp = status.stx_mtime;
+                (stamp.tv_sec, stamp.tv_nsec) = (time.as_secs() as i64, time.subsec_nanos());
+                [status.stx_atime, status.stx_btime, status.stx_ctime, status.stx_mtime] =
+                    [stamp; 4];
+            }
+        }
+        out.set(status);
+    }
+    result
+}
+
+pub fn describe_open(caller: Caller, file: c_int, out: Status) -> c_int {
     // With an empty path, a negative number could mean the current folder.
     describe(caller, file.max(-1), c"".into(), out, AT_EMPTY_PATH)
 }
@@ -81,18 +122,6 @@ with_caller! {
     }
 
     fn statx(folder: c_int, path: Text, flags: c_int, wanted: c_uint, out: Out<libc::statx>) -> c_int {
-        let result = paths::with(caller, path, real, |to| c::statx(folder, to, flags, wanted, out));
-        if result == 0 && is_game(caller) {
-            // SAFETY: the call has filled it in.
-            if let Some(mut status) = unsafe { out.get() }
-                && let device = libc::makedev(status.stx_dev_major, status.stx_dev_minor)
-                && let Some(number) = gamepads::device_number(device, status.stx_ino)
-            {
-                status.stx_mode = DEVICE_MODE as u16;
-                (status.stx_rdev_major, status.stx_rdev_minor) = (libc::major(number), libc::minor(number));
-                out.set(status);
-            }
-        }
-        result
+        describe_in_full(caller, (folder, path, flags, wanted), out)
     }
 }

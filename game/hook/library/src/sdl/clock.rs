@@ -1,7 +1,7 @@
 //! SDL's clocks, sleeps, timers and threads.
 
 use super::Flag;
-use crate::os::{Opaque, Out, Text, core};
+use crate::os::{Opaque, Out, Text, core, identity};
 use retake_hook_core::thread::{Behalf, on_behalf};
 use std::ffi::c_int;
 use std::time::Duration;
@@ -39,6 +39,10 @@ patches! {
 
     fn SDL_RemoveTimer(id: u32) -> Flag {
         core().timers.remove(id).into()
+    }
+
+    fn SDL_GetCPUCount | SDL_GetNumLogicalCPUCores() -> c_int {
+        if identity::has_numbers() { identity::PROCESSORS } else { real() }
     }
 
     fn SDL_WaitThread(thread: Opaque, status: Out<c_int>) {

@@ -1,10 +1,15 @@
 //! Reaching SDL, for the back ends that stand in for parts of it. What SDL2 and SDL3 share is in
 //! [`api`], under both names where it was renamed; what differs is in [`api2`] and [`api3`].
 
-/// Defines stand-ins for SDL's table, as `stand_ins!` does.
+/// Defines stand-ins for SDL's table, as `stand_ins!` does. None leaves anything on the stack.
 macro_rules! patches {
-    ($real:ident; $($functions:tt)*) => {
-        stand_ins! { #[inline(never)] $real = $crate::sdl::original; $($functions)* }
+    ($real:ident; $(fn $($name:ident)|+ ($($arguments:tt)*) $(-> $result:ty)? $body:block)*) => {
+        stand_ins! {
+            #[inline(never)] $real = $crate::sdl::original;
+            $(fn $($name)|+ ($($arguments)*) $(-> $result)? {
+                $crate::os::stack::leaving_no_trace(move || $(-> $result)? { $body })
+            })*
+        }
     };
 }
 

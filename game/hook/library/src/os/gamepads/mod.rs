@@ -1,6 +1,7 @@
 //! The take's gamepads as Linux shows real ones: in `/dev/input`, in sysfs and through libudev. The
 //! game finds these in place of the machine's own. Nothing is made until it first looks.
 
+pub mod list;
 mod model;
 mod node;
 mod reader;
@@ -43,9 +44,9 @@ fn state() -> &'static Lock<State> {
             core().plug_in_first_pads();
         }
         core().backends.devices.register(&Gamepads);
-        let mut tree = checked(Tree::new(&folder().devices(std::process::id())));
+        let mut tree = checked(as_system(|| Tree::new(&folder().devices(std::process::id()))));
         for node in connected().iter().flat_map(|pad| Node::all_of(pad.number)) {
-            checked(tree.add(node));
+            checked(as_system(|| tree.add(node)));
         }
         Lock::new(State { tree, readers: Vec::new() })
     })
@@ -66,6 +67,11 @@ fn nodes() -> Vec<Node> {
 /// The folder that stands for the root, for the paths in [`FOLDERS`].
 pub fn root() -> PathBuf {
     state().lock().tree.root.clone()
+}
+
+/// The same, if the game has looked for pads.
+pub fn root_if_made() -> Option<PathBuf> {
+    STATE.get().map(|_| root())
 }
 
 fn status_of(file: c_int) -> Option<libc::stat> {
@@ -90,6 +96,9 @@ fn with_reader<T>(file: c_int, work: impl FnOnce(&mut Reader, Option<&Pad>) -> T
 pub fn adopt(file: c_int) -> bool {
     let Some(status) = status_of(file) else { return true };
     let Some(mut state) = STATE.get().map(Lock::lock) else { return !node::is_real(&status) };
+    if as_system(|| state.tree.is_list((status.st_dev, status.st_ino))) {
+        list::note_opened(file);
+    }
     let node = state.tree.node_of((status.st_dev, status.st_ino));
     let Some((node, pad)) = node.zip(node.and_then(pad_of)) else { return !node::is_real(&status) };
     let Ok((reader, pipe)) = Reader::new(node, &pad) else { return false };
@@ -126,10 +135,16 @@ fn step(change: impl FnOnce(&mut State) -> io::Result<()>) {
     core().settle();
 }
 
+fn announce(node: Node, action: udev::Action) {
+    list::note_change();
+    core().settle();
+    udev::announce(node, action);
+}
+
 fn plug_in(node: Node) {
     step(|state| state.tree.add(node));
     step(|state| state.tree.permit(node));
-    udev::announce(node, udev::Action::Add);
+    announce(node, udev::Action::Add);
 }
 
 fn pull_out(node: Node) {
@@ -138,7 +153,7 @@ fn pull_out(node: Node) {
         Ok(())
     });
     step(|state| state.tree.remove(node));
-    udev::announce(node, udev::Action::Remove);
+    announce(node, udev::Action::Remove);
 }
 
 struct Gamepads;

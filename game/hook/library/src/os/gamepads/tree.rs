@@ -1,6 +1,7 @@
 //! A folder that stands for `/dev/input` and its part of sysfs. Its files are real, so listing and
 //! watching them needs no pretence. A device's file is empty, and only its identity matters.
 
+use super::list;
 use super::node::Node;
 use std::fs::{self, File, Permissions};
 use std::io;
@@ -8,7 +9,8 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt, symlink};
 use std::path::{Path, PathBuf};
 
 /// The folders that it stands for.
-pub const FOLDERS: [&str; 3] = ["/dev/input", "/sys/class/input", "/sys/devices/virtual/input"];
+pub const FOLDERS: [&str; 4] =
+    ["/proc/bus/input", "/dev/input", "/sys/class/input", "/sys/devices/virtual/input"];
 
 /// A file's device and inode.
 pub type Identity = (u64, u64);
@@ -32,7 +34,17 @@ impl Tree {
         for folder in FOLDERS.into_iter().chain(["/dev/input/by-id"]) {
             fs::create_dir_all(tree.path(folder))?;
         }
+        tree.write_list()?;
         Ok(tree)
+    }
+
+    /// It stays the same file, for a game that has it open.
+    fn write_list(&self) -> io::Result<()> {
+        fs::write(self.path(list::PATH), list::text(self.nodes.iter().map(|known| known.0)))
+    }
+
+    pub fn is_list(&self, file: Identity) -> bool {
+        self.path(list::PATH).metadata().is_ok_and(|list| (list.dev(), list.ino()) == file)
     }
 
     fn path(&self, shown: &str) -> PathBuf {
@@ -65,7 +77,7 @@ impl Tree {
             file = Some(identity(&File::create(self.path(&name))?)?);
         }
         self.nodes.push((node, file));
-        Ok(())
+        self.write_list()
     }
 
     /// Does as udev, for which some games wait before they open a new file.
@@ -77,6 +89,7 @@ impl Tree {
 
     pub fn remove(&mut self, node: Node) -> io::Result<()> {
         self.nodes.retain(|known| known.0 != node);
+        self.write_list()?;
         fs::remove_dir_all(self.folder(node))?;
         fs::remove_file(self.class_link(node))?;
         node.link()

@@ -45,7 +45,6 @@ pub fn variable(name: &CStr) -> Option<&'static CStr> {
 fn ask() -> bool {
     let mut answer = Vec::new();
     let host = UnixStream::connect(os::folder().graphics_socket());
-    // A game that starts itself again is not answered twice.
     let Ok(mut host) = host else { return false };
     host.read_to_end(&mut answer).ok();
     let Some((&uses_gpu, note)) = answer.split_first() else { os::die("the game cannot draw") };

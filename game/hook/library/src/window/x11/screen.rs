@@ -3,7 +3,6 @@
 use super::server::{Result, Server};
 use crate::os::core;
 use retake_events::Size;
-use x11rb::connection::Connection;
 use x11rb::protocol::randr::{ConnectionExt, ModeInfo, Rotation};
 use x11rb::{CURRENT_TIME, NONE};
 
@@ -17,7 +16,7 @@ pub fn resize(server: &Server, size: Size) -> Result<()> {
         resources.crtcs.first().zip(resources.outputs.first()).ok_or("no monitor")?;
 
     // A game works the rate out as the clock over the totals, which need not be the sides.
-    let (name, total) = (format!("{width}x{height}-{}", x.generate_id()?), 1000);
+    let (name, total) = (format!("{width}x{height}-{}", resources.modes.len()), 1000);
     let dot_clock = (core().settings.rate.fps() * f64::from(total).powi(2)).round() as u32;
     let (htotal, vtotal, name_len) = (total, total, name.len() as u16);
     let mode =

@@ -44,6 +44,7 @@ unsafe fn path_of<'a>(address: *const sa_family_t, length: socklen_t) -> &'a [u8
 
 fn connect_to_server(socket: c_int) -> c_int {
     if os::active().is_some() {
+        as_system(os::restarts::wait_for_turn);
         if as_system(super::attach).is_err() {
             return fail(ECONNREFUSED);
         }

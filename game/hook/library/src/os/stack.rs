@@ -1,0 +1,100 @@
+//! The main thread's stack: where it is, and what a variable that was never set finds there.
+
+use super::{Opaque, Symbol, active, is_game_process, next};
+use std::arch::asm;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+/// The environment lies above the stack. Rounding down to this hides its size, up to 188 KiB.
+const GRAIN_BYTES: usize = 256 << 10;
+/// What the loader and the constructors may have used.
+const USED_BYTES: usize = 64 << 10;
+/// How far down the main thread's stack is sure to reach.
+const ROOM_BYTES: usize = 4 << 20;
+/// How much is cleared after any call, and after one in which a driver or the hook did real work.
+const SHALLOW_BYTES: usize = 1 << 10;
+const DEEP_BYTES: usize = 32 << 10;
+
+/// Where the main thread's stack begins, once it has been moved.
+static BASE: AtomicUsize = AtomicUsize::new(0);
+
+fn pointer() -> usize {
+    let pointer;
+    // SAFETY: this only reads a register.
+    unsafe { asm!("mov {}, rsp", out(reg) pointer, options(nomem, nostack)) };
+    pointer
+}
+
+fn has_room() -> bool {
+    let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+    // SAFETY: the answer has a place to go.
+    unsafe { libc::getrlimit(libc::RLIMIT_STACK, &raw mut limit) };
+    limit.rlim_cur > (ROOM_BYTES + 4 * GRAIN_BYTES) as u64
+}
+
+/// A program's first call, which leads to its `main` and never returns.
+#[unsafe(no_mangle)]
+unsafe extern "C" fn __libc_start_main(
+    main: usize,
+    count: usize,
+    arguments: usize,
+    init: usize,
+    fini: usize,
+    loader_fini: usize,
+    stack_end: Opaque,
+) -> ! {
+    static REAL: Symbol = Symbol::new(&["__libc_start_main"], next);
+    let mut base = pointer() & !15;
+    if let Some(core) = active().filter(|core| core.rules.pinned_memory && has_room()) {
+        base = (base - USED_BYTES) & !(GRAIN_BYTES - 1);
+        BASE.store(base, Relaxed);
+        if is_game_process() {
+            // Each guarded function leaves this word behind, and Linux drew it at random.
+            // SAFETY: no function that has a copy of the old one will return.
+            unsafe { asm!("mov fs:[0x28], {}", in(reg) core.entropy.for_game() << 8) };
+        }
+    }
+    // SAFETY: these are the call's own arguments, the last of them on the stack, which is aligned
+    // and unused from there down. A return address of zero ends any backtrace.
+    unsafe {
+        asm!(
+            "mov rsp, r10", "push r11", "push r11", "push 0",
+            "xor ebx, ebx", "xor ebp, ebp", "xor r12d, r12d",
+            "xor r13d, r13d", "xor r14d, r14d", "xor r15d, r15d",
+            "jmp rax",
+            in("rax") REAL.require().as_ptr(), in("r10") base, in("r11") stack_end.address(),
+            in("rdi") main, in("rsi") count, in("rdx") arguments, in("rcx") init, in("r8") fini,
+            in("r9") loader_fini,
+            options(noreturn),
+        )
+    }
+}
+
+/// Does a call's work, and then clears the stack that it used. What is left there differs between
+/// live play and a replay, and the game's next function would have it in its variables.
+#[inline(always)]
+pub fn leaving_no_trace<T>(work: impl FnOnce() -> T) -> T {
+    let (result, bytes) = apart(work);
+    // SAFETY: the compiler keeps nothing below the stack pointer across this, and there is room.
+    unsafe {
+        asm!(
+            "mov rdi, rsp", "sub rdi, rcx", "rep stosb",
+            inout("rcx") bytes => _, out("rdi") _, in("al") 0u8,
+        );
+    }
+    result
+}
+
+/// Also gives how much to clear.
+#[inline(never)]
+fn apart<T>(work: impl FnOnce() -> T) -> (T, usize) {
+    let now = || active().map(|core| core.clock.now()).unwrap_or_default();
+    let (before, result) = (now(), work());
+    let bytes = match BASE.load(Relaxed) {
+        0 => 0,
+        // Another thread's stack, or a coroutine's, may be small.
+        base if base.wrapping_sub(pointer()) > ROOM_BYTES => SHALLOW_BYTES,
+        _ if before.is_zero() || before != now() => DEEP_BYTES,
+        _ => SHALLOW_BYTES,
+    };
+    (result, bytes)
+}

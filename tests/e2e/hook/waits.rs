@@ -1,0 +1,33 @@
+//! Every way to wait follows the virtual clock.
+
+use super::told;
+use crate::support::Scratch;
+
+#[test]
+fn twenty_five_steps_of_20_ms_take_half_a_second_however_the_game_waits() {
+    let scratch = Scratch::with_game("world-game");
+    let ways = "select epoll timerfd pause alarm sigsuspend sigwait sigtimedwait signalfd callback
+        broken-sleep broken-poll thread condition lock semaphore spin";
+    for way in ways.split_whitespace() {
+        let run = scratch.sh(&format!("rec -o a.take --headless -- ./world-game wait {way}")).ok();
+        let millis: u32 = told(&run)[0].parse().unwrap();
+        assert!((500..=515).contains(&millis), "{way}: {millis}");
+    }
+}
+
+#[test]
+fn a_loop_of_asyncio_keeps_its_pace() {
+    let scratch = Scratch::new();
+    let game = "import asyncio, pygame, time
+pygame.display.set_mode((64, 48))
+async def main():
+    start = time.monotonic()
+    for _ in range(25):
+        pygame.display.flip()
+        await asyncio.sleep(0.02)
+    print(f'game: {time.monotonic() - start:.1f}')
+asyncio.run(main())";
+    scratch.write("game.py", game);
+    let run = scratch.sh("rec -o a.take --headless -- /usr/bin/python3 game.py").ok();
+    assert_eq!(told(&run), ["0.5"]);
+}

@@ -53,7 +53,12 @@ struct Watched {
 
 impl Connection {
     /// Starts a game, and waits for it to join.
-    pub fn open(game: &GameArgs, settings: &Settings, home: &Home, locale: &Locale) -> Result<(Self, Hello)> {
+    pub fn open(
+        game: &GameArgs,
+        settings: &Settings,
+        home: &Home,
+        locale: &Locale,
+    ) -> Result<(Self, Hello)> {
         let (mut process, listener) = Process::start(game, settings, home, locale)?;
         let (usual, patience) =
             (game.patience(settings.live), game.patience_for_loading(settings.live));

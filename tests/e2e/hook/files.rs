@@ -39,8 +39,8 @@ fn a_game_sees_its_changes_as_if_they_were_real_and_they_are_not() {
 }
 
 #[test]
-fn a_folder_is_listed_in_the_order_of_its_names() {
-    let run = with_data().sh(&format!("{REC} files")).ok();
+fn a_folder_is_listed_in_the_order_of_its_names_and_without_takes() {
+    let run = with_data().sh(&format!("touch data/old.take; {REC} files")).ok();
     for way in ["has listed ", "has scanned "] {
         let names = Vec::from_iter(told(&run).into_iter().filter_map(|it| it.strip_prefix(way)));
         assert_eq!(names[..9].join(" "), ". .. levels link old save scores settings spare");

@@ -17,8 +17,8 @@ mod sound;
 mod time;
 mod waits;
 mod ways_in;
-mod x11;
 mod world;
+mod x11;
 
 use crate::support::{Run, Scratch};
 use crate::video::media::Decoded;

@@ -31,3 +31,11 @@ asyncio.run(main())";
     let run = scratch.sh("rec -o a.take --headless -- /usr/bin/python3 game.py").ok();
     assert_eq!(told(&run), ["0.5"]);
 }
+
+#[test]
+fn a_game_that_spins_on_updates_of_its_screen_makes_few_of_them() {
+    let scratch = Scratch::with_game("sdl12-game");
+    let run = scratch.sh("rec -o a.take --headless --frames 70 -- ./sdl12-game fade").ok();
+    let updates: u32 = told(&run)[0].parse().unwrap();
+    assert!((60..10_000).contains(&updates), "{updates}");
+}

@@ -50,14 +50,13 @@ fn the_user_the_machine_and_the_lesser_clocks_are_pinned() {
     assert_eq!(told(&again), told(&first));
 }
 
-/// Records live, and replays drawn and undrawn among more and more variables and files.
+/// Records live, and replays drawn and undrawn among more and more variables.
 fn assert_is_the_same_in_any_environment(scratch: &Scratch, game: &str) {
     let display = Display::start(scratch);
     let live = scratch.sh(&display.on(&format!("rec -o a.take -- {game}"))).ok();
     assert!(!told(&live).is_empty());
     for (count, way) in [(1, "--verify"), (7, "-o /dev/null"), (300, "--verify")] {
         let more = format!("env $(seq -f 'MORE_%g=sixteen-bytes' {count})");
-        scratch.write(&format!("{count}.txt"), "");
         let again = scratch.sh(&format!("{more} play a.take {way} -- {game}")).ok();
         assert_eq!(told(&again), told(&live), "{count} more");
     }

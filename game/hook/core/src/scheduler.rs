@@ -46,6 +46,16 @@ impl Core {
         }
     }
 
+    /// Notes that the game has updated so many pixels of its screen. In a busy-wait that stands for
+    /// many looks, which would take the game long to make.
+    pub fn note_update(&self, pixels: u64) {
+        const PIXELS_IN_A_LOOK: u64 = 256;
+        if self.rules.fine_creep && !CREPT.get().is_zero() {
+            let looks = (pixels / PIXELS_IN_A_LOOK).try_into().unwrap_or(u32::MAX);
+            LOOKS_SINCE_SLEEP.set(LOOKS_SINCE_SLEEP.get().saturating_add(looks));
+        }
+    }
+
     /// Notes that the calling thread has got something done, and so is not in a busy-wait.
     pub fn note_progress(&self) {
         LOOKS_SINCE_SLEEP.set(0);

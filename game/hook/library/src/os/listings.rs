@@ -1,7 +1,7 @@
 //! Listing a folder in the order of its names. Each disk has an order of its own.
 
 use super::private_files::{is_for_game, overlay, quietly};
-use super::{Caller, Opaque, Out, Text, core, files, next};
+use super::{Caller, Opaque, Out, Text, core, files, identity, next};
 use retake_hook_core::Lock;
 use std::collections::BTreeMap;
 use std::ffi::{OsString, c_int, c_long};
@@ -44,6 +44,11 @@ fn is_dot(entry: &Entry) -> bool {
     matches!(name_of(entry), b"." | b"..")
 }
 
+/// A take, or an output on its way, is there in one run and not in the next.
+fn is_retakes(name: &[u8]) -> bool {
+    name.starts_with(b".retake-") || name.ends_with(b".take")
+}
+
 fn entry_of((name, status): (OsString, Metadata)) -> Entry {
     const TYPE_SHIFT: u32 = 12;
     let mut d_name = [0; 256];
@@ -84,6 +89,9 @@ fn read_all(caller: Caller, folder: Folder) -> Vec<Entry> {
     if let Some(changed) = overlay(caller).and_then(|overlay| quietly(|| overlay.list(&path()?))) {
         entries.retain(is_dot);
         entries.extend(changed.into_iter().map(entry_of));
+    }
+    if identity::has_numbers() {
+        entries.retain(|entry| !is_retakes(name_of(entry)));
     }
     // Programs take the first two for `.` and `..`.
     entries.sort_by_cached_key(|entry| (!is_dot(entry), name_of(entry).to_vec()));

@@ -1,10 +1,10 @@
 //! A game that starts itself again, or that a launcher leaves behind as it quits.
 
-use super::probe::is_asleep;
+use super::probe::Probe;
 use super::{core, folder};
+use retake_hook_core::backend::ThreadProbe;
 use retake_wire::{Hello, Link};
 use std::ffi::c_int;
-use std::fs::File;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 use std::time::{Duration, Instant};
@@ -92,8 +92,8 @@ pub fn wait_for_turn() {
 
 /// In the child of a fork, whether the parent quits before it next waits for anything.
 pub fn parent_quits(parent: u32) -> bool {
-    let Ok(status) = File::open(format!("/proc/{parent}/stat")) else { return true };
-    let quits = || is_asleep(&status).map_or(Some(true), |asleep| asleep.then_some(false));
+    let Some(parent) = Probe::of_process(parent as libc::pid_t) else { return true };
+    let quits = || parent.is_blocked().map_or(Some(true), |asleep| asleep.then_some(false));
     keep_asking(LONGEST_FAREWELL, quits) == Some(true)
 }
 

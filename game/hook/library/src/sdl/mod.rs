@@ -16,6 +16,7 @@ macro_rules! patches {
 mod pixels;
 mod table;
 mod types;
+mod updates12;
 
 pub mod api;
 pub mod api2;

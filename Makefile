@@ -56,7 +56,7 @@ survey: build
 
 bench: build
 	scripts/setup
-	cargo bench --locked --bench speed -- $(ONLY)
+	UNSTABLE='$(UNSTABLE)' cargo bench --locked --bench speed -- $(ONLY)
 
 SECONDS := 60
 

@@ -4,6 +4,7 @@
 
 mod bench;
 mod cutscene;
+mod engines;
 mod hook;
 mod mix;
 mod racer;
@@ -18,6 +19,7 @@ type Benchmark = (&'static str, fn(&Bench));
 
 const BENCHMARKS: &[Benchmark] = &[
     ("cutscene", cutscene::run),
+    ("engines", engines::run),
     ("hook", hook::run),
     ("mix", mix::run),
     ("racer", racer::run),

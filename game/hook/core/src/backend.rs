@@ -83,8 +83,8 @@ pub trait Display: Sync {
 pub struct FrameEnd {
     /// Whether the host has asked for its picture.
     pub is_drawn: bool,
-    /// If it is the last frame of a second, which second that is.
-    pub second: Option<u64>,
+    /// Whether it is the last frame of a second.
+    pub ends_second: bool,
 }
 
 /// Devices that a game reads by itself, such as gamepads' files.

@@ -218,8 +218,8 @@ impl Core {
 
     fn end_frame(&self, Current { host, orders, frame, .. }: &mut Current) -> io::Result<()> {
         let frames = u64::from(self.settings.rate.frames_in_a_second());
-        let second = frame.next().0.is_multiple_of(frames).then(|| frame.0 / frames);
-        let end = FrameEnd { is_drawn: !orders.draws.is_empty(), second };
+        let ends_second = frame.next().0.is_multiple_of(frames);
+        let end = FrameEnd { is_drawn: !orders.draws.is_empty(), ends_second };
         self.backends.display.get().inspect(|display| display.end_frame(end));
         let drawn = self.drawn.end_frame().map(Report::Drawn);
         for report in self.outbox.take().into_iter().chain(drawn).chain([Report::End]) {

@@ -126,8 +126,8 @@ impl Pictures {
                 core().drawn.word(hash);
             }
         }
-        if let Some(second) = end.second.filter(|_| source == Source::Vulkan as u8) {
-            let thumbnail = thumbnail(self.read(server, size)?, size, second % 2 == 1);
+        if end.ends_second && source == Source::Vulkan as u8 {
+            let thumbnail = thumbnail(self.read(server, size)?, size);
             core().outbox.log(TakeEvent::Thumbnail(thumbnail));
         }
         if end.is_drawn && std::mem::replace(&mut self.kept, now) != now {

@@ -2,7 +2,17 @@
 
 use crate::workers::Settler;
 use crate::{Core, Key, thread};
+use std::cell::Cell;
 use std::sync::atomic::Ordering::SeqCst;
+
+/// What a worker waits for that has given up its turn. No address is so low.
+const NEXT_TURN: Key = Key(1);
+/// How many waits in a row may end at once before a worker counts as spinning.
+const HASTY_WAITS: u32 = 50;
+
+thread_local! {
+    static WAITS_THAT_ENDED_AT_ONCE: Cell<u32> = const { Cell::new(0) };
+}
 
 /// Dropping this waits for the other threads. It is made before they are woken, so that they cannot
 /// get ahead of the thread that wakes them. That thread must not block while it has this.
@@ -62,7 +72,21 @@ impl Core {
 
     /// The same, when the other thread is held back in another way.
     pub fn join_settling(&self) -> Handover<'_> {
-        Handover { core: self, settler: self.workers.join_settling(self.rules.take_turns) }
+        let settler = self.workers.join_settling(self.rules.take_turns);
+        if settler.is_some() {
+            self.waits.wake(NEXT_TURN, usize::MAX);
+        }
+        Handover { core: self, settler }
+    }
+
+    /// Notes whether a wait for files ended at once. If a worker's keep doing so, the data is for
+    /// another thread, as when two share a connection to X, and that thread must go first. This
+    /// says whether it let it.
+    pub fn note_file_wait(&self, ended_at_once: bool) -> bool {
+        let count = if ended_at_once { WAITS_THAT_ENDED_AT_ONCE.get() + 1 } else { 0 };
+        WAITS_THAT_ENDED_AT_ONCE.set(count % HASTY_WAITS);
+        let gives_way = count == HASTY_WAITS && self.rules.take_turns && !thread::is_main();
+        gives_way && self.waiter(Some(NEXT_TURN), None).wait(|| false)
     }
 
     /// Who is woken next depends on who is asleep.

@@ -93,6 +93,9 @@ fn wait_for_any(
         return found;
     }
     let (started, mut found) = (core.clock.now(), look());
+    if core.note_file_wait(found > 0) {
+        found = look();
+    }
     if found != 0 {
         return found;
     }

@@ -4,7 +4,7 @@
 
 mod places;
 
-pub use places::{Kind, Launch, Place};
+pub use places::{Kind, Launch, Place, SHARED_STATE};
 
 use std::collections::BTreeMap;
 use std::ffi::OsString;

@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+/// Scores that all players share. What a recording wrote there, its replay would find.
+pub const SHARED_STATE: [&str; 2] = ["/var/games/", "/var/lib/games/"];
 /// Other programs meet here, so these are not private for merely lying in a folder that is.
 const SHARED: [&str; 5] = ["/dev", "/run", "/sys", "/tmp", "/var/tmp"];
 /// A program in a folder of such a name has its files in the one above.
@@ -49,7 +51,7 @@ impl Launch {
             |kind, path: &Path| Place { kind, path: without_links(&self.folder.join(path)) };
         let is_for_programs = |it: &Path| PROGRAM_FOLDERS.iter().any(|name| it.ends_with(name));
         let installed = self.program.ancestors().skip(1).find(|it| !is_for_programs(it));
-        let own = installed.into_iter().chain([&*self.folder]);
+        let own = installed.into_iter().chain([&*self.folder]).chain(SHARED_STATE.map(Path::new));
         let mut places = Vec::from_iter(own.map(|it| place(Kind::Private, it)));
         let after_sign = |word: &PathBuf| Some(PathBuf::from(word.to_str()?.split_once('=')?.1));
         let values = self.arguments.iter().filter_map(after_sign);
@@ -91,4 +93,19 @@ pub fn is_private(places: &[Place], path: &Path) -> bool {
 /// Whether a folder is on the way to a place of the user's.
 pub fn leads_to_users(places: &[Place], folder: &Path) -> bool {
     places.iter().any(|place| place.kind != Kind::Private && place.path.starts_with(folder))
+}
+
+#[test]
+fn the_games_folders_and_the_shared_scores_are_private_but_for_what_is_named() {
+    let launch = Launch {
+        folder: "/none/here".into(),
+        program: "/none/game/bin/game".into(),
+        arguments: vec!["--log=run.txt".into()],
+        variables: vec!["/none/game/trace.csv".into()],
+        writable: vec!["shots".into()],
+    };
+    let is_private = |path| is_private(&launch.places(), Path::new(path));
+    let private = ["/none/here/save", "/none/game/save", "/var/games/scores"];
+    let real = ["/none/here/run.txt", "/none/game/trace.csv", "/none/here/shots/1", "/none/other"];
+    assert_eq!((private.map(is_private), real.map(is_private)), ([true; 3], [false; 4]));
 }

@@ -3,21 +3,20 @@
 
 use super::entropy::open_device;
 use super::{Caller, Out, Text, changes, fail, file_times, gamepads, has_private_devices};
-use super::{is_game, paths, status};
+use super::{is_game, paths, private_files, status};
 use libc::{AT_FDCWD, EACCES, ENOENT, FILE, O_ACCMODE, O_CREAT, O_EXCL, O_TRUNC, mode_t};
-use retake_hook_core::overlay::Use;
+use retake_hook_core::overlay::{SHARED_STATE, Use};
 use std::ffi::{c_int, c_long};
 use std::mem::transmute;
 use std::ptr;
 
-/// Scores that all players share. What a recording wrote there, its replay would find.
-const SHARED_STATE: [&[u8]; 2] = [b"/var/games/", b"/var/lib/games/"];
-
 /// The arguments of `openat`.
 type Opening<'a> = (c_int, Text<'a>, c_int, mode_t);
 
-fn is_shared_state(path: Text) -> bool {
-    SHARED_STATE.iter().any(|folder| path.bytes().starts_with(folder))
+/// Whether a write would change those for good.
+fn is_shared_state(caller: Caller, path: Text) -> bool {
+    SHARED_STATE.iter().any(|folder| path.bytes().starts_with(folder.as_bytes()))
+        && private_files::overlay(caller).is_none()
 }
 
 mod c {
@@ -80,7 +79,7 @@ fn open_file(
     if !is_game(caller) {
         return open();
     }
-    if flags & O_ACCMODE != libc::O_RDONLY && is_shared_state(path) {
+    if flags & O_ACCMODE != libc::O_RDONLY && is_shared_state(caller, path) {
         return fail(EACCES);
     }
     let file = open_device(path.bytes()).unwrap_or_else(open);
@@ -116,7 +115,7 @@ fn open_stream(
     if !is_game(caller) {
         return open();
     }
-    if mode.bytes().iter().any(|letter| b"wa+".contains(letter)) && is_shared_state(path) {
+    if mode.bytes().iter().any(|letter| b"wa+".contains(letter)) && is_shared_state(caller, path) {
         fail(EACCES);
         return ptr::null_mut();
     }

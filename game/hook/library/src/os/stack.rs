@@ -1,7 +1,7 @@
 //! The main thread's stack: where it is, and what a variable that was never set finds there.
 
-use super::{Opaque, Symbol, active, is_game_process, next};
-use std::arch::asm;
+use super::{Address, Symbol, active, is_game_process, next};
+use std::arch::{asm, naked_asm};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 /// The environment lies above the stack. Rounding down to this hides its size, up to 188 KiB.
@@ -31,42 +31,48 @@ fn has_room() -> bool {
     limit.rlim_cur > (ROOM_BYTES + 4 * GRAIN_BYTES) as u64
 }
 
-/// A program's first call, which leads to its `main` and never returns.
-#[unsafe(no_mangle)]
-unsafe extern "C" fn __libc_start_main(
-    main: usize,
-    count: usize,
-    arguments: usize,
-    init: usize,
-    fini: usize,
-    loader_fini: usize,
-    stack_end: Opaque,
-) -> ! {
+/// How a program goes on from its first call.
+#[repr(C)]
+struct Start {
+    /// libc's function.
+    real: Address,
+    /// Where the stack is to be, or zero to leave it alone.
+    base: usize,
+}
+
+extern "C" fn prepare() -> Start {
     static REAL: Symbol = Symbol::new(&["__libc_start_main"], next);
-    let mut base = pointer() & !15;
     if let Some(core) = active().filter(|core| core.rules.pinned_memory && has_room()) {
-        base = (base - USED_BYTES) & !(GRAIN_BYTES - 1);
-        BASE.store(base, Relaxed);
+        BASE.store((pointer() - USED_BYTES) & !(GRAIN_BYTES - 1), Relaxed);
         if is_game_process() {
             // Each guarded function leaves this word behind, and Linux drew it at random.
             // SAFETY: no function that has a copy of the old one will return.
             unsafe { asm!("mov fs:[0x28], {}", in(reg) core.entropy.for_game() << 8) };
         }
     }
-    // SAFETY: these are the call's own arguments, the last of them on the stack, which is aligned
-    // and unused from there down. A return address of zero ends any backtrace.
-    unsafe {
-        asm!(
-            "mov rsp, r10", "push r11", "push r11", "push 0",
-            "xor ebx, ebx", "xor ebp, ebp", "xor r12d, r12d",
-            "xor r13d, r13d", "xor r14d, r14d", "xor r15d, r15d",
-            "jmp rax",
-            in("rax") REAL.require().as_ptr(), in("r10") base, in("r11") stack_end.address(),
-            in("rdi") main, in("rsi") count, in("rdx") arguments, in("rcx") init, in("r8") fini,
-            in("r9") loader_fini,
-            options(noreturn),
-        )
-    }
+    Start { real: REAL.require(), base: BASE.load(Relaxed) }
+}
+
+/// A program's first call, which leads to its `main` and never returns. Its seventh argument is on
+/// the stack, and moves with it. A return address of zero ends any backtrace.
+#[rustfmt::skip]
+#[unsafe(naked)]
+#[unsafe(no_mangle)]
+unsafe extern "C" fn __libc_start_main() {
+
+    naked_asm!(
+        "push rdi", "push rsi", "push rdx", "push rcx", "push r8", "push r9", "push rax",
+        "call {prepare}",
+        "mov r10, rdx",
+        "pop r9", "pop r9", "pop r8", "pop rcx", "pop rdx", "pop rsi", "pop rdi",
+        "test r10, r10",
+        "jz 2f",
+        "mov r11, [rsp + 8]",
+        "mov rsp, r10", "push r11", "push r11", "push 0",
+        "xor ebx, ebx", "xor r12d, r12d", "xor r13d, r13d", "xor r14d, r14d", "xor r15d, r15d",
+        "2: jmp rax",
+        prepare = sym prepare,
+    );
 }
 
 /// Does a call's work, and then clears the stack that it used. What is left there differs between

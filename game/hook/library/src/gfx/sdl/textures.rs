@@ -9,8 +9,11 @@ use retake_hook_core::scene::{Paint, stir};
 use std::ffi::c_int;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+/// A texture, the part of it that is locked unless that is all, and where its pixels go.
+type Locked = (Texture, Option<[c_int; 4]>, Pixels);
+
 /// Textures that the game is writing to.
-static LOCKED: Lock<Vec<(Texture, Option<[c_int; 4]>, Pixels)>> = Lock::new(Vec::new());
+static LOCKED: Lock<Vec<Locked>> = Lock::new(Vec::new());
 /// The filter that the game has chosen for new textures. The environment's choice does not count.
 static USUAL_FILTER: AtomicU64 = AtomicU64::new(0);
 

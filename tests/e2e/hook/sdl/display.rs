@@ -63,7 +63,7 @@ fn an_srgb_window_is_as_bright_as_on_a_display() {
 fn a_game_that_calls_x_itself_finds_one_display() {
     let (said, film) = play_live(3, "opengl-trial x");
     let display = "display 1280 wide";
-    assert_eq!(said, [display, "0 samples, depth 24", display, "window 64x48"]);
+    assert_eq!(said, [display, "0 samples, depth 24", display, "GLX 1", "window 64x48"]);
     assert_eq!(film.levels(BLUE), [0, 1, 2]);
 }
 

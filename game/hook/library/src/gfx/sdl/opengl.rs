@@ -2,6 +2,7 @@
 
 use super::renderer;
 use crate::gfx::gl;
+use crate::os::modules::Library;
 use crate::os::{Address, Out, Text, core};
 use crate::sdl::{GlContext, Status, Window, api, is_sdl3};
 use crate::window::sdl::windows::{self, refit_canvas};
@@ -13,6 +14,14 @@ static VSYNC: Lock<Vsync> = Lock::new(Vsync::Unset);
 
 pub fn forget() {
     *VSYNC.lock() = Vsync::Unset;
+}
+
+/// A game may ask SDL for GLX, to probe a connection of its own. With no display SDL would ask EGL,
+/// which gives a function that does nothing for any name.
+fn glx(name: Text) -> Option<Address> {
+    let name =
+        name.get().filter(|it| it.to_bytes().starts_with(b"glX") && core().rules.one_display)?;
+    Library::load(c"libGL.so.1")?.symbol(name)
 }
 
 /// For a binding such as PyOpenGL, which knows a context by what GLX calls it.
@@ -61,7 +70,7 @@ patches! {
         if name.bytes() == b"glReadPixels" && !core().settings.live && !renderer::is_under_sdl12() {
             core().expect_read_back();
         }
-        gl::stand_in_for(name, as_system(real))
+        gl::stand_in_for(name, as_system(|| glx(name).or_else(real)))
     }
 
     fn SDL_GL_SetSwapInterval(interval: c_int) -> Status {

@@ -16,6 +16,8 @@ pub const ROLE_VARIABLE: &str = "RETAKE_ROLE";
 pub enum Role {
     /// It is the private X server, and gets its socket and clock from the hook.
     XServer,
+    /// It is the private session bus, and gets its socket from the hook.
+    Bus,
     /// The hook makes it the player's window.
     Desktop,
     /// The hook has it draw on the graphics card, and print that card's name if the picture shows.
@@ -27,6 +29,7 @@ impl Role {
     pub fn name(self) -> &'static str {
         match self {
             Self::XServer => "x-server",
+            Self::Bus => "bus",
             Self::Desktop => "desktop",
             Self::GpuTrial => "gpu-trial",
         }
@@ -35,7 +38,8 @@ impl Role {
     /// That of this process.
     pub fn from_environment() -> Option<Self> {
         let name = env::var_os(ROLE_VARIABLE)?;
-        [Self::XServer, Self::Desktop, Self::GpuTrial].into_iter().find(|role| name == role.name())
+        let roles = [Self::XServer, Self::Bus, Self::Desktop, Self::GpuTrial];
+        roles.into_iter().find(|role| name == role.name())
     }
 }
 
@@ -93,6 +97,11 @@ impl Folder {
     /// Where the private X server listens, once it is needed.
     pub fn x_socket(&self) -> PathBuf {
         self.0.join("x11")
+    }
+
+    /// Where the private session bus listens, once it is needed.
+    pub fn bus_socket(&self) -> PathBuf {
+        self.0.join("bus")
     }
 
     /// A folder for the pictures that go to the player's window.

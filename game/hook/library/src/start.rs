@@ -19,6 +19,7 @@ extern "C" fn start() {
     }
     match role {
         Role::XServer => x11::socket::become_server(&folder),
+        Role::Bus => os::bus::become_server(&folder),
         Role::Desktop => desktop::run(&folder),
         Role::GpuTrial => gpu_trial::run(&folder),
     }

@@ -1,5 +1,6 @@
-//! The processes that a game needs if its window is not SDL's: a private X server and, in live play,
-//! a window on the user's desktop. Each is started when the game first connects to its socket.
+//! The processes that a game needs if its window is not SDL's: a private X server, perhaps a session
+//! bus and, in live play, a window on the user's desktop. Each is started when the game first
+//! connects to its socket.
 
 use super::{Graphics, gpu, os};
 use retake_format::Size;
@@ -35,6 +36,7 @@ impl Helpers {
         graphics: Graphics,
     ) -> io::Result<Self> {
         let mut helpers = Self::offer_x_server(folder, hook, settings.rules.display)?;
+        helpers.start(Role::Bus, session_bus(folder, hook)?, folder.bus_socket())?;
         if settings.live {
             fs::create_dir(folder.desktop().0)?;
             let command = own_program(Role::Desktop, folder, hook)?;
@@ -137,6 +139,18 @@ fn x_server(folder: &Folder, display: Size) -> io::Result<Command> {
     Ok(command)
 }
 
+/// It has no services, so nothing of the user's desktop can be started through it.
+fn session_bus(folder: &Folder, hook: &Path) -> io::Result<Command> {
+    const CONFIGURATION: &str = r#"<busconfig><listen>systemd:</listen><policy context="default">
+        <allow own="*"/><allow send_destination="*"/><allow receive_sender="*"/>
+    </policy></busconfig>"#;
+    fs::write(folder.0.join("bus.xml"), CONFIGURATION)?;
+    let mut command = Command::new("dbus-daemon");
+    command.current_dir(&folder.0).arg("--config-file=bus.xml").stderr(Stdio::null());
+    give_role(&mut command, Role::Bus, folder, hook);
+    Ok(command)
+}
+
 fn describe(role: Role, error: &io::Error) -> String {
     match (role, error.kind()) {
         (Role::XServer, io::ErrorKind::NotFound) => "the game opens its window through X, so Retake \
@@ -144,6 +158,7 @@ fn describe(role: Role, error: &io::Error) -> String {
             xorg-server-xvfb (Arch)"
             .into(),
         (Role::XServer, _) => format!("cannot start Xvfb: {error}"),
+        (Role::Bus, _) => format!("the game needs the program dbus-daemon, which did not start: {error}"),
         _ => format!("cannot open the player's window: {error}"),
     }
 }

@@ -10,6 +10,7 @@ mod process;
 #[macro_use]
 mod paths;
 
+pub mod bus;
 mod c11_threads;
 mod changes;
 mod clocks;

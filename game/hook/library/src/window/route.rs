@@ -21,7 +21,7 @@ const PRIVATE: [(&CStr, Option<&CStr>); 12] = [
     (c"XDG_CURRENT_DESKTOP", None),
     (c"GDK_BACKEND", Some(c"x11")),
     (c"QT_QPA_PLATFORM", Some(c"xcb")),
-    (c"DBUS_SESSION_BUS_ADDRESS", Some(c"unix:path=/dev/null/none")),
+    (c"DBUS_SESSION_BUS_ADDRESS", Some(os::bus::ADDRESS)),
     (c"SESSION_MANAGER", None),
     (c"XMODIFIERS", None),
     (c"GTK_IM_MODULE", None),

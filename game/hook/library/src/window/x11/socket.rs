@@ -76,6 +76,9 @@ with_caller! {
         if let Some(path) = ONLY_SERVER.get().filter(|_| leads_to(b"/.X11-unix/X")) {
             return connect_to(path, socket);
         }
+        if leads_to(os::bus::PATH) && route::is_private() && as_system(os::bus::offer) {
+            return connect_to(&os::folder().bus_socket(), socket);
+        }
         if leads_to(b"/wayland-") && route::is_private() {
             return fail(ECONNREFUSED);
         }

@@ -87,6 +87,21 @@ fn a_captured_mouse_moves_by_its_motion_and_full_screen_is_the_takes_display() {
 }
 
 #[test]
+fn a_game_that_has_grabbed_the_server_still_gets_input_and_is_filmed() {
+    let (scratch, game) = (game(), "./x11-game sleep grab");
+    record(&scratch, "10 tap right\n20 end", game).ok();
+    assert_eq!(square(&replay(&scratch, game), 19), Some(80));
+}
+
+#[test]
+fn only_a_kde_game_finds_a_session_bus() {
+    let scratch = game();
+    assert_eq!(log_of(&scratch, "2 end", "bus")[0], "no bus");
+    scratch.sh("cc -shared -x c /dev/null -o libKF6DBusAddons.so").ok();
+    assert_eq!(log_of(&scratch, "2 end", "bus")[0], "registered");
+}
+
+#[test]
 fn a_task_pool_and_its_addresses_repeat_under_load() {
     let scratch = game();
     let first = record(&scratch, "20 end", "./x11-game sleep pool").ok().stderr;

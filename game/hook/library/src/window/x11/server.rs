@@ -6,7 +6,6 @@ use crate::os::{self, core};
 use retake_events::Size;
 use retake_hook_core::backend::ThreadProbe;
 use std::os::unix::net::UnixStream;
-use std::time::Duration;
 use x11rb::connection::Connection;
 use x11rb::protocol::randr::ConnectionExt as _;
 use x11rb::protocol::xproto::{ConnectionExt, Window};
@@ -33,6 +32,8 @@ impl Server {
         let x = RustConnection::connect_to_stream(stream, 0)?;
         let probe = || Probe::of_process(clock.server()).ok_or("it has ended");
         core().workers.add_server(Box::new(probe()?));
+        // A game that has grabbed the server would otherwise wait for us, and we for the server.
+        x.xtest_grab_control(true)?;
         let root = x.setup().roots[0].root;
         x.randr_query_version(1, 3)?.reply()?;
         let range = x.randr_get_screen_size_range(root)?.reply()?;
@@ -44,12 +45,11 @@ impl Server {
     /// returns, so once it is asleep there is none left.
     pub fn wait_until_idle(&self) -> Result<()> {
         self.x.flush()?;
-        for looks in 0u64.. {
-            match looks {
-                _ if self.process.is_blocked().ok_or("it has ended")? => break,
-                ..20 => std::thread::yield_now(),
-                _ => std::thread::sleep(Duration::from_micros(looks.min(500))),
+        for looks in 0.. {
+            if self.process.is_blocked().ok_or("it has ended")? {
+                break;
             }
+            retake_hook_core::back_off(looks);
         }
         Ok(())
     }

@@ -12,6 +12,7 @@
 #![forbid(unsafe_code)]
 
 pub mod audio;
+mod back_off;
 pub mod backend;
 pub mod blit;
 mod checks;
@@ -41,6 +42,7 @@ mod waits;
 mod windows;
 mod workers;
 
+pub use back_off::back_off;
 pub use checks::{DrawHash, hash_numbers};
 pub use clock::Clock;
 pub use entropy::Entropy;

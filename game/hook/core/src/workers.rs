@@ -177,11 +177,10 @@ impl Workers {
                 let is_behind = |settling: &mut Vec<usize>| settling.last().copied() != own;
                 let turn = self.one_has_settled.wait_while(self.settling(), is_behind);
                 let waiting = turn.unwrap_or_else(PoisonError::into_inner).clone();
-                match looks {
-                    _ if self.are_settled(&waiting, outbox) && *self.settling() == waiting => break,
-                    ..20 => std::thread::yield_now(),
-                    _ => std::thread::sleep(Duration::from_micros(looks.min(500).into())),
+                if self.are_settled(&waiting, outbox) && *self.settling() == waiting {
+                    break;
                 }
+                crate::back_off(looks);
             }
             if own.is_some() {
                 self.settling().retain(|&number| Some(number) != own);

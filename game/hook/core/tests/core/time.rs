@@ -38,11 +38,11 @@ fn a_wait_ends_at_its_signal_or_else_at_its_deadline() {
     let game = Game::start(settings(), &[]);
     let core = game.core;
     core.timers.add(&core.clock, 30 * MS, move |_, _| {
-        core.waits.wake(Key(1), 1);
+        core.waits.wake(Key(8), 1);
         Duration::ZERO
     });
     let wait = |key| (core.waiter(Some(Key(key)), Some(100 * MS)).wait(|| false), game.millis());
-    assert_eq!([wait(1), wait(1)], [(true, 30), (false, 100)]);
+    assert_eq!([wait(8), wait(8)], [(true, 30), (false, 100)]);
 }
 
 /// A thread that is busy until it says that it has ended.

@@ -3,6 +3,7 @@
 //! window manager, feeds it the take's input, and reads the pictures from its screen.
 
 pub mod graphics;
+mod images;
 mod keyboard;
 mod manager;
 mod pictures;

@@ -10,6 +10,10 @@ use std::{io, mem};
 
 /// A sleep that only spares the processor, and sets no pace.
 const BREATHER: Duration = Duration::from_millis(1);
+/// Live play skips pictures only after so many in a row, with no [`PAUSE`] among them. A game that
+/// draws when something changes may not draw again for long.
+const STEADY_PICTURES: u32 = 10;
+const PAUSE: Duration = Duration::from_millis(100);
 /// A window that is no larger is a placeholder, and must not decide the size of the video.
 const PLACEHOLDER_PIXELS: usize = 1;
 
@@ -55,6 +59,8 @@ struct Pace {
     time_runs_out: Option<Instant>,
     /// Whether it has had time since the game last began a picture.
     owed: bool,
+    /// Pictures since the last [`PAUSE`].
+    in_a_row: u32,
     /// Whether the picture that the game has begun is being drawn.
     wanted: Option<bool>,
     /// How long the game has slept since it last presented.
@@ -118,9 +124,11 @@ impl Pictures {
         if self.sent || !self.live {
             return self.sent;
         }
-        let Pace { time_runs_out, owed, wanted, .. } = &mut *self.pace.lock();
+        let Pace { time_runs_out, owed, in_a_row, wanted, .. } = &mut *self.pace.lock();
         let has_time = || mem::take(owed) || time_runs_out.is_some_and(|end| Instant::now() < end);
-        *wanted.get_or_insert_with(has_time) || target == Target::Texture
+        *wanted.get_or_insert_with(has_time)
+            || *in_a_row < STEADY_PICTURES
+            || target == Target::Texture
     }
 
     pub(crate) fn set_in_time(&self, in_time: bool) {
@@ -141,6 +149,8 @@ impl Pictures {
     /// Notes that a picture is begun now, in the frame that ends at that time.
     pub(crate) fn begin(&self, now: Duration, frame_end: Option<Duration>) {
         let mut pace = self.pace.lock();
+        let has_paused = now.saturating_sub(pace.begun) > PAUSE;
+        pace.in_a_row = if has_paused { 0 } else { pace.in_a_row.saturating_add(1) };
         (pace.begun, pace.refresh) = (now, frame_end);
     }
 
@@ -175,4 +185,25 @@ impl Pictures {
         }
         Ok(())
     }
+}
+
+#[test]
+fn live_play_that_is_behind_skips_only_pictures_that_come_steadily() {
+    let skipped = |apart: Duration| {
+        let pictures = Pictures {
+            sent: false,
+            live: true,
+            frame_length: BREATHER,
+            free_presents: 0,
+            pace: Lock::default(),
+            last: Lock::default(),
+        };
+        let is_skipped = |&number: &u32| {
+            pictures.end(Vsync::Off, None);
+            pictures.begin(apart * number, None);
+            !pictures.is_wanted(Target::Window)
+        };
+        Vec::from_iter((1..=12).filter(is_skipped))
+    };
+    assert_eq!([skipped(PAUSE / 5), skipped(PAUSE * 2)], [vec![10, 11, 12], vec![]]);
 }

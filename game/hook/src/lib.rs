@@ -40,8 +40,9 @@ pub fn environment(library: &Path, settings: &Settings) -> Vec<(OsString, OsStri
         ("ALSOFT_DRIVERS", "null".into()),
         // Perl would order the keys of a hash by addresses on the heap, which drivers shift.
         ("PERL_PERTURB_KEYS", "0".into()),
-        // Qt would ask the processor for random numbers. It decides that before the hook has loaded.
+        // Qt would ask the processor for random numbers, and seed its tables, before the hook has loaded.
         ("QT_NO_CPU_FEATURE", "rdrnd rdseed".into()),
+        ("QT_HASH_SEED", "0".into()),
     ];
     let compat = Some(Path::new(SDL12_COMPAT)).filter(|folder| folder.is_dir());
     variables.extend(compat.map(|folder| first_in("LD_LIBRARY_PATH", folder)));

@@ -45,6 +45,13 @@ fn every_way_to_wait_follows_the_clock() {
 }
 
 #[test]
+fn a_game_that_spins_on_images_puts_few_of_them() {
+    let log = log_of(&game(), "70 end", "fade");
+    let images: u32 = log.iter().find_map(|line| line.parse().ok()).unwrap();
+    assert!((60..10_000).contains(&images), "{images}");
+}
+
+#[test]
 fn a_stray_bullet_is_a_desync_and_another_renderer_is_not() {
     let scratch = game();
     for way in WAYS {
@@ -99,6 +106,16 @@ fn only_a_kde_game_finds_a_session_bus() {
     assert_eq!(log_of(&scratch, "2 end", "bus")[0], "no bus");
     scratch.sh("cc -shared -x c /dev/null -o libKF6DBusAddons.so").ok();
     assert_eq!(log_of(&scratch, "2 end", "bus")[0], "registered");
+}
+
+#[test]
+fn qt_gets_its_random_numbers_from_the_take() {
+    let scratch = game();
+    for qt in ["qt5", "qt6"] {
+        let [first, again, other] =
+            [1, 1, 2].map(|seed| log_of(&scratch, &format!("seed {seed}\n2 end"), qt).remove(0));
+        assert!(first == again && first != other, "{qt}: {first}, {again}, {other}");
+    }
 }
 
 #[test]

@@ -29,6 +29,7 @@ mod mappings;
 pub mod network;
 mod private_files;
 mod python;
+pub mod qt;
 pub mod restarts;
 pub mod shared_clock;
 mod signal_timers;

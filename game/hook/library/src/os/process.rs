@@ -57,6 +57,7 @@ pub fn start() {
     if rules.pinned_world {
         environment::pin(self::folder());
         super::entropy::seed_loaders_bytes();
+        super::qt::forgo_rdrand();
     }
     if rules.restarts {
         restarts::start();

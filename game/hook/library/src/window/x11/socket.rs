@@ -48,6 +48,8 @@ fn connect_to_server(socket: c_int) -> c_int {
         if as_system(super::attach).is_err() {
             return fail(ECONNREFUSED);
         }
+        // Python loads Qt long after the hook has started.
+        os::core().rules.pinned_world.then(|| as_system(os::qt::forgo_rdrand));
         mark(socket, Kind::Display);
         route::note_connection();
     }

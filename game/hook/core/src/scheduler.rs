@@ -144,7 +144,8 @@ impl Core {
 
     /// Lets the X server do what the game has just asked of it, and the game's threads what follows.
     pub fn sync_display(&self) {
-        thread::as_system(|| self.backends.display.get().inspect(|display| display.sync()));
+        // A worker naps while the server works, and must not be taken for one that has blocked.
+        self.workers.in_driver(|| self.backends.display.get().inspect(|display| display.sync()));
         self.settle();
     }
 

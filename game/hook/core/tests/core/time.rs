@@ -1,7 +1,8 @@
 //! The clock, timers and threads.
 
 use crate::fake::{Game, settings};
-use retake_hook_core::backend::ThreadProbe;
+use retake_events::Event;
+use retake_hook_core::backend::{Display, FrameEnd, ThreadProbe};
 use retake_hook_core::{Key, Lock};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
@@ -56,6 +57,54 @@ impl ThreadProbe for Busy {
     fn cpu_time(&self) -> Duration {
         Duration::ZERO
     }
+}
+
+/// A server, and the thread that naps until it has answered.
+struct Napping;
+
+impl ThreadProbe for Napping {
+    fn is_blocked(&self) -> Option<bool> {
+        Some(!IS_AWAKE.load(SeqCst))
+    }
+
+    fn cpu_time(&self) -> Duration {
+        Duration::ZERO
+    }
+}
+
+static IS_AWAKE: AtomicBool = AtomicBool::new(true);
+
+impl Display for Napping {
+    fn sync(&self) {
+        IS_AWAKE.store(false, SeqCst);
+        std::thread::sleep(50 * MS);
+        IS_AWAKE.store(true, SeqCst);
+    }
+
+    fn poll_player(&self) -> Vec<Event> {
+        Vec::new()
+    }
+
+    fn begin_frame(&self, _: &[Event]) {}
+
+    fn end_frame(&self, _: FrameEnd) {}
+}
+
+#[test]
+fn the_clock_stands_still_while_a_worker_waits_for_the_x_server() {
+    let game = Game::start(settings(), &[]);
+    let core = game.core;
+    core.backends.display.register(&Napping);
+    core.workers.expect();
+    let worker = std::thread::spawn(move || {
+        core.workers.enlist(Some(Box::new(Napping)));
+        core.sync_display();
+        let answered_at = core.clock.now();
+        IS_AWAKE.store(false, SeqCst);
+        answered_at
+    });
+    core.sleep(100 * MS);
+    assert_eq!(worker.join().unwrap(), Duration::ZERO);
 }
 
 #[test]

@@ -28,6 +28,7 @@ pub enum Command {
     Script(text::PrintArgs),
     Mux(retake_mux::cli::Args),
     Scale(retake_scale::cli::Args),
+    Web(retake_web::Args),
     Racer(retake_racer::cli::Args),
     Demo(demo::Args),
     #[command(hide = true)]
@@ -65,6 +66,7 @@ impl Command {
             Self::Script(args) => text::script(args),
             Self::Mux(args) => retake_mux::cli::run(args),
             Self::Scale(args) => retake_scale::cli::run(args),
+            Self::Web(args) => retake_web::run(args),
             Self::Racer(args) => retake_racer::cli::run(args),
             Self::Demo(args) => demo::run(args),
             Self::Manuals(args) => manuals::run(args),

@@ -12,6 +12,7 @@ mod scale;
 mod sdk;
 mod takes;
 mod video;
+mod web;
 
 use bench::Bench;
 
@@ -28,6 +29,7 @@ const BENCHMARKS: &[Benchmark] = &[
     ("takes", takes::run),
     ("video-cpu", video::cpu),
     ("video-memory", video::memory),
+    ("web", web::run),
 ];
 
 fn main() {

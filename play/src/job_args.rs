@@ -24,7 +24,7 @@ pub struct JobArgs {
     /// End after so many of the take's frames, or so long a time
     #[arg(long, value_name = "N", conflicts_with = "to")]
     frames: Option<Moment>,
-    /// The size of the frames. An SDK game draws at it, and a hooked one is fitted into it
+    /// The size of the frames. An SDK game or a page draws at it, and any other is fitted into it
     #[arg(long, value_name = "WxH")]
     size: Option<Size>,
     /// Have an SDK game draw N times as wide and high, and average that down
@@ -92,7 +92,7 @@ impl JobArgs {
             Size::MAX_SIDE
         );
         let replay = ReplayOptions {
-            size: drawn.filter(|_| is_sdk),
+            size: drawn.filter(|_| is_sdk || self.fit != Fit::Pixels),
             options: self.options.clone(),
             cursor: self.cursor,
             tweaks: self.tweaks.clone(),

@@ -12,8 +12,10 @@ use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 use std::{fmt, fs};
 
-/// What Rust, C and Python print before the place of a failure.
-const PLACE_MARKS: [&str; 3] = ["panicked at ", "Assertion ", "  File \""];
+/// What Rust, C, Python and a browser print before the place of a failure.
+const PLACE_MARKS: [&str; 4] = ["panicked at ", "Assertion ", "  File \"", UNCAUGHT];
+/// A page plays on after an exception, and fails only as it ends.
+const UNCAUGHT: &str = "Uncaught ";
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Failure {
@@ -25,7 +27,7 @@ pub enum Failure {
 
 impl Failure {
     pub fn ends_the_run(&self) -> bool {
-        matches!(self, Self::Game(..))
+        matches!(self, Self::Game(_, place) if !place.as_ref().is_some_and(|it| it.starts_with(UNCAUGHT)))
     }
 }
 

@@ -16,3 +16,4 @@ mod sdl2_compat;
 mod takes;
 mod tweaks;
 mod video;
+mod web;

@@ -63,6 +63,11 @@ impl Digester {
         self.picture.bytes(&hash.to_le_bytes());
     }
 
+    /// Takes in the hash of what a game asked to have played, which stands for its samples.
+    pub fn heard(&mut self, hash: u64) {
+        self.sound.bytes(&hash.to_le_bytes());
+    }
+
     /// Takes in the frame's samples from the game's own mixer. Silence checks nothing.
     pub fn samples(&mut self, samples: &[f32]) {
         if samples.iter().any(|&sample| sample != 0.0) {

@@ -34,6 +34,7 @@ impl FrameLog {
             Report::Event(event) => self.add_event(event),
             Report::Drawn(hash) => self.digester.drawn(hash),
             Report::Samples(rate, samples) => self.add_samples(rate, &samples),
+            Report::Heard(hash) => self.digester.heard(hash),
             Report::Statistic(statistic) => self.statistics.set(statistic),
             Report::Slipped(micros) => {
                 self.slipped = self.slipped.saturating_add(Duration::from_micros(micros));

@@ -21,7 +21,7 @@ pub struct Settings {
     pub rules: HookRules,
     /// The first frame for which a picture will be ordered, if any will.
     pub first_draw: Option<Frame>,
-    /// The size at which an SDK game is to draw, if not its own.
+    /// The size at which the game is to draw, if not its own and it can.
     pub size: Option<Size>,
     /// Choices that change what is drawn, and nothing else.
     pub options: Vec<NamedValue>,
@@ -116,6 +116,10 @@ pub enum Report {
     Slipped(u64),
     /// Something that the user should know.
     Notice(Notice),
+    /// The same as [`Report::Samples`], from a mixer whose last bits vary. They are not checked.
+    InexactSamples(SampleRate, Vec<f32>),
+    /// A hash of what the game asked such a mixer to play in this frame, if it asked for anything.
+    Heard(u64),
 }
 
 /// Where a game was in a frame, and what the frame cost.

@@ -23,11 +23,11 @@ mod x11;
 use crate::support::{Run, Scratch};
 use crate::video::media::Decoded;
 
-const BACKGROUND: [u8; 3] = [0x20, 0x30, 0x40];
-const SQUARE: [u8; 3] = [0xff, 0x80, 0];
-const WHITE: [u8; 3] = [0xff; 3];
+pub const BACKGROUND: [u8; 3] = [0x20, 0x30, 0x40];
+pub const SQUARE: [u8; 3] = [0xff, 0x80, 0];
+pub const WHITE: [u8; 3] = [0xff; 3];
 /// At 60 fps and 48 kHz.
-const SAMPLES_IN_A_FRAME: usize = 800;
+pub const SAMPLES_IN_A_FRAME: usize = 800;
 
 /// Records a script's lines as `a.take`.
 pub fn record(scratch: &Scratch, script: &str, game: &str) -> Run {
@@ -58,7 +58,7 @@ pub fn steps(film: &Decoded) -> Vec<u32> {
 }
 
 /// The left edge of the square, if it is still at the height where it starts.
-fn square(film: &Decoded, frame: usize) -> Option<u32> {
+pub fn square(film: &Decoded, frame: usize) -> Option<u32> {
     (0..film.header.size.width).find(|&x| film.pixel(frame, x, 60) == SQUARE)
 }
 

@@ -20,7 +20,7 @@ pub struct ReplayOptions {
     pub draws: bool,
     /// Whether the viewer wants the sounds that the game has only in memory.
     pub hears: bool,
-    /// The size at which an SDK game is to draw, if not its own.
+    /// The size at which the game is to draw, if not its own and it can.
     pub size: Option<Size>,
     /// An SDK game's drawing options.
     pub options: Vec<NamedValue>,

@@ -52,6 +52,8 @@ pub struct Runner<'a> {
     /// The next frame to be ordered, and the next to begin.
     to_order: Frame,
     to_begin: Frame,
+    /// Where the game is to be stopped.
+    end: Frame,
     ordered: VecDeque<Ordered>,
     /// What the game reported between frames, which belongs to the next.
     early_events: Vec<Event>,
@@ -96,6 +98,7 @@ impl<'a> Runner<'a> {
             connection,
             to_order: Frame(0),
             to_begin: Frame(0),
+            end: Frame(u64::MAX),
             ordered: VecDeque::new(),
             early_events: Vec::new(),
             held: InputState::default(),
@@ -129,12 +132,17 @@ impl<'a> Runner<'a> {
 
     /// The frames to order now, up to `end`, where the game is told to stop.
     pub fn due(&mut self, end: Frame) -> impl Iterator<Item = Frame> + use<> {
-        let is_over = self.to_order >= end || self.viewer.has_had_enough();
+        self.end = end;
+        self.stop_if_over();
+        let room = if self.stopped { 0 } else { self.lookahead.room(self.ordered.len()) };
+        (self.to_order.0..end.0).take(room).map(Frame)
+    }
+
+    fn stop_if_over(&mut self) {
+        let is_over = self.to_order >= self.end || self.viewer.has_had_enough();
         if is_over && !mem::replace(&mut self.stopped, true) {
             self.connection.order(&Order::Stop);
         }
-        let room = if self.stopped { 0 } else { self.lookahead.room(self.ordered.len()) };
-        (self.to_order.0..end.0).take(room).map(Frame)
     }
 
     /// Orders the next frame. The game gets the input among `events`; the rest is only logged.
@@ -154,6 +162,8 @@ impl<'a> Runner<'a> {
 
     /// Waits for the next frame to be in the log. The last may be one that the game did not finish.
     pub fn next_frame(&mut self) -> Result<Option<Frame>> {
+        // A game may end a frame only once it knows what follows.
+        self.stop_if_over();
         self.connection.flush();
         while !self.gone {
             if self.stopped && self.ordered.is_empty() && !self.is_busy() {
@@ -253,11 +263,14 @@ impl<'a> Runner<'a> {
         match report {
             Report::Begin if !self.in_frame => self.begin()?,
             Report::Event(event) => self.event(event)?,
-            Report::Drawn(_) | Report::Statistic(_) | Report::Slipped(_) => self.log.add(report),
-            Report::Samples(rate, samples) => {
-                self.log.add_samples(rate, &samples);
+            Report::Drawn(_) | Report::Heard(_) | Report::Statistic(_) | Report::Slipped(_) => {
+                self.log.add(report);
+            }
+            Report::Samples(rate, ref samples) | Report::InexactSamples(rate, ref samples) => {
+                let is_exact = matches!(report, Report::Samples(..));
+                self.log.add_samples(rate, if is_exact { samples } else { &[] });
                 if frame < self.unseen_from {
-                    self.viewer.samples(frame, rate, &samples)?;
+                    self.viewer.samples(frame, rate, samples)?;
                 }
             }
             Report::Picture(layout) => {

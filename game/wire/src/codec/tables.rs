@@ -100,7 +100,8 @@ enums! {
     Report {
         0 Hello(hello), 1 Event(event), 2 Begin, 3 End, 4 Drawn(hash), 5 Samples(rate, samples),
         6 Picture(layout), 7 SamePicture, 8 Statistic(value), 9 SoundFile(hash, file),
-        10 Profile(row), 11 Slipped(micros), 12 Notice(notice)
+        10 Profile(row), 11 Slipped(micros), 12 Notice(notice), 13 InexactSamples(rate, samples),
+        14 Heard(hash)
     }
     ToDesktop {
         0 Title(title), 1 Size(size, resizable), 2 Picture(layout), 3 Samples(rate, samples),

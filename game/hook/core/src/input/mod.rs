@@ -64,7 +64,8 @@ impl Default for Input {
 }
 
 impl Input {
-    pub(crate) fn receive(&mut self, event: &Event) {
+    /// Takes in an event of the take, which changes nothing until the next [`pump`](Self::pump).
+    pub fn receive(&mut self, event: &Event) {
         self.layout.note(event);
         match event {
             // A game lists its pads before it first looks for events.

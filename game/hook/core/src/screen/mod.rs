@@ -51,13 +51,14 @@ pub struct Screen {
 
 /// What the screen does to a picture at one moment.
 #[derive(Clone, Default, PartialEq)]
-pub(crate) struct Look {
+pub struct Look {
     levels: Option<Arc<[[u8; 256]; 3]>>,
     cursor: Option<(Arc<CursorImage>, (i32, i32))>,
 }
 
 impl Screen {
-    pub(crate) fn new(settings: &Settings, rules: Rules) -> Self {
+    /// With the usual cursor, which has not been used yet.
+    pub fn new(settings: &Settings, rules: Rules) -> Self {
         let option = settings.options.iter().find(|option| &*option.name == HookRules::CURSOR);
         let draws_cursor = match option.map(|option| option.value.to_string()).as_deref() {
             Some("on") => When::Always,
@@ -89,7 +90,7 @@ impl Screen {
     }
 
     /// Follows the take's input. The cursor moves whether or not the game looks for events.
-    pub(crate) fn note(&mut self, event: &Event, now: Duration) {
+    pub fn note(&mut self, event: &Event, now: Duration) {
         match event {
             Event::MouseMove(motion) => {
                 (self.mouse, self.used_at) = ((motion.x, motion.y), Some(now))
@@ -103,7 +104,8 @@ impl Screen {
         }
     }
 
-    pub(crate) fn look(&self, now: Duration, mouse_is_captured: bool) -> Look {
+    /// What it does to a picture now.
+    pub fn look(&self, now: Duration, mouse_is_captured: bool) -> Look {
         let is_due = match self.draws_cursor {
             When::InUse => self.used_at.is_some_and(|time| now <= time + LINGER),
             when => when == When::Always,
@@ -116,7 +118,7 @@ impl Screen {
 
 impl Look {
     /// Changes a picture of four bytes a pixel.
-    pub(crate) fn apply(&self, layout: Layout, pixels: &mut [u8]) {
+    pub fn apply(&self, layout: Layout, pixels: &mut [u8]) {
         // Where red, green and blue are in a pixel.
         let places = if layout.channels == Channels::Rgba { [0, 1, 2] } else { [2, 1, 0] };
         if let Some(levels) = &self.levels {

@@ -1,0 +1,52 @@
+//! A canvas game in a browser, beside timesnap, which films a page with no input and no sound.
+
+use crate::bench::{Bench, Target};
+
+const GAME: &str = "retake web game";
+const FRAMES: u32 = 300;
+
+/// Offline, and under a first process that reaps the browser's orphans, so that their cost counts.
+fn contained(script: &str) -> String {
+    let inside = format!("PATH=$PATH:/usr/sbin; ip link set lo up; {script}; sleep 0.3; true");
+    format!("unshare --map-root-user --net --pid --fork --mount-proc bash -ec '{inside}' &>log")
+}
+
+fn record(name: &str, frames: u32) -> String {
+    contained(&format!("rec -o {name}.take --headless --frames {frames} -- {GAME}"))
+}
+
+pub fn run(bench: &Bench) {
+    bench.sh(r#"cp -r "$RETAKE_SOURCE/benches/web-game" game"#);
+    bench.sh("npm install --silent --ignore-scripts --prefix peer timesnap@0.3.3");
+    rendering(bench);
+    verifying(bench);
+}
+
+fn rendering(bench: &Bench) {
+    bench.sh(&record("a", FRAMES));
+    let timesnap = format!(
+        r#"rm -rf pngs; peer/node_modules/.bin/timesnap game/index.html --viewport 1280,720 --fps 60 \
+            --frames {FRAMES} --output-directory pngs --output-pattern %04d.png \
+            --executable-path "$(which chromium)" --launch-arguments=--no-sandbox
+        ffmpeg -y -framerate 60 -i pngs/%04d.png -c:v libx264 -preset ultrafast -pix_fmt yuv420p b.mp4"#
+    );
+    let render = format!("retake render a.take --preset draft -o a.mp4 -- {GAME}");
+    let [ours, peer] = bench.compare(3, [&contained(&render), &contained(&timesnap)]);
+    let millis = 1e3 * ours.cpu_seconds / f64::from(FRAMES);
+    bench.report("render: a canvas game at 720p, with start-up", millis, "ms/frame", Target::None);
+    let ratio = ours.cpu_seconds / peer.cpu_seconds;
+    bench.report("  against timesnap's PNGs and ffmpeg", ratio, "x", Target::AtMost(0.67));
+}
+
+fn verifying(bench: &Bench) {
+    const SECONDS: u32 = 20;
+    let [short, long] = [SECONDS, 10 * SECONDS].map(|seconds| {
+        bench.sh(&record("b", 60 * seconds));
+        bench.sh(&contained(&format!("play b.take --verify -- {GAME}")))
+    });
+    let speed = f64::from(SECONDS) / short.wall_seconds;
+    bench.report("verify: 20 s of it, with start-up", speed, "x real time", Target::AtLeast(2.0));
+    bench.report("  its largest process", short.peak_megabytes, "MB", Target::None);
+    let growth = long.peak_megabytes / short.peak_megabytes;
+    bench.report("  and over ten times the length", growth, "x", Target::AtMost(1.1));
+}

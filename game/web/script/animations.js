@@ -1,0 +1,80 @@
+// CSS animations, transitions and `animate()`. The program stops the page's timeline, and this moves
+// each of them by the game's clock.
+
+import { clock } from "./clock.js";
+import { swallow, wrap } from "./patch.js";
+import { activity, soon } from "./tasks.js";
+
+/** @type {Map<Animation, {at: number, iteration: number}>} When each was last moved, and how far it has come. */
+const animations = new Map();
+/** @type {Set<Document | ShadowRoot>} */
+const roots = new Set([document]);
+
+/** Begins what the page's styles now call for. */
+export function findAnimations() {
+  for (const root of roots) {
+    if (root instanceof ShadowRoot && !root.host.isConnected) continue;
+    for (const animation of root.getAnimations()) {
+      if (animations.has(animation) || animation.playState !== "running") continue;
+      animations.set(animation, { at: clock.now, iteration: -1 });
+      tellOf(animation, "run");
+    }
+  }
+}
+
+/**
+ * @param {Animation} animation
+ * @param {"run" | "start" | "iteration" | "end" | "cancel"} what
+ */
+function tellOf(animation, what) {
+  const { effect } = animation;
+  if (!(effect instanceof KeyframeEffect)) return;
+  const elapsedTime = what === "end" ? Number(effect.getComputedTiming().activeDuration) / 1000 : 0;
+  const details = { bubbles: true, elapsedTime, pseudoElement: effect.pseudoElement ?? "" };
+  /** @param {Event} event */
+  const send = (event) => soon(() => effect.target?.dispatchEvent(event));
+  if (animation instanceof CSSTransition && what !== "iteration") {
+    send(new TransitionEvent(`transition${what}`, { ...details, propertyName: animation.transitionProperty }));
+  } else if (animation instanceof CSSAnimation && what !== "run") {
+    send(new AnimationEvent(`animation${what}`, { ...details, animationName: animation.animationName }));
+    // The browser gives only its own events to a listener for the older name.
+    if (what === "end")
+      send(new AnimationEvent("webkitAnimationEnd", { ...details, animationName: animation.animationName }));
+  } else if (what === "end" || what === "cancel") {
+    soon(() => animation.dispatchEvent(new AnimationPlaybackEvent(what === "end" ? "finish" : what)));
+  }
+}
+
+export function stepAnimations() {
+  for (const [animation, state] of animations) {
+    if (animation.playState === "running") {
+      animation.currentTime = Number(animation.currentTime) + (clock.now - state.at) * animation.playbackRate + 1e-6;
+      activity.hasRun = true;
+    }
+    state.at = clock.now;
+    const { currentIteration, delay = 0 } = animation.effect?.getComputedTiming() ?? {};
+    const hasBegun = Number(animation.currentTime) >= delay && animation.playState !== "idle";
+    if (hasBegun && state.iteration < 0) tellOf(animation, "start");
+    if (animation.playState === "finished" || animation.playState === "idle") {
+      animations.delete(animation);
+      tellOf(animation, animation.playState === "idle" ? "cancel" : "end");
+    } else if (hasBegun) {
+      if (state.iteration >= 0 && currentIteration !== state.iteration) tellOf(animation, "iteration");
+      state.iteration = currentIteration ?? 0;
+    }
+  }
+}
+
+swallow(window, "animationstart animationiteration animationend animationcancel");
+swallow(window, "transitionrun transitionstart transitionend transitioncancel");
+wrap(Element.prototype, "animate", (real) => {
+  const animation = real();
+  swallow(animation, "finish cancel");
+  animations.set(animation, { at: clock.now, iteration: -1 });
+  return animation;
+});
+wrap(Element.prototype, "attachShadow", (real) => {
+  const root = real();
+  roots.add(root);
+  return root;
+});

@@ -1,0 +1,115 @@
+// Messages to workers, worklets and the page itself. Each to another thread is followed by a ping,
+// and that thread's answers are held until the ping returns.
+
+import { clock, later } from "./clock.js";
+import { randomWord } from "./entropy.js";
+import { notice } from "./notices.js";
+import { afterMaking, scope, swallow, wrap } from "./patch.js";
+import { awaitFirst, lookouts, soon } from "./tasks.js";
+
+/** A page and a worker that always answer each other must let time pass after so many turns. */
+const MOST_EXCHANGES = 16;
+
+/** @type {Set<Peer>} */
+const peers = new Set();
+/** @type {WeakMap<MessagePort, MessagePort>} The other end of each port, while both are in the page. */
+const otherEnds = new WeakMap();
+let hasThreads = false;
+
+/** @param {Native} transfer The second argument of a `postMessage`. */
+function noteTransfer(transfer) {
+  for (const item of transfer?.transfer ?? (Array.isArray(transfer) ? transfer : [])) {
+    otherEnds.delete(otherEnds.get(item) ?? item);
+    otherEnds.delete(item);
+  }
+}
+
+/** A worker, or the port of an audio worklet. */
+export class Peer {
+  /** When it must next be pinged, in the game's time. */
+  due = 0;
+  /** @type {Event[]} */
+  #inbox = [];
+  /** @type {((value?: unknown) => void) | undefined} */
+  #returned;
+  #pinged = { at: 0, times: 0 };
+  #target;
+  #post;
+
+  /** @param {Worker | MessagePort} target */
+  constructor(target) {
+    this.#target = target;
+    this.#post = /** @type {(message: unknown) => void} */ (target.postMessage.bind(target));
+    swallow(target, "message", (event) => this.#hear(event));
+    // An exception comes as an `ErrorEvent`, and a script that did not load as a plain one.
+    target.addEventListener("error", (event) => event instanceof ErrorEvent || this.end());
+    wrap(target, "postMessage", (real, [, transfer]) => {
+      noteTransfer(transfer);
+      this.due = 0;
+      real();
+    });
+    wrap(target, "terminate close", (real) => [this.end(), real()][1]);
+    this.#post({ retake: { seed: randomWord() } });
+    peers.add(this);
+  }
+
+  ping() {
+    if (this.#pinged.at !== clock.now) this.#pinged = { at: clock.now, times: 0 };
+    if (this.due > clock.now || this.#returned || this.#pinged.times++ >= MOST_EXCHANGES) return;
+    this.due = Infinity;
+    awaitFirst(new Promise((resolve) => (this.#returned = resolve)), () => {
+      this.#returned = undefined;
+      this.#inbox.splice(0).forEach((event) => soon(() => this.#target.dispatchEvent(event)));
+    });
+    this.#post({ retake: { now: clock.now } });
+  }
+
+  end() {
+    peers.delete(this);
+    this.#returned?.();
+  }
+
+  /** @param {MessageEvent} event */
+  #hear({ data, ports }) {
+    if (!data?.retake) {
+      this.#inbox.push(new MessageEvent("message", { data, ports: [...ports] }));
+    } else if (data.retake.isClosed) {
+      this.end();
+    } else {
+      // What is due at once is for the next frame, or this one would never end.
+      this.due = Math.min(this.due, Math.max(data.retake.due, clock.now + 1e-3));
+      this.#returned?.();
+    }
+  }
+}
+
+lookouts.push(() => peers.forEach((peer) => peer.ping()));
+afterMaking("Worker", (worker) => hasThreads || new Peer(worker));
+afterMaking("MessageChannel", ({ port1, port2 }) => otherEnds.set(port1, port2).set(port2, port1));
+wrap(MessagePort.prototype, "postMessage", (real, [message, transfer], port) => {
+  noteTransfer(transfer);
+  const end = otherEnds.get(port);
+  if (!end || transfer) return real();
+  const data = structuredClone(message);
+  later(() => end.dispatchEvent(new MessageEvent("message", { data })));
+});
+wrap(scope, "postMessage", (real, [message, , transfer]) => {
+  if (transfer) return real();
+  const data = structuredClone(message);
+  later(() => dispatchEvent(new MessageEvent("message", { data, origin, source: window })));
+});
+
+WebAssembly.Memory = new Proxy(WebAssembly.Memory, {
+  construct(target, args, derived) {
+    // Engines try a memory of one page, only to see whether they could have threads.
+    if (args[0]?.shared && args[0].initial > 1) {
+      hasThreads = true;
+      retakeHasThreads("");
+      notice(
+        "threads",
+        "the game uses WebAssembly's threads, which do not replay; export it without them, or record with --capture",
+      );
+    }
+    return Reflect.construct(target, args, derived);
+  },
+});

@@ -1,0 +1,102 @@
+// What the program calls, a frame at a time. Live play and replay make the same calls.
+
+import { findAnimations, stepAnimations } from "./animations.js";
+import { owesSound, renderSound } from "./audio.js";
+import { drawing } from "./canvas.js";
+import { advance, runFrameCallbacks } from "./clock.js";
+import { beginHashing } from "./dom.js";
+import { pageLoad } from "./elements.js";
+import { entropy } from "./entropy.js";
+import { drawn, heard } from "./hash.js";
+import { rewriteSheets } from "./hover.js";
+import { deliver } from "./input.js";
+import { stepMedia } from "./media.js";
+import { hidesCursor } from "./mouse.js";
+import { notices } from "./notices.js";
+import { stepObservers } from "./observers.js";
+import { scope } from "./patch.js";
+import { pollPlayer } from "./player.js";
+import { speak } from "./speaker.js";
+import { activity, run, settle } from "./tasks.js";
+import { leaving } from "./window.js";
+
+/** @type {string[]} Those of this frame, each with its place. */
+const exceptions = [];
+let hasLoaded = false;
+
+/** @param {string} address */
+const shortened = (address) => address.replace(`${location.origin}/`, "");
+
+addEventListener("error", ({ message, filename, lineno, colno }) => {
+  exceptions.push(`${message} at ${shortened(filename)}:${lineno}:${colno}`);
+});
+addEventListener("unhandledrejection", ({ reason }) => {
+  const place = /(https?:\S+:\d+:\d+)/.exec(reason?.stack)?.[1];
+  exceptions.push(`Uncaught (in promise) ${reason}${place ? ` at ${shortened(place)}` : ""}`);
+});
+
+/**
+ * @param {Step} [step]
+ * @returns {Promise<Sound | undefined>} That of the frame before.
+ */
+async function sound(step) {
+  const { rate, samples } = (await renderSound(step)) ?? {};
+  if (!rate || !samples) return undefined;
+  if (SETTINGS.live) speak(rate, samples);
+  const bytes = Array.from(new Uint8Array(samples.buffer), (byte) => String.fromCharCode(byte));
+  return { rate, samples: btoa(bytes.join("")) };
+}
+
+scope[Symbol.for("retake")] = {
+  pollPlayer,
+  lastSound: () => sound(),
+
+  /** @param {Step} step */
+  async begin({ time, inputs, mayLeaveUndrawn }) {
+    drawing.mayLeaveOut = mayLeaveUndrawn;
+    if (!hasLoaded) {
+      await pageLoad;
+      hasLoaded = true;
+      beginHashing();
+    }
+    await settle();
+    await advance(time);
+    stepAnimations();
+    await stepMedia();
+    await settle();
+    for (const input of inputs) await run(() => deliver(input));
+    await runFrameCallbacks();
+    await advance(time);
+    stepObservers();
+    rewriteSheets();
+    // Laying the page out asks for the fonts and backgrounds that it needs.
+    if (activity.hasRun) document.documentElement.getBoundingClientRect();
+    findAnimations();
+    await settle();
+  },
+
+  /**
+   * Called once those have come.
+   * @param {Step} step
+   */
+  async end(step) {
+    await settle();
+    const earlierSound = await sound(step);
+    if (owesSound()) await settle();
+    const hasChanged = activity.hasRun;
+    activity.hasRun = false;
+    return {
+      earlierSound,
+      owesSound: owesSound(),
+      hasChanged,
+      drawn: drawn.take(),
+      heard: heard.take(),
+      randomNumbers: entropy.drawn,
+      readsBack: drawing.readsBack,
+      hidesCursor: hidesCursor(),
+      exceptions: exceptions.splice(0),
+      notices: notices.splice(0),
+      nextPage: leaving.next,
+    };
+  },
+};

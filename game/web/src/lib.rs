@@ -1,0 +1,51 @@
+//! `retake web`: a browser game, as one more game to the host.
+//!
+//! It serves the game's folder, starts a browser, and injects the script in `script/`, which gives the
+//! page a virtual clock. It then steps the page over the DevTools pipe as the host orders.
+//!
+//! This crate is internal to Retake.
+
+mod browser;
+mod devtools;
+mod input;
+mod page;
+mod pictures;
+mod reporter;
+mod requests;
+mod script;
+mod server;
+mod session;
+mod site;
+
+use anyhow::Result;
+use browser::{Browser, Launch};
+use retake_shell::Outcome;
+use retake_wire::Folder;
+use site::Site;
+use std::ffi::OsString;
+
+/// Run a browser game. Give this command as the game to rec, play, render and the other tools
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  rec -o run.take -- retake web my-game/\n  \
+                        retake render run.take -o run.mp4 -- retake web my-game/")]
+pub struct Args {
+    /// A folder that has an index.html, a page in one, or an address that starts with http
+    #[arg(value_name = "FOLDER|PAGE|URL")]
+    game: OsString,
+
+    /// The browser [default: an installed Chromium, Chrome or Edge]
+    #[arg(long, value_name = "PROGRAM")]
+    browser: Option<OsString>,
+}
+
+/// Runs the game until its host stops it or, with no host, until its window is closed.
+pub fn run(args: Args) -> Result<Outcome> {
+    let site = Site::open(&args.game)?;
+    let program = browser::find(args.browser.as_deref())?;
+    let launch = Launch { program: &program, server_port: site.port, is_shown: true };
+    if let Some(folder) = Folder::from_environment() {
+        return session::run(&folder, &site, launch);
+    }
+    Browser::start(launch, &site.address)?.keep_storage()?;
+    Ok(Outcome::Done)
+}

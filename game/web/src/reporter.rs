@@ -43,10 +43,9 @@ impl Reporter {
         self.link.report(&Report::Notice(Notice { kind, text: text.into() }));
     }
 
-    /// Begins a frame with these reports, as soon as the last one has ended.
-    pub fn begin(&mut self, reports: Vec<Report>) -> Result<()> {
-        self.beginning = Some(reports);
-        if self.unended.is_none() { self.end(None) } else { Ok(()) }
+    /// Has the next [`end`](Self::end) begin a frame with these reports, or with `None` begin none.
+    pub fn begin_next(&mut self, reports: Option<Vec<Report>>) {
+        self.beginning = reports;
     }
 
     /// Reports what came of the frame that has begun.

@@ -68,9 +68,14 @@ pub fn run(folder: &Folder, site: &Site, launch: Launch) -> Result<Outcome> {
         settings,
     };
     let result = session.play();
+    let has_quit = session.settings.live && result.as_ref().is_err_and(|it| it.is::<Closed>());
+    if has_quit {
+        // The frame in which the window closed is no part of the take.
+        session.reporter.begin_next(None);
+    }
     session.reporter.end(None).ok();
     match result {
-        Err(error) if !(error.is::<Closed>() && session.settings.live) => Err(error),
+        Err(error) if !has_quit => Err(error),
         _ if session.reporter.has_had_an_exception() => Ok(Outcome::Negative),
         _ => Ok(Outcome::Done),
     }
@@ -127,7 +132,7 @@ impl Session {
         let mut reports = Vec::new();
         let is_in_time =
             self.settings.live && self.follow_player(&mut orders.inputs, &mut reports)?;
-        self.reporter.begin(reports)?;
+        self.reporter.begin_next(Some(reports));
         let mut size = (frame == Frame(0)).then_some(self.page.size);
         for event in &orders.inputs {
             self.screen.note(event, now);
@@ -156,10 +161,14 @@ impl Session {
         self.drawn_in_a_row = stepped.drawn.map_or(0, |_| self.drawn_in_a_row.saturating_add(1));
         self.next_page.clone_from(&stepped.next_page);
         let pictures = orders.draws.iter().map(|_| self.draw(frame, stepped.hides_cursor));
-        let pictures = pictures.collect::<Result<_>>()?;
+        // The frame counts even if the window closes before its picture is taken.
+        let (pictures, result) = match pictures.collect() {
+            Ok(pictures) => (pictures, Ok(())),
+            Err(error) => (vec![None; orders.draws.len()], Err(error)),
+        };
         self.reporter.report(frame, &stepped, pictures)?;
         self.started.get_or_insert_with(Instant::now);
-        Ok(())
+        result
     }
 
     /// Waits for the frame's time, adds what the player has done, and says whether there is time to draw.

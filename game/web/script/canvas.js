@@ -81,7 +81,7 @@ function hashValues(name, args) {
 for (const { prototype } of [WebGLRenderingContext, WebGL2RenderingContext]) {
   for (const name of Object.keys(prototype).filter((name) => GL_VALUES.test(name))) {
     wrap(prototype, name, (real, args) => {
-      if (args[0] !== null) hashValues(name, args);
+      hashValues(name, args);
       return real();
     });
   }

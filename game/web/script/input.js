@@ -35,6 +35,7 @@ export function deliver(input) {
 }
 
 wrap(Document.prototype, "hasFocus", () => hasFocus);
+define(Navigator.prototype, "maxTouchPoints", () => 0);
 define(Document.prototype, "hidden", () => false);
 define(Document.prototype, "visibilityState", () => "visible");
 define(UserActivation.prototype, "isActive", () => true);

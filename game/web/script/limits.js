@@ -30,5 +30,7 @@ for (const [kind, name, text] of UNRECORDED) {
   });
 }
 
+addEventListener("webglcontextlost", () => notice("other", `the page has lost its WebGL context, ${REMEDY}`), true);
+
 // A service worker would answer requests in real time.
 wrap(scope.ServiceWorkerContainer?.prototype, "register", () => new Promise(() => {}));

@@ -46,7 +46,8 @@ fn random_numbers_follow_the_seed_and_the_place_is_the_takes() {
         .sh(&format!("play a.take --verify -- {}", game("chance")))
         .ok()
         .says(numbers)
-        .says("de-DE -330");
+        .says("de-DE -330")
+        .says("mouse true");
     assert!(!log_of("seed 2\n1 end", "chance").contains(&numbers[8..20]));
 }
 

@@ -41,6 +41,9 @@ const FLAGS: &[&str] = &[
     "--disable-backgrounding-occluded-windows",
     "--disable-renderer-backgrounding",
     "--disable-hang-monitor",
+    "--disable-gpu-watchdog",
+    // There is a mouse, even with no window.
+    "--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4",
     "--autoplay-policy=no-user-gesture-required",
     // With no graphics card, WebGL is drawn in software.
     "--enable-unsafe-swiftshader",

@@ -126,6 +126,7 @@ if (scope.document) {
   define(PerformanceTiming.prototype, "navigationStart", () => SETTINGS.epoch - UPTIME);
 }
 
+const realFormat = Object.getOwnPropertyDescriptor(Intl.DateTimeFormat.prototype, "format")?.get;
 const wallClock = () => Math.floor(SETTINGS.epoch + readClock());
 Date.now = wallClock;
 scope.Date = Date.prototype.constructor = new Proxy(Date, {
@@ -133,3 +134,14 @@ scope.Date = Date.prototype.constructor = new Proxy(Date, {
   apply: (target) => new target(wallClock()).toString(),
 });
 wrap(scope.Temporal?.Now, "instant", () => scope.Temporal.Instant.fromEpochMilliseconds(wallClock()));
+wrap(Intl.DateTimeFormat.prototype, "formatToParts", (real, args) => {
+  args[0] ??= wallClock();
+  return real();
+});
+define(Intl.DateTimeFormat.prototype, "format", (/** @type {Intl.DateTimeFormat} */ format) => {
+  return (/** @type {Date} */ date) => realFormat?.call(format)(date ?? wallClock());
+});
+wrap(Performance.prototype, "mark", (real, args) => {
+  args[1] = { startTime: performance.now(), ...args[1] };
+  return real();
+});

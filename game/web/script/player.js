@@ -68,17 +68,8 @@ capture("wheel", ({ wheelDeltaX, wheelDeltaY }) => {
 capture("pointerlockchange", () => {
   if (mouse.lockedBy && !reallyLockedBy?.call(document)) [true, false].forEach((down) => logKey(ESCAPE, down));
 });
-for (const type of ["focus", "blur"]) {
-  addEventListener(
-    type,
-    (event) => {
-      if (!event.isTrusted || event.target !== window) return;
-      event.stopImmediatePropagation();
-      if (SETTINGS.live) playersInputs.push({ type: "focus", has: type === "focus" });
-    },
-    true,
-  );
-}
+// The browser pretends that the window always has the focus, but tells of that in its own time.
+addEventListener("focus", (it) => it.isTrusted && it.target === window && it.stopImmediatePropagation(), true);
 
 /** What the player has done since the last call. */
 export function pollPlayer() {

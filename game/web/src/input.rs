@@ -78,7 +78,6 @@ impl Devices {
                     note(Message::Click { button: MouseButton { button, down }, clicks, at })
                 }
                 Input::Wheel { dx, dy } => note(Message::Wheel { turn: Wheel { dx, dy }, at }),
-                Input::Focus { has } => note(Message::Window(Window::Focus(has))),
                 Input::Pad { pad, connected } => pads.push(Event::Pad(Pad { pad, connected })),
                 Input::PadButton { pad, button, down } => {
                     pads.push(Event::PadButton(PadButton { pad, button, down }))
@@ -86,7 +85,7 @@ impl Devices {
                 Input::PadAxis { pad, axis, value } => {
                     pads.push(Event::PadAxis(PadAxis { pad, axis, value }))
                 }
-                Input::Hover { .. } | Input::Resize => {}
+                Input::Focus { .. } | Input::Hover { .. } | Input::Resize => {}
             }
         }
         pads.extend(self.player.take(at));

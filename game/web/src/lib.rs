@@ -7,6 +7,7 @@
 
 mod browser;
 mod devtools;
+mod emulation;
 mod input;
 mod page;
 mod pictures;
@@ -16,6 +17,7 @@ mod script;
 mod server;
 mod session;
 mod site;
+mod step;
 
 use anyhow::Result;
 use browser::{Browser, Launch};

@@ -2,15 +2,15 @@
 
 use crate::browser::{Browser, Launch};
 use crate::devtools::{Closed, Message};
-use crate::input::Input;
+use crate::emulation;
 use crate::requests::Requests;
 use crate::script::Scripts;
+use crate::step::{Step, Stepped};
 use anyhow::{Context, Result, bail, ensure};
 use base64::prelude::{BASE64_STANDARD, Engine};
-use retake_events::{Locale, SampleRate, Size};
+use retake_events::{Locale, Size};
 use retake_wire::Settings;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use std::mem;
 use std::time::{Duration, Instant};
@@ -21,61 +21,6 @@ const LOAD_PATIENCE: Duration = Duration::from_secs(20);
 const COMPILING: Duration = Duration::from_millis(50);
 /// A step that takes longer may never end.
 const SLOW_STEP: Duration = Duration::from_secs(5);
-/// Games tell browsers apart by this, and some refuse a headless one.
-const USER_AGENT: &str = "Mozilla/5.0 (X11; Linux x86_64) AppleWebKit/537.36 (KHTML, like Gecko) \
-                          Chrome/140.0.0.0 Safari/537.36";
-
-/// What the script is told of a frame.
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Step {
-    pub frame: u64,
-    /// In milliseconds.
-    pub time: f64,
-    pub rate: String,
-    pub inputs: Vec<Input>,
-    pub may_leave_undrawn: bool,
-}
-
-/// What came of a frame.
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Stepped {
-    /// That of the frame before, which is complete only now.
-    pub earlier_sound: Option<Sound>,
-    pub owes_sound: bool,
-    pub has_changed: bool,
-    pub drawn: Option<u32>,
-    pub heard: Option<u32>,
-    pub random_numbers: u64,
-    pub reads_back: bool,
-    pub hides_cursor: bool,
-    pub exceptions: Vec<String>,
-    pub notices: Vec<PageNotice>,
-    pub next_page: Option<String>,
-}
-
-#[derive(Deserialize)]
-pub struct PageNotice {
-    pub kind: String,
-    pub text: String,
-}
-
-#[derive(Deserialize)]
-pub struct Sound {
-    rate: u32,
-    samples: String,
-}
-
-impl Sound {
-    pub fn decode(&self) -> Result<(SampleRate, Vec<f32>)> {
-        let bytes = BASE64_STANDARD.decode(&self.samples)?;
-        Ok((
-            SampleRate(self.rate),
-            bytes.as_chunks().0.iter().map(|&it| f32::from_le_bytes(it)).collect(),
-        ))
-    }
-}
 
 pub struct Page {
     pub requests: Requests,
@@ -144,19 +89,7 @@ impl Page {
     }
 
     fn pin(&mut self, locale: &Locale) -> Result<()> {
-        let language = locale.language.split('@').next().unwrap_or_default();
-        let (sign, minutes) =
-            (if locale.utc_offset < 0 { '-' } else { '+' }, locale.utc_offset.abs() / 60);
-        let zone = if minutes == 0 {
-            "UTC".into()
-        } else {
-            format!("GMT{sign}{:02}:{:02}", minutes / 60, minutes % 60)
-        };
-        let agent = json!({ "userAgent": USER_AGENT, "platform": "Linux x86_64", "acceptLanguage": language.replace('_', "-") });
-        let preferences =
-            [("prefers-color-scheme", "light"), ("prefers-reduced-motion", "no-preference")];
-        let preferences = preferences.map(|(name, value)| json!({ "name": name, "value": value }));
-        for (method, params) in [
+        let watching = [
             ("Page.enable", json!({})),
             ("Inspector.enable", json!({})),
             ("Runtime.enable", json!({})),
@@ -166,14 +99,8 @@ impl Page {
                 "Target.setAutoAttach",
                 json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true }),
             ),
-            ("Animation.setPlaybackRate", json!({ "playbackRate": 0 })),
-            ("Emulation.setFocusEmulationEnabled", json!({ "enabled": !self.settings.live })),
-            ("Emulation.setScrollbarsHidden", json!({ "hidden": true })),
-            ("Emulation.setEmulatedMedia", json!({ "features": preferences })),
-            ("Emulation.setLocaleOverride", json!({ "locale": language })),
-            ("Emulation.setTimezoneOverride", json!({ "timezoneId": zone })),
-            ("Emulation.setUserAgentOverride", agent),
-        ] {
+        ];
+        for (method, params) in watching.into_iter().chain(emulation::commands(locale)) {
             self.command(method, params)?;
         }
         self.resize(self.size)

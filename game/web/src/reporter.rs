@@ -1,7 +1,7 @@
 //! Telling the host of frames. One that has sound ends only once the next has been stepped.
 
-use crate::page::{Sound, Stepped};
 use crate::pictures::Picture;
+use crate::step::{Sound, Stepped};
 use anyhow::Result;
 use retake_events::{Event, Frame, HookRules, NamedValue, Rate};
 use retake_shell::note;

@@ -3,11 +3,12 @@
 use crate::browser::Launch;
 use crate::devtools::Closed;
 use crate::input::Devices;
-use crate::page::{Page, Sound, Step, Stepped};
+use crate::page::Page;
 use crate::pictures::Picture;
 use crate::reporter::Reporter;
 use crate::script::milliseconds;
 use crate::site::Site;
+use crate::step::{Sound, Step, Stepped};
 use anyhow::{Context, Result};
 use retake_events::{Event, Frame, HookRules, NamedValue, Size, Window};
 use retake_hook_core::Rules;

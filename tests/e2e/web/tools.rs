@@ -53,6 +53,7 @@ fn a_missing_browser_page_or_server_is_named() {
     scratch.sh("retake web game --browser no-such-browser").exits(2).says("no-such-browser");
     scratch.sh("retake web no-such-game").exits(2).says("cannot open no-such-game");
     scratch.sh("mkdir two; touch two/{a,b}.html; retake web two").exits(2).says("a.html, b.html");
+    scratch.sh("rec -o a.take -- retake web game").exits(2).says("no display");
     record(&scratch, "1 end", "retake web game --browser false").exits(2).says("did not start");
     let closed = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
     record(&scratch, "1 end", &format!("retake web http://{closed}/")).exits(2).says("REFUSED");

@@ -86,6 +86,10 @@ pub struct Browser {
 impl Browser {
     /// Starts it on a page.
     pub fn start(launch: Launch, address: &str) -> Result<Self> {
+        ensure!(
+            !launch.is_shown || retake_host::has_display(),
+            "there is no display to play on: set DISPLAY, or give rec --script or --headless"
+        );
         let profile = env::temp_dir().canonicalize().and_then(|it| ScratchFolder::new_in(&it));
         let profile = profile.context("cannot make the browser's profile")?;
         storage::restore(profile.path()).context("cannot copy the page's storage from the home")?;
@@ -107,6 +111,8 @@ impl Browser {
         let pinned =
             env::vars_os().filter(|(_, path)| Path::new(path).starts_with("/proc/self/fd"));
         command.envs(pinned.map(|(name, path)| (name, fs::canonicalize(path).unwrap_or_default())));
+        // It puts a socket in its temporary folder, and a socket's path must be short.
+        command.current_dir(profile.path()).env("TMPDIR", ".");
         let log = File::create(profile.path().join(LOG))?;
         command.stdout(log.try_clone()?).stderr(log);
         let ((its_input, our_output), (our_input, its_output)) = (io::pipe()?, io::pipe()?);

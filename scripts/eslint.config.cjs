@@ -1,12 +1,10 @@
 const { configs } = require("@eslint/js");
 const globals = require("globals");
 
-const injected = { SETTINGS: "readonly", retakeHasThreads: "readonly" };
-
 module.exports = [
   configs.recommended,
   {
-    languageOptions: { globals: { ...globals.browser, ...globals.audioWorklet, ...injected } },
+    languageOptions: { globals: { ...globals.browser, ...globals.audioWorklet, SETTINGS: "readonly" } },
     rules: { "max-len": ["error", 120], "no-unused-vars": ["error", { argsIgnorePattern: "^_" }] },
   },
 ];

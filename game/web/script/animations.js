@@ -2,6 +2,7 @@
 // each of them by the game's clock.
 
 import { clock } from "./clock.js";
+import { dispatchByEitherName } from "./old-names.js";
 import { swallow, wrap } from "./patch.js";
 import { activity, soon } from "./tasks.js";
 
@@ -31,15 +32,17 @@ function tellOf(animation, what) {
   if (!(effect instanceof KeyframeEffect)) return;
   const elapsedTime = what === "end" ? Number(effect.getComputedTiming().activeDuration) / 1000 : 0;
   const details = { bubbles: true, elapsedTime, pseudoElement: effect.pseudoElement ?? "" };
-  /** @param {Event} event */
-  const send = (event) => soon(() => effect.target?.dispatchEvent(event));
+  /**
+   * @param {string} type
+   * @param {(type: string) => Event} make
+   */
+  const send = (type, make) => soon(() => effect.target && dispatchByEitherName(effect.target, type, make));
   if (animation instanceof CSSTransition && what !== "iteration") {
-    send(new TransitionEvent(`transition${what}`, { ...details, propertyName: animation.transitionProperty }));
+    const propertyName = animation.transitionProperty;
+    send(`transition${what}`, (type) => new TransitionEvent(type, { ...details, propertyName }));
   } else if (animation instanceof CSSAnimation && what !== "run") {
-    send(new AnimationEvent(`animation${what}`, { ...details, animationName: animation.animationName }));
-    // The browser gives only its own events to a listener for the older name.
-    if (what === "end")
-      send(new AnimationEvent("webkitAnimationEnd", { ...details, animationName: animation.animationName }));
+    const { animationName } = animation;
+    send(`animation${what}`, (type) => new AnimationEvent(type, { ...details, animationName }));
   } else if (what === "end" || what === "cancel") {
     soon(() => animation.dispatchEvent(new AnimationPlaybackEvent(what === "end" ? "finish" : what)));
   }
@@ -47,7 +50,7 @@ function tellOf(animation, what) {
 
 export function stepAnimations() {
   for (const [animation, state] of animations) {
-    if (animation.playState === "running") {
+    if (animation.playState === "running" && animation.timeline instanceof DocumentTimeline) {
       animation.currentTime = Number(animation.currentTime) + (clock.now - state.at) * animation.playbackRate + 1e-6;
       activity.hasRun = true;
     }

@@ -4,16 +4,14 @@
 // frame's samples are complete only after that one.
 
 import { heard } from "./hash.js";
-import { Peer } from "./messages.js";
 import { notice } from "./notices.js";
-import { afterMaking, scope, wrap } from "./patch.js";
+import { scope, wrap } from "./patch.js";
 import { held, soon } from "./tasks.js";
+import { hearWorklets } from "./worklets.js";
 
 const BLOCK = 128;
 /** The most that is rendered at once, which is what an analyser remembers. */
 const STRETCH = 16384;
-/** An offline context has a fixed length. */
-const MOST_SECONDS = 3 * 60 * 60;
 const USUAL_RATE = 48000;
 
 export const RealAudioContext = AudioContext;
@@ -22,6 +20,12 @@ const { startRendering, suspend: suspendAt, resume: renderOn } = OfflineAudioCon
 
 /** @type {Set<SteppedContext>} */
 const contexts = new Set();
+let contextsMade = 0;
+
+/** An offline context has a fixed length in samples, for which it keeps addresses until the page ends. */
+function nextLength() {
+  return ++contextsMade <= 3 ? 520e6 : contextsMade <= 20 ? 58e6 : 1.5e6;
+}
 
 export class SteppedContext extends OfflineAudioContext {
   /** The sample at which this frame begins. The first block is unreliable, so it is left unused. */
@@ -39,8 +43,7 @@ export class SteppedContext extends OfflineAudioContext {
 
   /** @param {AudioContextOptions} [options] */
   constructor(options) {
-    const rate = options?.sampleRate ?? USUAL_RATE;
-    super(1, rate * MOST_SECONDS, rate);
+    super(1, nextLength(), options?.sampleRate ?? USUAL_RATE);
     const splitter = new ChannelSplitterNode(this, { numberOfOutputs: 2 });
     this.#output.connect(splitter);
     this.#taps.forEach((tap, side) => splitter.connect(tap, side));
@@ -66,6 +69,10 @@ export class SteppedContext extends OfflineAudioContext {
 
   getOutputTimestamp() {
     return { contextTime: this.currentTime, performanceTime: performance.now() };
+  }
+
+  createMediaStreamDestination() {
+    return Object.assign(new GainNode(this), { stream: new MediaStream() });
   }
 
   resume() {
@@ -96,13 +103,14 @@ export class SteppedContext extends OfflineAudioContext {
   async retakeFrame(count) {
     const [start, owed] = [this.#position, this.#owed];
     if (start + count + STRETCH > this.length) {
-      notice("other", "the game's sound ends after three hours");
+      notice("other", `an AudioContext falls silent after ${Math.round(this.currentTime)} s, which is its limit`);
       this.#state = "closed";
     }
     this.#owed = this.#state === "running" ? count : 0;
     this.#position += this.#owed;
     const end = Math.max(Math.floor(this.#position / BLOCK), Math.ceil(start / BLOCK)) * BLOCK;
     while (this.#rendered < end) await this.#render(Math.min(end - this.#rendered, STRETCH));
+    await hearWorklets(this);
     const cut = start - this.#kept;
     const sound = this.#channels.map((samples) => samples.subarray(cut - owed, cut));
     [this.#channels, this.#kept] = [this.#channels.map((samples) => samples.subarray(cut)), start];
@@ -114,9 +122,9 @@ export class SteppedContext extends OfflineAudioContext {
   async #render(count) {
     // The time is rounded up to a block.
     const suspension = suspendAt.call(this, (this.#rendered + count - BLOCK / 2) / this.sampleRate);
-    if (this.#rendered) renderOn.call(this);
-    else startRendering.call(this);
-    await suspension;
+    // It fails to start if there is no room for it.
+    const failure = this.#rendered ? renderOn.call(this) : startRendering.call(this);
+    await Promise.race([suspension, failure.then(() => suspension)]);
     this.#rendered += count;
     this.#channels = this.#channels.map((before, side) => {
       const samples = new Float32Array(before.length + count);
@@ -199,19 +207,4 @@ wrap(BaseAudioContext.prototype, "decodeAudioData", (real, args) => {
   const decoded = held(real());
   if (onDecoded || onError) decoded.then(onDecoded, onError ?? (() => {}));
   return decoded;
-});
-
-/** @type {WeakSet<object>} */
-const readyWorklets = new WeakSet();
-const addModule = scope.AudioWorklet && Worklet.prototype.addModule;
-wrap(scope.AudioWorklet?.prototype, "addModule", (real, _, worklet) => {
-  const ours = () => URL.createObjectURL(new Blob([SETTINGS.worklet], { type: "text/javascript" }));
-  const ready = readyWorklets.has(worklet) ? Promise.resolve() : addModule.call(worklet, ours());
-  readyWorklets.add(worklet);
-  return held(ready.then(real));
-});
-afterMaking("AudioWorkletNode", (node) => {
-  const peer = new Peer(node.port);
-  node.addEventListener("processorerror", () => peer.end());
-  node.port.start();
 });

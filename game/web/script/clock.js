@@ -1,12 +1,12 @@
 // The game's clocks and timers, which move only when the program steps them.
 
 import { define, scope, wrap } from "./patch.js";
-import { run, soon } from "./tasks.js";
+import { run } from "./tasks.js";
 
 /** What `performance.now()` starts at. It is not zero, which games take for "never". */
 const UPTIME = 100;
 /** A callback that reads the clock more often is in a busy-wait, so each reading moves it by a creep. */
-const FREE_READINGS = 1000;
+const FREE_READINGS = 100_000;
 const CREEP = 0.01;
 /** As in any browser, timers that are nested deeper wait at least 4 ms. */
 const FREE_NESTING = 5;
@@ -61,6 +61,7 @@ export function nextTimer() {
  * @param {number} time
  */
 export async function advance(time) {
+  time = Math.max(time, clock.now);
   // A frame's time has a fraction, which sums get slightly wrong.
   for (let next; (next = nextTimer()) && next[1].due <= time + 1e-6;) {
     const [id, timer] = next;
@@ -106,7 +107,7 @@ wrap(scope, "cancelAnimationFrame webkitCancelAnimationFrame", (_, [id]) => void
 wrap(scope.Scheduler?.prototype, "postTask", (_, [callback, options]) => {
   return new Promise((resolve) => later(() => resolve(undefined), options?.delay)).then(() => callback());
 });
-wrap(scope.Scheduler?.prototype, "yield", () => new Promise((resolve) => soon(() => resolve(undefined))));
+wrap(scope.Scheduler?.prototype, "yield", () => new Promise((resolve) => later(() => resolve(undefined))));
 wrap(AbortSignal, "timeout", (_, [delay]) => {
   const controller = new AbortController();
   later(() => controller.abort(new DOMException("signal timed out", "TimeoutError")), delay);

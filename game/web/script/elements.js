@@ -54,14 +54,14 @@ export function noteElement(element) {
     const runs = /^(|module|.*(java|ecma)script)$/i.test(element.type) && !element.noModule;
     if (madeScripts.delete(element) && element.src && runs) awaitElement(element, awaitFirst);
   } else if (element instanceof HTMLLinkElement && document.readyState === "complete") {
-    const loads = /^(stylesheet|modulepreload)$/i.test(element.rel) && element.href && !element.disabled;
+    const loads = /^(stylesheet|(module)?preload)$/i.test(element.rel) && element.href && !element.disabled;
     if (loads && !element.sheet) awaitElement(element, awaitFirst);
   }
 }
 
 listen(document);
 afterSetting(HTMLImageElement.prototype, "src srcset", awaitImage);
-wrap(HTMLImageElement.prototype, "setAttribute", (real, [name], image) => {
+wrap(HTMLImageElement.prototype, "setAttribute removeAttribute", (real, [name], image) => {
   real();
   if (/^src(set)?$/i.test(name)) awaitImage(image);
 });

@@ -13,9 +13,6 @@ declare const SETTINGS: {
   worklet: string;
 };
 
-/** Tells the program that the game has threads. */
-declare function retakeHasThreads(nothing: string): void;
-
 /** Input, in the numbers of a take. */
 type Input =
   | KeyInput

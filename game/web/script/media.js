@@ -4,6 +4,7 @@
 import { SteppedContext, decodeSound } from "./audio.js";
 import { clock } from "./clock.js";
 import { drawn } from "./hash.js";
+import { notice } from "./notices.js";
 import { afterMaking, afterSetting, define, scope, swallow, wrap } from "./patch.js";
 import { readBody, realFetch } from "./requests.js";
 import { activity, hold, soon, within } from "./tasks.js";
@@ -60,7 +61,9 @@ class Playback {
   #element;
   #address = "";
   /** Where it was, in seconds, at a time of the game's clock, and its speed since. */
-  #mark = { position: 0, at: 0, speed: 1 };
+  #mark = { position: 0, at: 0, speed: 1, loop: false };
+  #loads = 0;
+  #shownPosition = NaN;
   #toldAt = 0;
   /** @type {AudioBuffer | undefined} */
   #sound;
@@ -74,10 +77,10 @@ class Playback {
   }
 
   get position() {
-    const { position, at, speed } = this.#mark;
+    const { position, at, speed, loop } = this.#mark;
     if (this.paused || !this.duration) return position;
     const reached = position + ((clock.now - at) / 1000) * speed;
-    return this.#element.loop ? reached % this.duration : Math.min(reached, this.duration);
+    return loop ? reached % this.duration : Math.min(reached, this.duration);
   }
 
   /** @param {string} types */
@@ -91,7 +94,9 @@ class Playback {
     const sources = element.src ? [element] : [...element.querySelectorAll("source")].filter(isPlayable);
     const address = sources.map((source) => source.src).join(" ");
     if (address === this.#address && !isForced) return;
+    const load = ++this.#loads;
     this.#address = address;
+    this.#shownPosition = NaN;
     this.#sound = undefined;
     this.duration = NaN;
     this.go(0, this.paused || isForced);
@@ -102,7 +107,7 @@ class Playback {
       (both) => (found = both),
     );
     hold(arrival, () => {
-      if (address !== this.#address) return;
+      if (load !== this.#loads) return;
       this.#sound = found[0];
       this.duration = found[1] || (found[0]?.duration ?? NaN);
       if (!this.duration) return this.tell("error");
@@ -138,7 +143,7 @@ class Playback {
    */
   go(position, paused) {
     const { loop, playbackRate } = this.#element;
-    this.#mark = { position, at: clock.now, speed: playbackRate };
+    this.#mark = { position, at: clock.now, speed: playbackRate, loop };
     this.paused = paused;
     moving.add(this);
     this.#voice?.stop();
@@ -178,6 +183,8 @@ class Playback {
    * @param {number} position
    */
   async #show(video, position) {
+    if (this.#shownPosition === position) return;
+    this.#shownPosition = position;
     activity.hasRun = true;
     drawn.value(position);
     const shown = new Promise((resolve) => awaitVideoFrame.call(video, resolve));
@@ -229,8 +236,13 @@ wrap(mediaPrototype, "setAttribute", (real, [name], element) => {
 });
 wrap(mediaPrototype, "load", (_, __, element) => playbackOf(element).load(true));
 wrap(mediaPrototype, "play", (_, __, element) => {
-  playbackOf(element).play();
-  return new Promise((resolve) => soon(() => resolve(undefined)));
+  const playback = playbackOf(element);
+  playback.play();
+  if (element.srcObject) notice("other", "an element plays a MediaStream, which the video will lack");
+  return new Promise((resolve, reject) => {
+    const refuse = () => reject(new DOMException("The element has no supported sources.", "NotSupportedError"));
+    soon(() => (playback.duration || element.srcObject ? resolve(undefined) : refuse()));
+  });
 });
 wrap(mediaPrototype, "pause", (_, __, element) => {
   const playback = playbackOf(element);

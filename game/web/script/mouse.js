@@ -2,6 +2,7 @@
 
 import { setState } from "./hover.js";
 import { modifiers } from "./keyboard.js";
+import { dispatchByEitherName } from "./old-names.js";
 import { define, wrap } from "./patch.js";
 import { soon } from "./tasks.js";
 
@@ -48,9 +49,10 @@ function sendMouse(target, type, details) {
   const place = { clientX: x, clientY: y, screenX: x, screenY: y, buttons, view: window, ...modifiers };
   const pointer = { pointerId: 1, pointerType: "mouse", isPrimary: true, pressure: buttons ? 0.5 : 0 };
   const Kind = type === "wheel" ? WheelEvent : /^(mouse|dbl)/.test(type) ? MouseEvent : PointerEvent;
-  const event = new Kind(type, { bubbles: true, cancelable: true, composed: true, ...place, ...pointer, ...details });
-  if (type === "pointermove") Object.assign(event, { getCoalescedEvents: () => [event] });
-  return target.dispatchEvent(event);
+  return dispatchByEitherName(target, type, (name) => {
+    const event = new Kind(name, { bubbles: true, cancelable: true, composed: true, ...place, ...pointer, ...details });
+    return type === "pointermove" ? Object.assign(event, { getCoalescedEvents: () => [event] }) : event;
+  });
 }
 
 /** @param {Element | null} element */

@@ -1,6 +1,6 @@
-// The observers that the browser would call as it paints, which it does in real time.
+// What the browser would tell the page as it paints, which it does in real time.
 
-import { scope } from "./patch.js";
+import { afterSetting, scope, swallow, wrap } from "./patch.js";
 import { soon } from "./tasks.js";
 
 /** @type {Set<Observer>} */
@@ -51,7 +51,23 @@ class Observer {
   }
 }
 
+/** @type {Set<EventTarget>} */
+const scrolled = new Set();
+
+/** @param {Window | Element} target */
+function noteScroll(target) {
+  scrolled.add(target === window || target === document.scrollingElement ? document : target);
+}
+
+swallow(window, "scroll scrollend");
+afterSetting(Element.prototype, "scrollLeft scrollTop", noteScroll);
+for (const owner of [window, Element.prototype]) {
+  wrap(owner, "scroll scrollBy scrollTo", (real, _, target) => [noteScroll(target ?? window), real()][1]);
+}
+
 export function stepObservers() {
+  scrolled.forEach((it) => soon(() => it.dispatchEvent(new Event("scroll", { bubbles: it === document }))));
+  scrolled.clear();
   observers.forEach((observer) => observer.retakeLook());
 }
 

@@ -14,6 +14,7 @@ import { stepMedia } from "./media.js";
 import { hidesCursor } from "./mouse.js";
 import { notices } from "./notices.js";
 import { stepObservers } from "./observers.js";
+import { watchListeners } from "./old-names.js";
 import { scope } from "./patch.js";
 import { pollPlayer } from "./player.js";
 import { speak } from "./speaker.js";
@@ -34,6 +35,8 @@ addEventListener("unhandledrejection", ({ reason }) => {
   const place = /(https?:\S+:\d+:\d+)/.exec(reason?.stack)?.[1];
   exceptions.push(`Uncaught (in promise) ${reason}${place ? ` at ${shortened(place)}` : ""}`);
 });
+
+watchListeners();
 
 /**
  * @param {Step} [step]
@@ -83,13 +86,14 @@ scope[Symbol.for("retake")] = {
     await settle();
     const earlierSound = await sound(step);
     if (owesSound()) await settle();
-    const hasChanged = activity.hasRun;
+    const drawnHash = drawn.take();
+    const hasChanged = activity.hasRun || drawnHash !== null;
     activity.hasRun = false;
     return {
       earlierSound,
       owesSound: owesSound(),
       hasChanged,
-      drawn: drawn.take(),
+      drawn: drawnHash,
       heard: heard.take(),
       randomNumbers: entropy.drawn,
       readsBack: drawing.readsBack,

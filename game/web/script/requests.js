@@ -11,7 +11,7 @@ export const readBody = Response.prototype.arrayBuffer;
  * @param {Response} response
  */
 async function whole(response) {
-  if (!response.body) return response;
+  if (!response.body || [204, 205, 304].includes(response.status)) return response;
   const bytes = new Uint8Array(await readBody.call(response));
   /** @param {ReadableStreamDefaultController} controller */
   const start = (controller) => {
@@ -43,6 +43,13 @@ const PROMISING = [
   [scope.StorageManager?.prototype, "estimate getDirectory persist persisted"],
   [scope.Permissions?.prototype, "query"],
   [IDBFactory.prototype, "databases"],
+  [scope.FileSystemDirectoryHandle?.prototype, "getDirectoryHandle getFileHandle removeEntry"],
+  [scope.FileSystemFileHandle?.prototype, "createSyncAccessHandle createWritable getFile"],
+  [scope.FileSystemWritableFileStream?.prototype, "close seek truncate write"],
+  [scope.MediaDevices?.prototype, "enumerateDevices"],
+  [scope.ServiceWorkerContainer?.prototype, "getRegistration getRegistrations"],
+  [scope.GPU?.prototype, "requestAdapter"],
+  [scope.XRSystem?.prototype, "isSessionSupported"],
 ];
 for (const [owner, names] of PROMISING) wrap(owner, names, (real) => held(real()));
 

@@ -1,7 +1,6 @@
 // A worker's end of the pings. It has clocks and loads of its own, which each ping moves on.
 
-import { advance, nextTimer, runFrameCallbacks, wantsFrame } from "./clock.js";
-import { stir } from "./entropy.js";
+import { advance, clock, nextTimer, runFrameCallbacks, wantsFrame } from "./clock.js";
 import { scope, wrap } from "./patch.js";
 import { settle } from "./tasks.js";
 
@@ -11,7 +10,7 @@ addEventListener("message", async (event) => {
   const ping = event.data?.retake;
   if (!ping) return;
   event.stopImmediatePropagation();
-  if ("seed" in ping) return stir(ping.seed);
+  if ("sentAt" in ping) return void (clock.now = Math.max(clock.now, ping.sentAt));
   await settle();
   await advance(ping.now);
   await runFrameCallbacks();

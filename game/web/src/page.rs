@@ -35,8 +35,7 @@ pub struct Page {
     /// The names that DevTools has given the injected script, and the object with its functions.
     script: Value,
     functions: Value,
-    /// What goes into each worker, unless the game has real threads.
-    worker_script: Option<String>,
+    worker_script: String,
     has_navigated: bool,
 }
 
@@ -59,7 +58,7 @@ impl Page {
             session: None,
             script: Value::Null,
             functions: Value::Null,
-            worker_script: None,
+            worker_script: String::new(),
             has_navigated: false,
         };
         if let Err(error) = page.attach().and_then(|()| page.pin(locale)) {
@@ -93,7 +92,6 @@ impl Page {
             ("Page.enable", json!({})),
             ("Inspector.enable", json!({})),
             ("Runtime.enable", json!({})),
-            ("Runtime.addBinding", json!({ "name": "retakeHasThreads" })),
             ("Network.enable", json!({ "maxTotalBufferSize": 1, "maxResourceBufferSize": 1 })),
             (
                 "Target.setAutoAttach",
@@ -130,7 +128,7 @@ impl Page {
         let Scripts { page, worker } = Scripts::new(&self.settings, now);
         self.script =
             self.command("Page.addScriptToEvaluateOnNewDocument", json!({ "source": page }))?;
-        (self.worker_script, self.has_navigated) = (Some(worker), false);
+        (self.worker_script, self.has_navigated) = (worker, false);
         let mut answer = self.command("Page.navigate", json!({ "url": address }))?;
         if let Some(error) = answer["errorText"].as_str() {
             bail!("cannot open {address}: {error}");
@@ -228,7 +226,6 @@ impl Page {
             ("Page", "frameNavigated") => {
                 self.has_navigated |= details["frame"]["parentId"].is_null()
             }
-            ("Runtime", "bindingCalled") => self.worker_script = None,
             ("Runtime", "consoleAPICalled") if self.prints => eprintln!("{}", printed(details)),
             ("Target", "attachedToTarget") if details["waitingForDebugger"] == true => {
                 let is_worker = details["targetInfo"]["type"] == "worker";
@@ -254,7 +251,7 @@ impl Page {
     /// A worker has few of its globals yet, so it is paused again at its first statement.
     fn start_target(&mut self, session: Option<&str>, is_worker: bool) -> Result<()> {
         let devtools = &mut self.browser.devtools;
-        if is_worker && self.worker_script.is_some() {
+        if is_worker {
             devtools.send(session, "Debugger.enable", json!({}))?;
             let first = json!({ "eventName": "scriptFirstStatement" });
             devtools.send(session, "EventBreakpoints.setInstrumentationBreakpoint", first)?;

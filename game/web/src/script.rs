@@ -13,11 +13,14 @@ macro_rules! modules {
 
 /// Each comes after those that it imports.
 const WORKLET: &[&str] = modules!("patch" "entropy" "worklet");
-const COMMON: &[&str] = modules!("patch" "notices" "tasks" "clock" "entropy" "requests");
+const WORKER_START: &[&str] = modules!("patch" "worker-name");
+const PAGE_START: &[&str] = modules!("patch");
+const COMMON: &[&str] = modules!("notices" "tasks" "clock" "entropy" "requests");
 const WORKER: &[&str] = modules!("worker");
 const PAGE: &[&str] = modules!(
-    "hash" "elements" "messages" "canvas" "audio" "speaker" "media" "animations" "observers" "dom"
-    "keys" "keyboard" "hover" "mouse" "pads" "player" "input" "window" "limits" "page"
+    "hash" "old-names" "elements" "messages" "canvas" "worklets" "audio" "speaker" "media"
+    "animations" "observers" "dom" "keys" "keyboard" "hover" "mouse" "pads" "player" "input" "window"
+    "limits" "page"
 );
 
 /// The scripts for a page that opens at some time of the game's.
@@ -36,10 +39,13 @@ impl Scripts {
             "epoch": settings.rules.epoch_seconds.saturating_mul(1000),
             "live": settings.live,
         });
-        let worker = join(&given, &[COMMON, WORKER]);
+        let worker = join(&given, &[WORKER_START, COMMON, WORKER]);
         given["worklet"] = join(&given, &[WORKLET]).into();
-        let page = join(&given, &[COMMON, PAGE]);
-        Self { page: format!("if (window === top) {page}"), worker }
+        let page = join(&given, &[PAGE_START, COMMON, PAGE]);
+        Self {
+            page: format!("if (window === top) {page}"),
+            worker: format!(r#"if (name.startsWith('{{"retake"')) {worker}"#),
+        }
     }
 }
 

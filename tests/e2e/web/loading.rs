@@ -69,3 +69,9 @@ fn a_page_that_is_opened_again_begins_on_the_next_frame() {
     record(&scratch, "2 press space\n6 end", &game("reload&buffer")).ok();
     assert_eq!(steps(&replay(&scratch, &game("reload&buffer"))), [0, 1, 2, 0, 1, 2]);
 }
+
+#[test]
+fn a_late_worker_and_a_late_listener_have_the_games_time() {
+    let log = "12: NotSupportedError|12: port|24: worker|30: worker again";
+    assert_eq!(log_of("32 end", "late"), log);
+}

@@ -37,3 +37,11 @@ fn a_sound_that_is_not_played_again_is_a_desync() {
         .exits(1)
         .says("the sound diverged");
 }
+
+#[test]
+fn a_page_may_make_a_context_for_each_sound() {
+    let scratch = with_game();
+    record(&scratch, "3 press space\n5 end", &game("contexts")).ok();
+    let sound = replay(&scratch, &game("contexts")).sound;
+    assert_eq!(sound.iter().position(|&level| level > 0.49), Some(3 * 800));
+}

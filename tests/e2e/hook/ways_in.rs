@@ -89,6 +89,7 @@ fn a_temporary_folder_that_forbids_running_files() {
          rec -o a.take --headless --frames 5 -- ./sdl-game
          play a.take --verify -- ./sdl-game",
     );
-    let run = scratch.sh("[[ $EUID == 0 ]] || root=-r; unshare ${root-} -m sh -e noexec.sh");
+    let run =
+        scratch.sh("as_root=; [[ $EUID == 0 ]] || as_root=-r; unshare $as_root -m sh -e noexec.sh");
     run.ok().says("replays as it was recorded");
 }

@@ -81,7 +81,7 @@ impl Decoded {
     #[track_caller]
     pub fn video(scratch: &Scratch, file: &str) -> Self {
         let run = scratch.sh(&format!(
-            "ffmpeg -v error -i '{file}' -vsync passthrough -c:v rawvideo -pix_fmt rgba \
+            "ffmpeg -v error -i '{file}' -fps_mode passthrough -c:v rawvideo -pix_fmt rgba \
              -vf scale=in_color_matrix=bt709:in_range=tv:flags=accurate_rnd+full_chroma_int \
              -c:a pcm_f32le -f nut -"
         ));

@@ -2,7 +2,7 @@
 //! bus and, in live play, a window on the user's desktop. Each is started when the game first
 //! connects to its socket.
 
-use super::{Graphics, gpu, os};
+use super::{GameArgs, gpu, os};
 use retake_format::Size;
 use retake_wire::{FOLDER_VARIABLE, Folder, Listener, ROLE_VARIABLE, Role, Settings, Stream};
 use rustix::event::{PollFd, PollFlags, poll};
@@ -33,16 +33,19 @@ impl Helpers {
         folder: &Folder,
         hook: &Path,
         settings: &Settings,
-        graphics: Graphics,
+        game: &GameArgs,
     ) -> io::Result<Self> {
         let mut helpers = Self::offer_x_server(folder, hook, settings.rules.display)?;
         helpers.start(Role::Bus, session_bus(folder, hook)?, folder.bus_socket())?;
         if settings.live {
             fs::create_dir(folder.desktop().0)?;
-            let command = own_program(Role::Desktop, folder, hook)?;
+            let mut command = own_program(Role::Desktop, folder, hook)?;
+            // These may lead to another desktop than the user's.
+            command.envs(game.environment.iter().cloned());
             helpers.start(Role::Desktop, command, folder.desktop_socket())?;
         }
-        let (trial, hook) = (Folder(folder.0.join("gpu")), hook.to_owned());
+        let (trial, hook, graphics) =
+            (Folder(folder.0.join("gpu")), hook.to_owned(), game.graphics);
         helpers.on_call(folder.graphics_socket(), move |listener, stopped, fault| {
             let answer = match gpu::choose(graphics, || gpu::try_to_draw(&trial, &hook)) {
                 Ok((uses_gpu, note)) => [&[uses_gpu.into()], note.as_bytes()].concat(),

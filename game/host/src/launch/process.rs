@@ -66,8 +66,8 @@ impl Process {
         let spool = settings.live.then(|| os::link_to_memory(&folder.spool(), Spool::BYTES));
 
         #[cfg(target_os = "linux")]
-        let helpers = super::helpers::Helpers::offer(&folder, &hook, settings, game.graphics)
-            .with_context(cannot)?;
+        let helpers =
+            super::helpers::Helpers::offer(&folder, &hook, settings, game).with_context(cannot)?;
 
         let mut command = Command::new(program);
         command

@@ -64,7 +64,11 @@ pub fn forget() {
 
 /// Whether the game wants what only a window in X has: sRGB, or an accumulation buffer.
 pub fn needs_a_real_window() -> bool {
-    (FIRST_ACCUMULATOR..=LAST_ACCUMULATOR).chain([srgb()]).any(is_asked)
+    accumulates() || is_asked(srgb())
+}
+
+pub fn accumulates() -> bool {
+    (FIRST_ACCUMULATOR..=LAST_ACCUMULATOR).any(is_asked)
 }
 
 /// Makes a window with `make`, with fewer and fewer samples until one opens.

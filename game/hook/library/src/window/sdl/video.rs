@@ -78,6 +78,12 @@ pub fn prepare_for_first_window(is_for_opengl: bool) {
     } else if is_nowhere && is_for_opengl && pixel_format::needs_a_real_window() {
         let path = env::var_os("PATH").unwrap_or_default();
         if env::split_paths(&path).any(|folder| folder.join("Xvfb").is_file()) {
+            // New versions of Mesa have no sRGB in Xvfb's GLX, and EGL has no accumulation buffer.
+            if !pixel_format::accumulates() {
+                for hint in [c"SDL_VIDEO_X11_FORCE_EGL", c"SDL_VIDEO_FORCE_EGL"] {
+                    api::SDL_SetHintWithPriority(hint.into(), c"1".into(), OVERRIDE);
+                }
+            }
             return use_server();
         }
         core().outbox.notice(

@@ -3,7 +3,7 @@
 use crate::bench::{Bench, Target};
 
 const GAME: &str = "retake web game";
-const FRAMES: u32 = 300;
+const FRAMES: u32 = 600;
 
 /// Offline, and under a first process that reaps the browser's orphans, so that their cost counts.
 fn contained(script: &str) -> String {
@@ -31,7 +31,7 @@ fn rendering(bench: &Bench) {
         ffmpeg -y -framerate 60 -i pngs/%04d.png -c:v libx264 -preset ultrafast -pix_fmt yuv420p b.mp4"#
     );
     let render = format!("retake render a.take --preset draft -o a.mp4 -- {GAME}");
-    let [ours, peer] = bench.compare(3, [&contained(&render), &contained(&timesnap)]);
+    let [ours, peer] = bench.compare(1, [&contained(&render), &contained(&timesnap)]);
     let millis = 1e3 * ours.cpu_seconds / f64::from(FRAMES);
     bench.report("render: a canvas game at 720p, with start-up", millis, "ms/frame", Target::None);
     let ratio = ours.cpu_seconds / peer.cpu_seconds;

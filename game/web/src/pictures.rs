@@ -21,12 +21,14 @@ pub struct Picture {
 }
 
 impl Picture {
-    pub fn of(page: &mut Page) -> Result<Self> {
+    /// Takes it into the memory of an older one, since fresh memory is slow.
+    pub fn of(page: &mut Page, older: Option<Self>) -> Result<Self> {
         let mut decoder = Decoder::new(Cursor::new(page.screenshot()?));
         decoder.set_transformations(Transformations::ALPHA);
         decoder.ignore_checksums(true);
         let mut reader = decoder.read_info()?;
-        let mut pixels = vec![0; reader.output_buffer_size().context("the page is too large")?];
+        let mut pixels = older.map(|it| it.pixels).unwrap_or_default();
+        pixels.resize(reader.output_buffer_size().context("the page is too large")?, 0);
         let frame = reader.next_frame(&mut pixels)?;
         Ok(Self {
             layout: Layout::packed(Size::new(frame.width, frame.height), Channels::Rgba),

@@ -8,6 +8,7 @@ use retake_shell::note;
 use retake_wire::{Link, Notice, NoticeKind, Report};
 use std::collections::HashSet;
 use std::mem;
+use std::rc::Rc;
 
 /// A page that throws in every frame must not fill its take.
 const MOST_EXCEPTIONS: usize = 10;
@@ -16,7 +17,7 @@ pub struct Reporter {
     pub link: Link,
     rate: Rate,
     /// The answers to the draws of the frame that has not ended. `None` is the last picture again.
-    unended: Option<Vec<Option<Picture>>>,
+    unended: Option<Vec<Option<Rc<Picture>>>>,
     /// What is to be reported as the next frame begins.
     beginning: Option<Vec<Report>>,
     exceptions: HashSet<String>,
@@ -53,7 +54,7 @@ impl Reporter {
         &mut self,
         frame: Frame,
         stepped: &Stepped,
-        pictures: Vec<Option<Picture>>,
+        pictures: Vec<Option<Rc<Picture>>>,
     ) -> Result<()> {
         for notice in &stepped.notices {
             let kind = match notice.kind.as_str() {

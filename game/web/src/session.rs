@@ -17,6 +17,7 @@ use retake_shell::Outcome;
 use retake_wire::{Folder, FrameOrders, Hello, Integration, Link, NoticeKind, PROTOCOL};
 use retake_wire::{Pacer, Report, Settings};
 use serde_json::Value;
+use std::rc::Rc;
 use std::time::{Duration, Instant};
 use std::{mem, thread};
 
@@ -33,7 +34,7 @@ struct Session {
     devices: Devices,
     screen: Screen,
     /// The last picture, and how it was last sent.
-    picture: Option<(Picture, Look)>,
+    picture: Option<(Rc<Picture>, Look)>,
     has_changed: bool,
     drawn_in_a_row: u32,
     next_page: Option<String>,
@@ -216,18 +217,21 @@ impl Session {
     }
 
     /// The frame's picture, unless it is the same as the last.
-    fn draw(&mut self, frame: Frame, hides_cursor: bool) -> Result<Option<Picture>> {
+    fn draw(&mut self, frame: Frame, hides_cursor: bool) -> Result<Option<Rc<Picture>>> {
         let is_new = mem::take(&mut self.has_changed);
         if is_new {
-            let mut picture = Picture::of(&mut self.page)?;
-            match self.sharper.as_mut().map(Picture::of).transpose()? {
+            let mut older = self.picture.take().and_then(|(it, _)| Rc::into_inner(it));
+            let sharp =
+                self.sharper.as_mut().map(|page| Picture::of(page, older.take())).transpose()?;
+            let mut picture = Picture::of(&mut self.page, older)?;
+            match sharp {
                 Some(sharp) if sharp.resembles(&picture) => picture = sharp,
                 Some(_) => {
                     self.enlarge_from(frame, "shows something else, such as more of its world")
                 }
                 None => {}
             }
-            self.picture = Some((picture, Look::default()));
+            self.picture = Some((Rc::new(picture), Look::default()));
         }
         let scale = self.sharper.as_ref().map_or(1.0, |page| page.scale);
         let scaled = |place: i32| (f64::from(place) * scale) as i32;
@@ -238,7 +242,9 @@ impl Session {
         let Some((picture, sent)) = &mut self.picture else { return Ok(None) };
         Ok((is_new | (mem::replace(sent, look) != *sent)).then(|| {
             let mut seen = picture.clone();
-            sent.apply(seen.layout, &mut seen.pixels);
+            if *sent != Look::default() {
+                sent.apply(seen.layout, &mut Rc::make_mut(&mut seen).pixels);
+            }
             seen
         }))
     }

@@ -11,8 +11,9 @@ const ROUNDS: usize = 3;
 /// The countdown is over by then.
 const FIRST: u32 = 600;
 
-/// Runs a program, then notes its CPU time, and the peak memory of the tool that started it.
-const METER: &str = r#"#!/bin/bash
+/// Runs a program, then notes its CPU time, and the peak memory of the tool that started it. The hook
+/// would give the shell virtual times.
+const METER: &str = r#"#!/usr/bin/env -S -u LD_PRELOAD bash
 TIMEFORMAT='%3U %3S'
 { time PROGRAM "$@" 2>&3; } 3>&2 2>>"$0.cpu" || exit
 awk '/VmHWM/ { print $2 }' /proc/$PPID/status >"$0.parent"

@@ -30,10 +30,12 @@ eval-tables: tables
 	scripts/racer-tables $(RETAKE) target/tables time compare
 
 # The set-up waits on the network and the build on the cores, so they run side by side.
+# The SDL3 under this sdl2-compat may have no ALSA. `test-current` has one that does.
 test: linker
 	scripts/setup & setup=$$!; cargo test --locked --no-run; built=$$?; wait $$setup && exit $$built
 	cargo test --locked --no-fail-fast
-	LD_LIBRARY_PATH=$(CURDIR)/target/tools/sdl2-compat/lib cargo test --locked --test e2e -- hook::
+	LD_LIBRARY_PATH=$(CURDIR)/target/tools/sdl2-compat/lib cargo test --locked --test e2e -- hook:: \
+		--skip the_players_own_alsa_device
 
 UNSTABLE := /var/tmp/retake-unstable
 

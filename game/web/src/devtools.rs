@@ -38,7 +38,7 @@ impl DevTools {
             let texts = BufReader::with_capacity(1 << 16, input).split(0).map_while(Result::ok);
             // A page's text may hold half a surrogate pair, which only costs its line in the console.
             let mut messages = texts.filter_map(|text| serde_json::from_slice(&text).ok());
-            messages.try_for_each(|message| sender.send(message))
+            messages.try_for_each(|message| sender.send(message).ok())
         });
         Self { commands, messages, last_id: 0 }
     }

@@ -182,7 +182,7 @@ impl Session {
         let pace = self.pacer.pace(self.started.map_or(Duration::ZERO, |it| it.elapsed()));
         thread::sleep(pace.wait);
         reports.extend(
-            (!pace.slipped.is_zero()).then(|| Report::Slipped(pace.slipped.as_micros() as u64)),
+            (!pace.slipped.is_zero()).then_some(Report::Slipped(pace.slipped.as_micros() as u64)),
         );
         let events = self.devices.log(self.page.call("pollPlayer", Value::Null)?);
         reports.extend(events.iter().cloned().map(Report::Event));

@@ -40,7 +40,8 @@ pub fn send(signal: c_int, value: usize, thread: Option<libc::pid_t>) {
             && libc::sigismember(&raw const blocked, signal) == 0
             && action.sa_sigaction != libc::SIG_IGN;
         HANDLED.fetch_add(is_handled.into(), SeqCst);
-        match thread {
+        // A thread of SDL's that has not yet run has not yet blocked it, and would take it.
+        match thread.or((!core().workers.any()).then_some(process)) {
             Some(thread) => {
                 libc::syscall(libc::SYS_rt_tgsigqueueinfo, process, thread, signal, &info)
             }

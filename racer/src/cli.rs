@@ -52,9 +52,11 @@ pub struct Args {
     /// Where the race is seen from
     #[arg(long, value_name = "NAME", value_enum, default_value_t, ignore_case = true)]
     camera: Camera,
-    /// Draw the world at this percentage of the size, along one axis, and scale it up
-    #[arg(long, value_name = "N", value_parser = value_parser!(u8).range(PERCENTS))]
-    percent: Option<u8>,
+    /// Draw the world at this percentage of the size, along one axis, and scale it up. Given
+    /// several, it draws each frame at all of them, so that a profile times them back to back
+    #[arg(long, value_name = "N", value_delimiter = ',')]
+    #[arg(value_parser = value_parser!(u8).range(PERCENTS))]
+    percent: Vec<u8>,
     /// Take that percentage, for each piece of track, from a table that `scale bake` made
     #[arg(long, value_name = "FILE", conflicts_with = "percent")]
     table: Option<PathBuf>,
@@ -73,8 +75,10 @@ pub fn run(args: Args) -> Result<Outcome> {
     let mut session = Session::join(game::setup(&files))?;
     let choices = Choices { track: args.track, laps: args.laps, rivals: args.rivals, ai: args.ai };
     let race = Race::new(choices, Random::new(session.seed()).bits());
-    let options = DrawOptions { camera: args.camera, hud: true, percent: args.percent };
+    let (percent, also_timed) = args.percent.split_last().unzip();
+    let options = DrawOptions { camera: args.camera, hud: true, percent: percent.copied() };
     let mut racer = Racer::new(race, Screen::new(options, read_table(&args, &race)?, args.size));
+    racer.screen.also_timed = also_timed.unwrap_or_default().to_vec();
     let library = || {
         let folder = args.replays.clone().or_else(|| Some(data_folder()?.join("replays")));
         folder.map(|folder| Library { folder }).context("there is no home folder: give --replays")

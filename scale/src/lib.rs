@@ -14,6 +14,22 @@
 //! # Ok::<(), retake_scale::Error>(())
 //! ```
 //!
+//! A [`Guard`] corrects the table on a slower or busier machine:
+//!
+//! ```
+//! # let table = retake_scale::Table::parse("", "track,piece,percent,gpu_ms\ncoast,0,100,14")?;
+//! # let track = table.track("coast", "").unwrap();
+//! let mut guard = retake_scale::Guard::new(16.7, &[100, 90, 80, 70, 60, 50]);
+//!
+//! // Each frame:
+//! let choice = guard.choose(track, 234.5);
+//! assert_eq!(choice.percent, 100);
+//! // When the GPU has told that frame's time:
+//! guard.observe(choice, 22.0);
+//! assert!(guard.choose(track, 235.5).percent < 100);
+//! # Ok::<(), retake_scale::Error>(())
+//! ```
+//!
 //! A game that would rather not read a file can compile in the Rust or C source that `scale bake`
 //! writes, which needs no library.
 
@@ -43,5 +59,5 @@ mod table;
 #[cfg(feature = "cli")]
 mod write;
 
-pub use table::{Error, Table, Track, Unit, scaled};
+pub use table::{Choice, Error, Guard, Table, Track, Unit, scaled};
 use table::{Piece, Status};

@@ -13,6 +13,8 @@ use retake_sdk::{Channels, Cost, Picture, Shot, Size};
 pub struct Screen {
     pub options: DrawOptions,
     pub table: Option<Table>,
+    /// Percentages at which each picture is drawn first, only to be timed.
+    pub also_timed: Vec<u8>,
     /// Shown to the player only: it is no part of a take.
     pub ghost: Option<Ghost>,
     /// The size to draw at, unless a tool asks for another.
@@ -24,6 +26,8 @@ pub struct Screen {
     font: Font,
     pixels: Vec<u8>,
     size: Size,
+    /// For each drawing of the last picture, its percentage, CPU time and GPU time.
+    costs: Vec<(u8, f32, f32)>,
 }
 
 impl Screen {
@@ -31,6 +35,7 @@ impl Screen {
         Self {
             options,
             table,
+            also_timed: Vec::new(),
             ghost: None,
             own_size,
             has_window: false,
@@ -39,6 +44,7 @@ impl Screen {
             font: Font::new(Typeface::Racing),
             pixels: vec![0; 4],
             size: Size::new(1, 1),
+            costs: Vec::new(),
         }
     }
 
@@ -78,24 +84,28 @@ impl Screen {
         let percent = options.percent.or_else(baked).map_or(100, |percent| percent.min(100));
 
         let size = shot.size().unwrap_or(self.own_size);
-        if percent < 100
+        if (percent < 100 || !self.also_timed.is_empty())
             && let Err(fault) = self.renderer.reserve(size)
         {
             self.fault = Some(fault);
             return;
         }
-        let (mut cpu_ms, mut gpu_ms) = (stopwatch.milliseconds(), 0.0);
+        let preparing_ms = stopwatch.milliseconds();
+        self.costs.clear();
         let mut paint = |pixels: &mut [u8]| {
-            let stopwatch = Stopwatch::start();
-            gpu_ms = self.renderer.draw(&view, pixels, size, percent);
-            let overlay = &mut Overlay::new(pixels, size, &mut self.font);
-            match &pose {
-                Some(pose) if options.hud => pose.draw_title(overlay, race),
-                None if options.hud => hud::draw(overlay, &view),
-                _ => {}
+            for &percent in self.also_timed.iter().chain([&percent]) {
+                let stopwatch = Stopwatch::start();
+                let gpu_ms = self.renderer.draw(&view, pixels, size, percent);
+                let overlay = &mut Overlay::new(pixels, size, &mut self.font);
+                match &pose {
+                    Some(pose) if options.hud => pose.draw_title(overlay, race),
+                    None if options.hud => hud::draw(overlay, &view),
+                    _ => {}
+                }
+                pose.as_ref().inspect(|pose| pose.draw_fade(overlay));
+                let cpu_ms = preparing_ms + stopwatch.milliseconds() - gpu_ms;
+                self.costs.push((percent, cpu_ms, gpu_ms));
             }
-            pose.as_ref().inspect(|pose| pose.draw_fade(overlay));
-            cpu_ms += stopwatch.milliseconds() - gpu_ms;
         };
         if self.has_window {
             self.size = size;
@@ -105,7 +115,9 @@ impl Screen {
         } else {
             shot.submit_in_place(size, paint);
         }
-        let cost = Cost::new(track, metres, cpu_ms, gpu_ms);
-        shot.profile(cost.percent(percent.into()).scenario(scenario(race)));
+        for &(percent, cpu_ms, gpu_ms) in &self.costs {
+            let cost = Cost::new(track, metres, cpu_ms, gpu_ms);
+            shot.profile(cost.percent(percent.into()).scenario(scenario(race)));
+        }
     }
 }

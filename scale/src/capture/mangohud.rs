@@ -22,7 +22,7 @@ pub fn read(mut sheet: Sheet, header: &Header, _: &Path, defaults: &Defaults) ->
     let mut run = Run::new(defaults, Ruler::Seconds, Vec::new());
     let (mut start_nanos, mut rows_in_micros) = (None, 0);
     while let Some(row) = sheet.next_row()? {
-        let Some(mut sample) = sampler.sample(&row)? else { continue };
+        let Some(mut sample) = sampler.drawn(&row)? else { continue };
         let product = row.parse::<f64>(fps).ok().flatten().zip(sample.frame_ms);
         let is_micros = |(fps, time)| fps * f64::from(time) > LEAST_PRODUCT_IN_MICROS;
         rows_in_micros += usize::from(product.is_some_and(is_micros));
@@ -44,6 +44,7 @@ pub fn read(mut sheet: Sheet, header: &Header, _: &Path, defaults: &Defaults) ->
     let timed_ms: f64 = run.samples.iter().filter_map(|s| s.frame_ms).map(f64::from).sum();
     let span_ms = run.samples.last().map_or(0.0, |last| f64::from(last.position) * 1e3);
     let mut capture = Capture::new(&sheet, "MangoHud", vec![run]);
+    capture.note_undrawn(sampler.undrawn);
     if span_ms > timed_ms * SPARSE {
         let note = "a row is an interval, not a frame, so slow frames may be missing: log with \
                     log_interval=0";

@@ -12,7 +12,7 @@ use retake_shell::sheet::{Column, Header, Row, Sheet};
 use std::path::Path;
 
 /// Over 46 hours at 60 frames a second.
-const MAX_FRAMES: usize = 10_000_000;
+pub const MAX_FRAMES: usize = 10_000_000;
 /// An hour.
 const MAX_MS: f64 = 3_600_000.0;
 /// How tools spell a time that they could not measure.
@@ -96,6 +96,12 @@ impl Capture {
     fn new(sheet: &Sheet, format: &'static str, runs: Vec<Run>) -> Self {
         Self { name: sheet.name().to_owned(), format, process: None, runs, notes: Vec::new() }
     }
+
+    fn note_undrawn(&mut self, rows: usize) {
+        if rows > 0 {
+            self.notes.push(format!("rows left out, as the game did not draw them: {rows}"));
+        }
+    }
 }
 
 fn reader_for(header: &Header) -> Option<Reader> {
@@ -145,6 +151,12 @@ impl Sample {
         (self.percent + 0.5) as u8
     }
 
+    /// For a frame that the game did not draw, tools write zeros: throughout, or for its work.
+    fn took_work(&self) -> bool {
+        [self.frame_ms, self.gpu_ms, self.cpu_ms].into_iter().flatten().any(|ms| ms > 0.0)
+            && [self.gpu_ms, self.cpu_ms] != [Some(0.0); 2]
+    }
+
     /// The time that resolution acts on: the GPU's or, for want of that, the whole frame's.
     pub fn drawing_ms(&self) -> Option<f32> {
         self.gpu_ms.or(self.frame_ms)
@@ -164,11 +176,20 @@ struct Sampler {
     columns: TimeColumns,
     percent: f32,
     count: usize,
+    /// How many rows [`drawn`](Self::drawn) has left out.
+    undrawn: usize,
 }
 
 impl Sampler {
     fn new(columns: TimeColumns, defaults: &Defaults) -> Self {
-        Self { columns, percent: defaults.percent, count: 0 }
+        Self { columns, percent: defaults.percent, count: 0, undrawn: 0 }
+    }
+
+    /// A row's frame, if the game drew it.
+    fn drawn(&mut self, row: &Row) -> Result<Option<Sample>> {
+        let sample = self.sample(row)?;
+        self.undrawn += usize::from(sample.is_some_and(|sample| !sample.took_work()));
+        Ok(sample.filter(Sample::took_work))
     }
 
     /// A row's frame, at position 0, unless the row has no times.
@@ -185,7 +206,7 @@ impl Sampler {
     }
 }
 
-fn millis(row: &Row, column: Option<Column>) -> Result<Option<f32>> {
+pub fn millis(row: &Row, column: Option<Column>) -> Result<Option<f32>> {
     let Some(column) = column else { return Ok(None) };
     let cell = row.text(column);
     if NOT_MEASURED.iter().any(|spelling| spelling.eq_ignore_ascii_case(cell)) {

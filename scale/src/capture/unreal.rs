@@ -49,7 +49,8 @@ pub fn read(
     defaults: &Defaults,
 ) -> Result<Capture> {
     let first_columns = Columns::of(header);
-    let (mut samples, columns) = read_steps(&mut sheet, header, first_columns, defaults)?;
+    let mut sampler = Sampler::new(first_columns.times, defaults);
+    let (mut samples, columns) = read_steps(&mut sheet, header, first_columns, &mut sampler)?;
     if columns != first_columns {
         ensure!(
             path.is_file(),
@@ -58,7 +59,8 @@ pub fn read(
         );
         sheet = Sheet::open(path)?;
         sheet.header("Unreal's columns", is_header)?;
-        samples = read_steps(&mut sheet, header, columns, defaults)?.0;
+        sampler = Sampler::new(columns.times, defaults);
+        samples = read_steps(&mut sheet, header, columns, &mut sampler)?.0;
     }
 
     let mut run = Run::new(defaults, Ruler::Metres, samples);
@@ -67,6 +69,7 @@ pub fn read(
         run.measure_by_time(defaults.period_ms);
     }
     let mut capture = Capture::new(&sheet, "Unreal", vec![run]);
+    capture.note_undrawn(sampler.undrawn);
     if cuts > 0 {
         capture.notes.push(format!("jumps of the camera, not counted as distance: {cuts}"));
     }
@@ -78,10 +81,9 @@ fn read_steps(
     sheet: &mut Sheet,
     header: &Header,
     columns: Columns,
-    defaults: &Defaults,
+    sampler: &mut Sampler,
 ) -> Result<(Vec<Sample>, Columns)> {
     sheet.allow_wide_rows();
-    let mut sampler = Sampler::new(columns.times, defaults);
     let mut samples = Vec::new();
     let mut last_camera = None;
     while let Some(row) = sheet.next_row()? {
@@ -95,7 +97,7 @@ fn read_steps(
             }
             _ => {}
         }
-        let Some(mut sample) = sampler.sample(&row)? else { continue };
+        let Some(mut sample) = sampler.drawn(&row)? else { continue };
         // A frame with no view is written as zeros. A camera that is truly there is at the start.
         let has_view = |camera: &[f64; 3]| *camera != [0.0; 3] || last_camera.is_none();
         if let Some(camera) = columns.camera_in(&row)?.filter(has_view) {

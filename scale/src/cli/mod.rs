@@ -6,12 +6,12 @@ mod options;
 mod report;
 mod stats;
 
-use anyhow::Result;
-use retake_shell::{Outcome, Output, interrupt};
+use anyhow::{Result, ensure};
+use retake_shell::{Outcome, Output, check_outputs, interrupt};
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-/// Bake resolution tables from profiled laps
+/// Find slowdowns between two profiles, and bake resolution tables from profiled laps
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLE, subcommand_required = true, arg_required_else_help = true)]
 pub struct Args {
@@ -55,6 +55,17 @@ fn write_pending(path: &Path, write: impl FnOnce(&mut Output) -> io::Result<()>)
     io::Write::flush(&mut output)?;
     interrupt::check()?;
     Ok(output)
+}
+
+fn write_svg<'a>(
+    path: &Path,
+    inputs: impl IntoIterator<Item = &'a PathBuf>,
+    write: impl FnOnce(&mut Output) -> io::Result<()>,
+) -> Result<()> {
+    let is_svg = path.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("svg"));
+    ensure!(is_svg, "the picture is SVG: give {} the extension .svg", path.display());
+    check_outputs([path], inputs)?;
+    write_pending(path, write)?.finish()
 }
 
 fn print(write: impl FnOnce(&mut Output) -> io::Result<()>) -> Result<()> {

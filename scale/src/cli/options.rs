@@ -3,7 +3,7 @@
 use crate::Table;
 use crate::budget::Budget;
 use crate::capture::{Capture, Defaults, Ruler, Run};
-use crate::table::{MAX_NAME_BYTES, MAX_PERCENT};
+use crate::table::{MAX_NAME_BYTES, MAX_PERCENT, unify_forms};
 use crate::write::Format;
 use anyhow::{Result, bail, ensure};
 use retake_format::Rate;
@@ -65,6 +65,7 @@ impl Captures {
             note_what_is_missing(&capture)?;
             runs.extend(capture.runs);
         }
+        unify_forms(runs.iter_mut().flat_map(|run| [&mut run.track, &mut run.scenario]));
         if let Some(length) = self.lap_length {
             let by_distance = runs.iter_mut().filter(|run| run.ruler == Ruler::Metres);
             by_distance.flat_map(|run| &mut run.samples).for_each(|s| s.position %= length);
@@ -163,6 +164,11 @@ pub fn positive(text: &str) -> Result<f32, String> {
 /// A percentage as a share of 1.
 pub fn share(text: &str) -> Result<f32, String> {
     within(text, 0.0..=99.0).map(|percent| percent / 100.0)
+}
+
+/// The same, for one that may be over 100.
+pub fn increase(text: &str) -> Result<f32, String> {
+    within(text, 0.0..=10_000.0).map(|percent| percent / 100.0)
 }
 
 pub fn percentage(text: &str) -> Result<u8, String> {

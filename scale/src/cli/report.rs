@@ -1,13 +1,13 @@
 //! `scale report`.
 
 use super::options::read_table;
-use super::{print, write_pending};
+use super::{print, write_svg};
 use crate::report::terminal::{self, Terminal};
 use crate::report::{Changes, Report, svg};
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use clap::ColorChoice;
 use retake_format::Size;
-use retake_shell::{check_outputs, is_standard_stream};
+use retake_shell::is_standard_stream;
 use std::env;
 use std::io::{self, IsTerminal};
 use std::path::PathBuf;
@@ -41,10 +41,7 @@ pub fn run(args: &Args) -> Result<()> {
     let report = Report::new(newer.as_ref().unwrap_or(&first), args.size, changes);
 
     if let Some(path) = &args.output {
-        let is_svg = path.extension().is_none_or(|extension| extension.eq_ignore_ascii_case("svg"));
-        ensure!(is_svg, "the heat map is SVG: give {} the extension .svg", path.display());
-        check_outputs([path], args.newer.iter().chain([&args.table]))?;
-        write_pending(path, |out| svg::write(&report, out))?.finish()?;
+        write_svg(path, args.newer.iter().chain([&args.table]), |out| svg::write(&report, out))?;
         if is_standard_stream(path) {
             return Ok(());
         }

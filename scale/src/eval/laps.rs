@@ -11,13 +11,16 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 pub type Levels = Vec<u8>;
 
 /// The laps of one track in one scenario.
-pub struct Laps {
+pub struct Laps<'a> {
+    pub track: &'a Track,
     /// The track's and the scenario's.
     pub names: (String, String),
     /// For each level, every frame.
     pub timings: Vec<Vec<Timing>>,
     /// For each frame, the level that the table gives.
     pub table_levels: Vec<usize>,
+    /// For each frame, the middle of its piece.
+    pub positions: Vec<f32>,
 }
 
 /// What a frame cost at one level.
@@ -34,7 +37,11 @@ struct Placed {
     timing: Timing,
 }
 
-pub fn line_up(runs: &[Run], table: &Table, budget: Budget) -> Result<(Levels, Vec<Laps>)> {
+pub fn line_up<'a>(
+    runs: &[Run],
+    table: &'a Table,
+    budget: Budget,
+) -> Result<(Levels, Vec<Laps<'a>>)> {
     let mut measured = BTreeMap::<(&str, &str), (&Track, BTreeMap<u8, Vec<Placed>>)>::new();
     for run in runs {
         let name = label(&run.track, &run.scenario);
@@ -65,10 +72,10 @@ pub fn line_up(runs: &[Run], table: &Table, budget: Budget) -> Result<(Levels, V
     Ok((levels, laps))
 }
 
-impl Laps {
+impl<'a> Laps<'a> {
     fn new(
         names: (String, String),
-        track: &Track,
+        track: &'a Track,
         levels: &[u8],
         by_percent: &BTreeMap<u8, Vec<Placed>>,
     ) -> Result<Self> {
@@ -88,11 +95,19 @@ impl Laps {
         });
         let timings = timings.collect::<Result<_>>()?;
         let table_levels = table_levels.collect::<Result<_>>()?;
-        Ok(Self { names, timings, table_levels })
+        let middle = |frame: &Placed| (frame.piece as f32 + 0.5) * track.piece_length;
+        let positions = route.iter().map(middle).collect();
+        Ok(Self { track, names, timings, table_levels, positions })
     }
 
     pub fn frames(&self) -> usize {
         self.table_levels.len()
+    }
+
+    /// How many frames took longer at some level than at the next higher, which only noise can do.
+    pub fn out_of_order(&self) -> usize {
+        let times = |frame: usize| self.timings.iter().map(move |level| level[frame].gpu_ms);
+        (0..self.frames()).filter(|&frame| !times(frame).is_sorted()).count()
     }
 }
 

@@ -1,6 +1,6 @@
 //! What an evaluation found, as text and as JSON.
 
-use crate::budget::Budget;
+use super::Terms;
 use crate::columns::{share, write_columns};
 use crate::table::label;
 use crate::write::rounded;
@@ -9,13 +9,19 @@ use serde_json::{Value, json};
 use std::cmp::Reverse;
 use std::io::{self, Write};
 
+/// With this percentage of frames out of order, an evaluation is mostly of the noise.
+const MOST_OUT_OF_ORDER: f64 = 2.0;
+
 pub struct Results {
     /// Each track with each of its scenarios.
     pub tracks: Vec<(String, String)>,
-    /// The table comes first.
+    /// The table comes first, with its guard if it has one.
     pub strategies: Vec<Strategy>,
-    pub budget: Budget,
-    pub latency: usize,
+    pub terms: Terms,
+    /// How many frames took longer at a lower level than at a higher.
+    pub out_of_order: usize,
+    /// The highest mean percentage at which a scaler misses no more than the table, if one can.
+    pub scaler_mean_at_equal_misses: Option<f64>,
 }
 
 /// A way to choose the resolution, and how it fared.
@@ -80,10 +86,22 @@ impl Strategy {
 }
 
 impl Results {
+    /// What to say if the laps were timed too roughly to judge by.
+    pub fn warning(&self) -> Option<String> {
+        let share = share(self.out_of_order, self.strategies[0].total().frames);
+        (share >= MOST_OUT_OF_ORDER).then(|| {
+            format!(
+                "{share:.1}% of frames took longer at a lower level than at a higher, so these \
+                 scores are partly noise: time all levels of a frame in one run, or profile with \
+                 --repeat, until that is under {MOST_OUT_OF_ORDER}%"
+            )
+        })
+    }
+
     pub fn write_text(&self, rate: Rate, out: &mut impl Write) -> io::Result<()> {
         let (table, rival) = (&self.strategies[0], self.better_scaler());
-        let (frames, budget, latency) = (table.total().frames, self.budget.ms, self.latency);
-        let terms = format!("a budget of {budget:.2} ms, a latency of {latency}");
+        let (frames, Terms { budget, latency, .. }) = (table.total().frames, self.terms);
+        let terms = format!("a budget of {:.2} ms, a latency of {latency}", budget.ms);
         writeln!(out, "{frames} frames at {rate} fps, {terms}\n")?;
 
         let rows = self.strategies.iter().map(|strategy| {
@@ -98,7 +116,7 @@ impl Results {
         });
         write_columns(out, ["", "missed", "share", "mean percent", "changes a minute"], rows)?;
 
-        writeln!(out, "\nThe table and the better online scaler ({}):", rival.name)?;
+        writeln!(out, "\nThe {} and the better online scaler ({}):", table.name, rival.name)?;
         let pairs = self.tracks.iter().zip(table.scores.iter().zip(&rival.scores));
         let rows = pairs.map(|((name, scenario), (table, rival))| {
             let [table_mean, rival_mean] =
@@ -117,7 +135,14 @@ impl Results {
         for tuned in self.tuned() {
             writeln!(out, "{}: {}", tuned.name, tuned.settings.as_deref().unwrap_or_default())?;
         }
-        writeln!(out, "\n{}", verdict(table.total(), rival.total()))
+        if let Some(mean) = self.scaler_mean_at_equal_misses {
+            let name = &table.name;
+            writeln!(
+                out,
+                "\nMissing no more than the {name}, a scaler reaches a mean of {mean:.1}%."
+            )?;
+        }
+        writeln!(out, "\n{}", verdict(&table.name, table.total(), rival.total()))
     }
 
     pub fn to_json(&self, rate: Rate) -> Value {
@@ -135,9 +160,11 @@ impl Results {
             summary
         };
         json!({
-            "budget_ms": rounded(self.budget.ms),
+            "budget_ms": rounded(self.terms.budget.ms),
             "fps": rate,
-            "latency": self.latency,
+            "latency": self.terms.latency,
+            "out_of_order": self.out_of_order,
+            "scaler_mean_at_equal_misses": self.scaler_mean_at_equal_misses,
             "better_scaler": self.better_scaler().name,
             "strategies": self.strategies.iter().map(strategy).collect::<Vec<_>>(),
         })
@@ -152,7 +179,7 @@ impl Results {
     }
 }
 
-fn verdict(table: Score, scaler: Score) -> String {
+fn verdict(name: &str, table: Score, scaler: Score) -> String {
     let (ours, theirs) = (table.missed, scaler.missed);
     let ratio = ours.max(theirs) as f64 / ours.min(theirs) as f64;
     let comparison = match (ours, theirs) {
@@ -161,7 +188,7 @@ fn verdict(table: Score, scaler: Score) -> String {
         _ => format!(" ({ratio:.1} times more)"),
     };
     format!(
-        "The table misses {ours} frames{comparison} at a mean of {:.1}%; the better online scaler \
+        "The {name} misses {ours} frames{comparison} at a mean of {:.1}%; the better online scaler \
          misses {theirs} at {:.1}%.",
         table.mean_percent(),
         scaler.mean_percent()

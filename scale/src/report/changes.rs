@@ -1,12 +1,13 @@
 //! What changed from one build's table to the next.
 
 use super::cell::Cell;
+use crate::table::composed;
 use crate::{Piece, Table, Track};
 use anyhow::{Result, ensure};
 use std::collections::HashMap;
 
 pub struct Changes<'a> {
-    old_tracks: HashMap<(&'a str, &'a str), &'a Track>,
+    old_tracks: HashMap<[String; 2], &'a Track>,
     /// Pieces that both tables have, and that differ.
     pub pieces: Vec<Change<'a>>,
     /// Tracks that came, went or changed in length, each as a phrase.
@@ -66,6 +67,6 @@ impl Change<'_> {
     }
 }
 
-fn key(track: &Track) -> (&str, &str) {
-    (&track.name, &track.scenario)
+fn key(track: &Track) -> [String; 2] {
+    [&track.name, &track.scenario].map(|name| composed(name))
 }

@@ -1,12 +1,14 @@
 //! A baked table, and the lookup.
 
+pub(crate) mod guard;
+mod names;
 mod read;
 
+pub use guard::{Choice, Guard};
+pub(crate) use names::{composed, ensure_one_spelling, label, other_forms, unify_forms};
 pub use read::Error;
 pub(crate) use read::{name, whole};
 
-use anyhow::{Result, bail};
-use std::collections::HashMap;
 use std::fmt;
 
 /// The most pieces in a table, over all its tracks.
@@ -82,9 +84,14 @@ impl Table {
     }
 
     /// A track in a scenario, or else as it was baked with no scenario. This is a search: do it
-    /// when the track is loaded.
+    /// when the track is loaded. A name may be in any Unicode form.
     pub fn track(&self, name: &str, scenario: &str) -> Option<&Track> {
-        let find = |scenario| self.tracks.iter().find(|t| t.name == name && t.scenario == scenario);
+        let find_by = |is_same: fn(&str, &str) -> bool, scenario| {
+            self.tracks.iter().find(|t| is_same(&t.name, name) && is_same(&t.scenario, scenario))
+        };
+        // A table of the first release may have a track in two forms, each with its own pieces.
+        let find =
+            |scenario| find_by(str::eq, scenario).or_else(|| find_by(names::is_same, scenario));
         find(scenario).or_else(|| find(""))
     }
 
@@ -99,8 +106,16 @@ impl Track {
     /// The percentage to draw at, in constant time and with no allocation. It is never 0. A
     /// position off either end counts as the piece at that end.
     pub fn percent_at(&self, position: f32) -> u8 {
+        self.piece_at(position).percent
+    }
+
+    fn gpu_ms_at(&self, position: f32) -> Option<f32> {
+        self.piece_at(position).gpu_ms
+    }
+
+    fn piece_at(&self, position: f32) -> &Piece {
         let piece = (position / self.piece_length) as usize;
-        self.pieces[piece.min(self.pieces.len() - 1)].percent
+        &self.pieces[piece.min(self.pieces.len() - 1)]
     }
 
     /// The track's name.
@@ -148,24 +163,6 @@ impl fmt::Display for Track {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&label(&self.name, &self.scenario))
     }
-}
-
-/// What messages and reports call a track in a scenario: one line, with no control characters.
-pub(crate) fn label(name: &str, scenario: &str) -> String {
-    let label = if scenario.is_empty() { name.to_owned() } else { format!("{name} ({scenario})") };
-    label.replace(char::is_control, " ")
-}
-
-/// Refuses labels that differ only in letter case: a lookup would find only one of them.
-pub(crate) fn ensure_one_spelling(labels: impl IntoIterator<Item = String>) -> Result<()> {
-    let mut spellings = HashMap::new();
-    for label in labels {
-        let first = spellings.entry(label.to_lowercase()).or_insert_with(|| label.clone());
-        if *first != label {
-            bail!("{first} is also spelt {label}: use the same letter case throughout");
-        }
-    }
-    Ok(())
 }
 
 /// A width or a height at a percentage, to the nearest pixel and at least 1.

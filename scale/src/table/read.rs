@@ -2,7 +2,7 @@
 
 use super::{
     DEFAULT_PIECE_METRES, MAX_NAME_BYTES, MAX_PERCENT, MAX_PIECES, Piece, Status, Table, Track,
-    Unit, ensure_one_spelling,
+    Unit, composed, ensure_one_spelling,
 };
 use anyhow::{Context, Result, bail, ensure};
 use retake_io::sheet::{Column, Header, Row, Sheet};
@@ -27,6 +27,9 @@ struct Columns {
     cpu_ms: Option<Column>,
     budget_ms: Option<Column>,
 }
+
+/// A track, and those of its pieces that have been read, by number.
+type Unsorted = (Track, BTreeMap<usize, Piece>);
 
 /// Why a table could not be read. It displays as the file, the line, the cause and the remedy.
 #[derive(Debug, thiserror::Error)]
@@ -59,7 +62,7 @@ impl Table {
         })?;
         let columns = Columns::find(&header)?;
         // A sheet may have been sorted by any column.
-        let mut tracks = Vec::<(Track, BTreeMap<usize, Piece>)>::new();
+        let mut tracks = Vec::<Unsorted>::new();
         let mut places = HashMap::new();
         let mut rows = 0;
         while let Some(row) = sheet.next_row()? {
@@ -88,7 +91,7 @@ impl Table {
         ensure!(!tracks.is_empty(), "{} has no pieces", sheet.name());
         let labels = tracks.iter().map(|(track, _)| track.to_string());
         ensure_one_spelling(labels).with_context(|| sheet.name().to_owned())?;
-        let tracks = tracks.into_iter().map(|(track, pieces)| {
+        let tracks = join_forms(tracks).into_iter().map(|(track, pieces)| {
             if let Some((missing, _)) = pieces.keys().enumerate().find(|(nth, at)| nth != *at) {
                 bail!("{} lacks piece {missing} of {track}; pieces count from 0", sheet.name());
             }
@@ -96,6 +99,22 @@ impl Table {
         });
         Ok(Self { tracks: tracks.collect::<Result<_>>()? })
     }
+}
+
+/// Joins the rows of a track whose name was typed in more than one Unicode form.
+fn join_forms(tracks: Vec<Unsorted>) -> Vec<Unsorted> {
+    let (mut joined, mut places) = (Vec::<Unsorted>::new(), HashMap::new());
+    for (track, mut pieces) in tracks {
+        let names = [&track.name, &track.scenario].map(|name| composed(name));
+        let key = (names, track.piece_length.to_bits(), track.unit.symbol());
+        let is_apart = |(_, first): &&mut Unsorted| pieces.keys().all(|at| !first.contains_key(at));
+        let place = *places.entry(key).or_insert(joined.len());
+        match joined.get_mut(place).filter(is_apart) {
+            Some((_, first)) => first.append(&mut pieces),
+            None => joined.push((track, pieces)),
+        }
+    }
+    joined
 }
 
 impl Columns {

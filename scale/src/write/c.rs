@@ -1,7 +1,8 @@
 //! A table as a C header that needs no library.
 
-use super::{array_lines, unit_comment};
+use super::{forms, percent_lines, time_lines, unit_comment};
 use crate::Table;
+use crate::table::guard::{AIM, FALL, FIXED_SHARE, MOST_SURPRISE, RISE};
 use std::io::{self, Write};
 
 const START: &str = r"/* A resolution table, written by `scale bake`. Bake it again instead of editing it. */
@@ -17,47 +18,33 @@ typedef struct retake_scale_track {
     float piece_length;
     size_t piece_count;
     const unsigned char *percents;
+    const float *gpu_ms;
 } retake_scale_track;
 ";
 
-const END: &str = r"
-/* A track in a scenario, or else as it was baked with no scenario, or else NULL. This is a
-   search: do it when the track is loaded. */
-static inline const retake_scale_track *retake_scale_find(const char *name, const char *scenario) {
-    const retake_scale_track *found = NULL;
-    for (size_t i = 0; i < sizeof retake_scale_tracks / sizeof retake_scale_tracks[0]; i++) {
-        const retake_scale_track *track = &retake_scale_tracks[i];
-        if (strcmp(track->name, name) != 0) continue;
-        if (scenario && strcmp(track->scenario, scenario) == 0) return track;
-        if (track->scenario[0] == '\0') found = track;
-    }
-    return found;
-}
-
-/* The percentage to draw at, along one axis, in constant time. It is never 0. A position off
-   either end counts as the piece at that end, and with no track the answer is 100. */
-static inline int retake_scale_percent_at(const retake_scale_track *track, float position) {
-    if (!track) return 100;
-    const float piece = position / track->piece_length;
-    if (piece >= (float)track->piece_count) return track->percents[track->piece_count - 1];
-    return track->percents[piece > 0.0f ? (size_t)piece : 0];
-}
-
-#endif
-";
+const END: &str = include_str!("end.h");
+const GUARD_CONSTANTS: [(&str, f32); 5] = [
+    ("FIXED_SHARE", FIXED_SHARE),
+    ("RISE", RISE),
+    ("FALL", FALL),
+    ("AIM", AIM),
+    ("MOST_SURPRISE", MOST_SURPRISE),
+];
 
 pub fn write(table: &Table, out: &mut impl Write) -> io::Result<()> {
     out.write_all(START.as_bytes())?;
     for (index, track) in table.tracks.iter().enumerate() {
         writeln!(out, "\nstatic const unsigned char retake_scale_percents_{index}[] = {{")?;
-        array_lines(track).try_for_each(|line| writeln!(out, "    {line}"))?;
+        percent_lines(track).try_for_each(|line| writeln!(out, "    {line}"))?;
+        writeln!(out, "}};\nstatic const float retake_scale_gpu_ms_{index}[] = {{")?;
+        time_lines(track, "f").try_for_each(|line| writeln!(out, "    {line}"))?;
         writeln!(out, "}};")?;
     }
     writeln!(out, "\nstatic const retake_scale_track retake_scale_tracks[] = {{")?;
     for (index, track) in table.tracks.iter().enumerate() {
         writeln!(
             out,
-            "    {{{}, {}, {:?}f /* {} */, {}, retake_scale_percents_{index}}},",
+            "    {{{}, {}, {:?}f /* {} */, {}, retake_scale_percents_{index}, retake_scale_gpu_ms_{index}}},",
             literal(&track.name),
             literal(&track.scenario),
             track.piece_length,
@@ -65,8 +52,16 @@ pub fn write(table: &Table, out: &mut impl Write) -> io::Result<()> {
             track.pieces.len(),
         )?;
     }
-    writeln!(out, "}};")?;
-    out.write_all(END.as_bytes())
+    writeln!(out, "}};\n\n/* Each other Unicode form of a name, and the form that was baked. */")?;
+    writeln!(out, "static const char *const retake_scale_forms[][2] = {{")?;
+    for (form, name) in forms(table) {
+        writeln!(out, "    {{{}, {}}},", literal(&form), literal(name))?;
+    }
+    writeln!(out, "    {{NULL, NULL}},\n}};\n")?;
+    for (name, value) in GUARD_CONSTANTS {
+        writeln!(out, "#define RETAKE_SCALE_{name} {value:?}f")?;
+    }
+    write!(out, "\n{END}\n#endif\n")
 }
 
 /// Text as a string of UTF-8 in plain ASCII. An octal escape, unlike a hexadecimal one, cannot run

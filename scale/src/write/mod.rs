@@ -3,9 +3,11 @@
 mod c;
 mod rust;
 
+use crate::table::other_forms;
 use crate::{Piece, Status, Table, Track, Unit};
 use retake_shell::sheet::text_cell;
 use serde_json::json;
+use std::collections::BTreeSet;
 use std::io::{self, Write};
 use std::path::Path;
 
@@ -103,11 +105,29 @@ fn json(table: &Table, out: &mut impl Write) -> io::Result<()> {
 }
 
 /// A track's percentages as the lines of an array, the same in C and in Rust.
-fn array_lines(track: &Track) -> impl Iterator<Item = String> {
-    const PER_LINE: usize = 16;
-    track.pieces.chunks(PER_LINE).map(|pieces| {
-        pieces.iter().map(|piece| format!("{},", piece.percent)).collect::<Vec<_>>().join(" ")
-    })
+fn percent_lines(track: &Track) -> impl Iterator<Item = String> {
+    array_lines(track, 16, |piece| piece.percent.to_string())
+}
+
+/// The same for its GPU times, with 0 for one that is not known. C needs a `suffix` for a float.
+fn time_lines(track: &Track, suffix: &str) -> impl Iterator<Item = String> {
+    array_lines(track, 8, move |piece| format!("{:.4}{suffix}", piece.gpu_ms.unwrap_or(0.0)))
+}
+
+fn array_lines(
+    track: &Track,
+    per_line: usize,
+    item: impl Fn(&Piece) -> String,
+) -> impl Iterator<Item = String> {
+    let line =
+        move |pieces: &[Piece]| Vec::from_iter(pieces.iter().map(|it| item(it) + ",")).join(" ");
+    track.pieces.chunks(per_line).map(line)
+}
+
+/// Each other Unicode form of a name, and the name. Source code has no library to convert them.
+fn forms(table: &Table) -> BTreeSet<(String, &str)> {
+    let names = table.tracks.iter().flat_map(|track| [&track.name[..], &track.scenario]);
+    names.flat_map(|name| other_forms(name).map(move |form| (form, name))).collect()
 }
 
 /// What a comment in source code says about a track's positions.

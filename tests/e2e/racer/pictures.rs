@@ -123,6 +123,16 @@ fn a_profile_has_a_row_for_each_frame_with_its_place_scenario_and_percentage() {
 }
 
 #[test]
+fn several_percentages_are_timed_in_each_frame_and_the_last_is_shown() {
+    let scratch = under_way("");
+    let script = "play='play run.take --from 400 --to 402 --size 64x36'
+        $play -o one.nut -- retake racer --percent 70
+        $play -o all.nut --profile lap.csv -- retake racer --percent 100,50,70
+        cmp one.nut all.nut && cut -d, -f4 lap.csv | xargs";
+    assert_eq!(scratch.sh(script).ok().text(), "percent 100 50 70 100 50 70\n");
+}
+
+#[test]
 fn a_table_sets_the_percentage_piece_by_piece() {
     let scratch = under_way("");
     scratch.write("table.csv", "track,piece,percent\nalpine,0,50\nalpine,1,80\nalpine,2,100\n");

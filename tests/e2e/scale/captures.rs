@@ -76,6 +76,34 @@ fn each_version_and_relative_of_presentmon_has_its_columns() {
 }
 
 #[test]
+fn rows_that_the_game_did_not_draw_are_left_out() {
+    // Each has frames of 30 ms, of which the GPU takes 26, and a generated one before each.
+    for (columns, generated, drawn) in [
+        ("FrameType,FrameTime,GPUBusy", "AMD AFMF,0,0", "Application,30,26"),
+        ("FrameType,FrameTime,GPUBusy", "Repeated,NA,NA", "application,30,26"),
+        ("FrameTime,GPUBusy", "0.0,0.0", "30,26"),
+        ("MsBetweenPresents,MsGPUBusy,MsCPUBusy", "15,0,0", "15,26,NA"),
+        ("FrameType,MsBetweenPresents,MsGPUBusy", "Intel XeSS-FG,14,2", "Application,16,26"),
+        (
+            "FrameType,MsBetweenPresents,MsBetweenAppStart,MsGPUBusy",
+            "AMD AFMF,30,0,0",
+            "Application,30,30,26",
+        ),
+    ] {
+        let rows = format!("k.exe,{generated}\nk.exe,{drawn}\n").repeat(3);
+        let capture = format!("Application,{columns}\n{rows}");
+        assert_eq!(means(&capture, ""), json!([3, 30.0, 26.0, null]), "{capture}");
+        let run = with_file("in.csv", &capture).sh("scale bake in.csv").ok();
+        assert_eq!(column(&run, "percent"), "70");
+        run.says("the game did not draw them: 3");
+    }
+    for capture in ["fps,frametime\n0,0\n50,20", "EVENTS,FrameTime\n,0\n,20", "frame_ms\n0\n20"] {
+        with_file("in.csv", capture).sh("scale stats in.csv").ok().says("did not draw them: 1");
+        assert_eq!(means(capture, ""), json!([1, 20.0, null, null]), "{capture}");
+    }
+}
+
+#[test]
 fn mangohud_has_rows_above_its_header_and_may_log_intervals() {
     let system = "os,cpu,gpu,ram,kernel,driver,cpuscheduler\nLinux,A,B,16,6.1,Mesa,none\n";
     let versioned = format!("v1\n0.8\n---SYSTEM INFO---\n{system}---FRAME METRICS---\n");

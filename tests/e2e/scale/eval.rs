@@ -90,3 +90,30 @@ fn what_was_not_measured_is_refused() {
         scratch.sh(&format!("scale eval table.csv {laps}")).exits(2).says(words);
     }
 }
+
+#[test]
+fn a_guard_saves_a_table_on_a_slower_machine() {
+    let scratch = trial(square_law([LIGHT, HEAVY, LIGHT, HEAVY]));
+    scratch.sh("scale bake lap-*.csv -o table.csv").ok();
+    let results = evaluate(&scratch, "--guard --latency 2");
+    assert_eq!(score(&results, "guarded table"), score(&results, "table"));
+
+    // A heavy piece now takes 18.4 ms at 70%, and the light one before it gives warning.
+    let results = evaluate(&scratch, "--guard --latency 2 --slower 25");
+    assert_eq!(score(&results, "table")[..2], [120.0, 85.0]);
+    let [missed, mean, _] = score(&results, "guarded table");
+    assert!(missed == 0.0 && mean > 78.0, "{missed} at {mean}");
+}
+
+#[test]
+fn laps_in_which_a_lower_level_was_slower_get_a_warning() {
+    let scratch = trial(square_law([LIGHT; 4]));
+    let lap = scratch.text("lap-90.csv");
+    for (frames, warns) in [(4, false), (5, true)] {
+        scratch.write("lap-90.csv", lap.replacen(",90,2,", ",90,2,1", frames));
+        let run = scratch.sh("scale eval table.csv lap-*.csv --json").ok();
+        assert_eq!(run.json()["out_of_order"], frames);
+        assert_eq!(run.stderr.contains("2.1% of frames took longer at a lower level"), warns);
+        assert_eq!(run.stderr.is_empty(), !warns);
+    }
+}

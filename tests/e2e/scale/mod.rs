@@ -4,6 +4,7 @@ mod bake;
 mod captures;
 mod eval;
 mod faults;
+mod names;
 mod racer;
 mod report;
 mod source;

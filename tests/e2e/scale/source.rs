@@ -2,7 +2,7 @@
 
 use super::{PROFILE, lines, with_file};
 use crate::support::{Scratch, source};
-use retake_scale::Table;
+use retake_scale::{Guard, Table};
 use std::path::Path;
 
 const NAMES: [&str; 6] = [
@@ -31,7 +31,7 @@ fn tables() -> Scratch {
 }
 
 /// The program prints what it finds for a name and a scenario at -1, NaN, 149.9, 150, 300, 450
-/// and infinity.
+/// and infinity. Given frames' times too, it prints what a guard chooses for each, at 150 m.
 #[track_caller]
 fn assert_looks_up(scratch: &Scratch) {
     let look_up = |name, scenario| {
@@ -41,8 +41,23 @@ fn assert_looks_up(scratch: &Scratch) {
     for name in NAMES {
         assert_eq!(look_up(name, "sun"), "100 100 100 80 60 70 70 ", "{name}");
     }
+    assert_eq!(look_up("e\u{301}1 山道", "sun"), look_up(NAMES[4], "sun"));
     assert_eq!(look_up(NAMES[0], "rain"), "50 ".repeat(7));
     assert_eq!(look_up("nowhere", "rain"), "none");
+
+    // A machine that turns slow, has a hitch, loses some times, and recovers.
+    let times = [&[14.0; 3][..], &[18.0; 4], &[900.0, f32::NAN, 0.0, -1.0], &[7.0; 80]].concat();
+    let table = Table::load(scratch.path("table.csv")).unwrap();
+    let mut guard = Guard::new(17.0, &[50, 0, 90, 70, 60, 80]);
+    let percents = Vec::from_iter(times.iter().map(|&ms| {
+        let choice = guard.choose(table.track(NAMES[1], "").unwrap(), 150.0);
+        guard.observe(choice, ms);
+        choice.percent.to_string()
+    }));
+    assert_eq!([2, 8, 90].map(|frame| &percents[frame]), ["80", "50", "80"], "{percents:?}");
+    let mut program = scratch.command(scratch.path("look-up").to_str().unwrap());
+    let printed = program.args([NAMES[1], ""]).args(times.iter().map(f32::to_string)).output();
+    assert_eq!(String::from_utf8(printed.unwrap().stdout).unwrap().trim(), percents.join(" "));
 }
 
 #[test]
@@ -53,9 +68,18 @@ fn the_c_header_compiles_and_looks_up() {
         #include "table.h"
         #include <math.h>
         #include <stdio.h>
+        #include <stdlib.h>
         int main(int count, char **words) {
             const float places[] = {-1, NAN, 149.9f, 150, 300, 450, INFINITY};
-            const retake_scale_track *track = retake_scale_find(words[1], words[count - 1]);
+            const retake_scale_track *track = retake_scale_find(words[1], words[2]);
+            const unsigned char levels[] = {50, 0, 90, 70, 60, 80};
+            retake_scale_guard guard = retake_scale_guard_new(17, levels, sizeof levels);
+            for (int i = 3; i < count; i++) {
+                const retake_scale_choice choice = retake_scale_choose(&guard, track, 150);
+                retake_scale_observe(&guard, choice, strtof(words[i], NULL));
+                printf("%d ", choice.percent);
+            }
+            if (count > 3) return 0;
             if (!track) printf("none");
             for (int i = 0; track && i < 7; i++) printf("%d ", retake_scale_percent_at(track, places[i]));
             return 0;
@@ -74,6 +98,13 @@ fn the_rust_source_compiles_and_looks_up() {
         fn main() {
             let words: Vec<_> = std::env::args().collect();
             let Some(track) = table::track(&words[1], &words[2]) else { return print!("none") };
+            let mut guard = table::Guard::new(17.0, &[50, 0, 90, 70, 60, 80]);
+            for time in &words[3..] {
+                let choice = guard.choose(track, 150.0);
+                guard.observe(choice, time.parse().unwrap());
+                print!("{} ", choice.percent);
+            }
+            if words.len() > 3 { return }
             for place in [-1.0, f32::NAN, 149.9, 150.0, 300.0, 450.0, f32::INFINITY] {
                 print!("{} ", track.percent_at(place));
             }

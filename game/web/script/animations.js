@@ -3,13 +3,13 @@
 
 import { clock } from "./clock.js";
 import { dispatchByEitherName } from "./old-names.js";
-import { swallow, wrap } from "./patch.js";
+import { afterMaking, swallow, wrap } from "./patch.js";
 import { activity, soon } from "./tasks.js";
 
 /** @type {Map<Animation, {at: number, iteration: number}>} When each was last moved, and how far it has come. */
 const animations = new Map();
 /** @type {Set<Document | ShadowRoot>} */
-const roots = new Set([document]);
+export const roots = new Set([document]);
 
 /** Begins what the page's styles now call for. */
 export function findAnimations() {
@@ -70,6 +70,7 @@ export function stepAnimations() {
 
 swallow(window, "animationstart animationiteration animationend animationcancel");
 swallow(window, "transitionrun transitionstart transitionend transitioncancel");
+afterMaking("Animation", (animation) => swallow(animation, "finish cancel"));
 wrap(Element.prototype, "animate", (real) => {
   const animation = real();
   swallow(animation, "finish cancel");

@@ -5,9 +5,11 @@ import { noteElement } from "./elements.js";
 import { drawn } from "./hash.js";
 import { noteMedia } from "./media.js";
 import { notice } from "./notices.js";
+import { wrap } from "./patch.js";
 import { activity, lookouts } from "./tasks.js";
 
 const LOADERS = "audio, iframe[src], img, link, script, source, video";
+const ALL_CHANGES = { attributes: true, characterData: true, childList: true, subtree: true };
 
 let hasChanged = false;
 let isHashed = false;
@@ -40,11 +42,12 @@ export function beginHashing() {
   drawn.value(document.body?.textContent);
 }
 
-new MutationObserver((records) => records.forEach(noteChange)).observe(document, {
-  attributes: true,
-  characterData: true,
-  childList: true,
-  subtree: true,
+const mutations = new MutationObserver((records) => records.forEach(noteChange));
+mutations.observe(document, ALL_CHANGES);
+wrap(Element.prototype, "attachShadow", (real) => {
+  const root = real();
+  mutations.observe(root, ALL_CHANGES);
+  return root;
 });
 
 // Whether a transition begins depends on when styles are worked out, so that must not be left to real time.

@@ -48,7 +48,8 @@ interface Step {
   /** Frames a second, as a whole number or a fraction. */
   rate: string;
   inputs: Input[];
-  mayLeaveUndrawn: boolean;
+  /** Which of WebGL's drawing it does without. */
+  leavesOut: "nothing" | "screen" | "all";
 }
 
 interface Sound {

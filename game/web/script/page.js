@@ -2,9 +2,9 @@
 
 import { findAnimations, stepAnimations } from "./animations.js";
 import { owesSound, renderSound } from "./audio.js";
-import { drawing } from "./canvas.js";
 import { advance, runFrameCallbacks } from "./clock.js";
 import { beginHashing } from "./dom.js";
+import { drawing, endDrawing } from "./drawing-buffer.js";
 import { pageLoad } from "./elements.js";
 import { entropy } from "./entropy.js";
 import { drawn, heard } from "./hash.js";
@@ -17,6 +17,7 @@ import { stepObservers } from "./observers.js";
 import { watchListeners } from "./old-names.js";
 import { scope } from "./patch.js";
 import { pollPlayer } from "./player.js";
+import { postCanvas } from "./sole-canvas.js";
 import { speak } from "./speaker.js";
 import { activity, run, settle } from "./tasks.js";
 import { leaving } from "./window.js";
@@ -28,8 +29,9 @@ let hasLoaded = false;
 /** @param {string} address */
 const shortened = (address) => address.replace(`${location.origin}/`, "");
 
-addEventListener("error", ({ message, filename, lineno, colno }) => {
-  exceptions.push(`${message} at ${shortened(filename)}:${lineno}:${colno}`);
+addEventListener("error", (event) => {
+  if (event.isTrusted)
+    exceptions.push(`${event.message} at ${shortened(event.filename)}:${event.lineno}:${event.colno}`);
 });
 addEventListener("unhandledrejection", ({ reason }) => {
   const place = /(https?:\S+:\d+:\d+)/.exec(reason?.stack)?.[1];
@@ -52,11 +54,12 @@ async function sound(step) {
 
 scope[Symbol.for("retake")] = {
   pollPlayer,
+  postCanvas,
   lastSound: () => sound(),
 
   /** @param {Step} step */
-  async begin({ time, inputs, mayLeaveUndrawn }) {
-    drawing.mayLeaveOut = mayLeaveUndrawn;
+  async begin({ time, inputs, leavesOut }) {
+    drawing.leavesOut = leavesOut;
     if (!hasLoaded) {
       await pageLoad;
       hasLoaded = true;
@@ -89,6 +92,7 @@ scope[Symbol.for("retake")] = {
     const drawnHash = drawn.take();
     const hasChanged = activity.hasRun || drawnHash !== null;
     activity.hasRun = false;
+    endDrawing();
     return {
       earlierSound,
       owesSound: owesSound(),

@@ -6,8 +6,10 @@
 //! This crate is internal to Retake.
 
 mod browser;
+mod capture;
 mod devtools;
 mod emulation;
+mod inbox;
 mod input;
 mod page;
 mod pictures;

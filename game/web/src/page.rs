@@ -15,6 +15,8 @@ use serde_json::{Value, json};
 use std::mem;
 use std::time::{Duration, Instant};
 
+/// The page that a browser starts on.
+const BLANK: &str = "data:text/html,";
 /// As long as the script waits for a load.
 const LOAD_PATIENCE: Duration = Duration::from_secs(20);
 /// Nothing tells when an imported module has been compiled, and has asked for its own imports.
@@ -53,7 +55,7 @@ impl Page {
             prints: true,
             size: settings.rules.display,
             scale,
-            browser: Browser::start(launch, "data:text/html,")?,
+            browser: Browser::start(launch, BLANK)?,
             settings: settings.clone(),
             session: None,
             script: Value::Null,
@@ -88,11 +90,13 @@ impl Page {
     }
 
     fn pin(&mut self, locale: &Locale) -> Result<()> {
+        let no_bodies =
+            json!({ "maxTotalBufferSize": 1, "maxResourceBufferSize": 1, "maxPostDataSize": 1 });
         let watching = [
             ("Page.enable", json!({})),
             ("Inspector.enable", json!({})),
             ("Runtime.enable", json!({})),
-            ("Network.enable", json!({ "maxTotalBufferSize": 1, "maxResourceBufferSize": 1 })),
+            ("Network.enable", no_bodies),
             (
                 "Target.setAutoAttach",
                 json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true }),
@@ -158,16 +162,28 @@ impl Page {
             answer => answer,
         };
         returned::<()>(answer.unwrap_or_default())?;
+        self.wait_for_requests()?;
+        self.call("end", json!({ "frame": step.frame, "rate": step.rate }))
+    }
+
+    fn wait_for_requests(&mut self) -> Result<()> {
         let start = Instant::now();
         while !self.requests.are_done() || self.requests.has_new_script {
             let has_come = self.requests.are_done() && mem::take(&mut self.requests.has_new_script);
-            self.answer(0, if has_come { COMPILING } else { Duration::from_millis(1) })?;
+            self.hear_events(if has_come { COMPILING } else { Duration::from_millis(1) })?;
             if start.elapsed() > LOAD_PATIENCE {
                 self.requests.give_up();
                 break;
             }
         }
-        self.call("end", json!({ "frame": step.frame, "rate": step.rate }))
+        Ok(())
+    }
+
+    /// Deals with what the browser says for so long.
+    fn hear_events(&mut self, length: Duration) -> Result<()> {
+        let start = Instant::now();
+        while self.receive(length.saturating_sub(start.elapsed()))?.is_some() {}
+        Ok(())
     }
 
     /// Calls one of the functions in `page.js`.
@@ -224,7 +240,8 @@ impl Page {
         match message.method.split_once('.').unwrap_or_default() {
             ("Network", event) => self.requests.note(event, details),
             ("Page", "frameNavigated") => {
-                self.has_navigated |= details["frame"]["parentId"].is_null()
+                let frame = &details["frame"];
+                self.has_navigated |= frame["parentId"].is_null() && frame["url"] != BLANK;
             }
             ("Runtime", "consoleAPICalled") if self.prints => eprintln!("{}", printed(details)),
             ("Target", "attachedToTarget") if details["waitingForDebugger"] == true => {

@@ -1,6 +1,5 @@
 //! The page's pictures.
 
-use crate::page::Page;
 use anyhow::{Context, Result};
 use png::{Decoder, Transformations};
 use retake_events::{Channels, Layout, Size};
@@ -14,26 +13,29 @@ const CELL_TOLERANCE: usize = 24;
 const MEAN_TOLERANCE: usize = 3;
 
 /// Rows of RGBA.
-#[derive(Clone)]
+#[derive(Clone, PartialEq)]
 pub struct Picture {
     pub layout: Layout,
     pub pixels: Vec<u8>,
 }
 
+impl Default for Picture {
+    fn default() -> Self {
+        Self { layout: Layout::packed(Size::new(0, 0), Channels::Rgba), pixels: Vec::new() }
+    }
+}
+
 impl Picture {
-    /// Takes it into the memory of an older one, since fresh memory is slow.
-    pub fn of(page: &mut Page, older: Option<Self>) -> Result<Self> {
-        let mut decoder = Decoder::new(Cursor::new(page.screenshot()?));
+    /// Becomes that of a PNG. It keeps its memory, since fresh memory is slow.
+    pub fn decode(&mut self, png: &[u8]) -> Result<()> {
+        let mut decoder = Decoder::new(Cursor::new(png));
         decoder.set_transformations(Transformations::ALPHA);
         decoder.ignore_checksums(true);
         let mut reader = decoder.read_info()?;
-        let mut pixels = older.map(|it| it.pixels).unwrap_or_default();
-        pixels.resize(reader.output_buffer_size().context("the page is too large")?, 0);
-        let frame = reader.next_frame(&mut pixels)?;
-        Ok(Self {
-            layout: Layout::packed(Size::new(frame.width, frame.height), Channels::Rgba),
-            pixels,
-        })
+        self.pixels.resize(reader.output_buffer_size().context("the page is too large")?, 0);
+        let frame = reader.next_frame(&mut self.pixels)?;
+        self.layout = Layout::packed(Size::new(frame.width, frame.height), Channels::Rgba);
+        Ok(())
     }
 
     /// Whether another shows the same, at any size.

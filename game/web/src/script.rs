@@ -18,9 +18,9 @@ const PAGE_START: &[&str] = modules!("patch");
 const COMMON: &[&str] = modules!("notices" "tasks" "clock" "entropy" "requests");
 const WORKER: &[&str] = modules!("worker");
 const PAGE: &[&str] = modules!(
-    "hash" "old-names" "elements" "messages" "canvas" "worklets" "audio" "speaker" "media"
-    "animations" "observers" "dom" "keys" "keyboard" "hover" "mouse" "pads" "player" "input" "window"
-    "limits" "page"
+    "hash" "old-names" "elements" "messages" "drawing-buffer" "canvas" "webgl" "worklets" "audio"
+    "speaker" "media" "animations" "sole-canvas" "observers" "dom" "keys" "keyboard" "hover" "mouse"
+    "pads" "player" "input" "window" "limits" "page"
 );
 
 /// The scripts for a page that opens at some time of the game's.

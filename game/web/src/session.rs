@@ -1,6 +1,7 @@
 //! Stepping the page as the host orders.
 
 use crate::browser::Launch;
+use crate::capture::Capture;
 use crate::devtools::Closed;
 use crate::input::Devices;
 use crate::page::Page;
@@ -8,7 +9,7 @@ use crate::pictures::Picture;
 use crate::reporter::Reporter;
 use crate::script::milliseconds;
 use crate::site::Site;
-use crate::step::{Sound, Step, Stepped};
+use crate::step::{LeavesOut, Sound, Step, Stepped};
 use anyhow::{Context, Result};
 use retake_events::{Event, Frame, HookRules, NamedValue, Size, Window};
 use retake_hook_core::Rules;
@@ -31,6 +32,8 @@ struct Session {
     page: Page,
     /// The same at a larger scale, which gives the pictures for as long as it agrees.
     sharper: Option<Page>,
+    /// The pictures of each of those two.
+    captures: [Capture; 2],
     devices: Devices,
     screen: Screen,
     /// The last picture, and how it was last sent.
@@ -59,6 +62,7 @@ pub fn run(folder: &Folder, site: &Site, launch: Launch) -> Result<Outcome> {
         reporter,
         page,
         sharper,
+        captures: [(); 2].map(|()| Capture::new(site.inbox.clone())),
         devices: Devices::default(),
         screen: Screen::new(&settings, rules),
         picture: None,
@@ -148,7 +152,7 @@ impl Session {
             time: milliseconds(now),
             rate: self.settings.rate.to_string(),
             inputs: self.devices.deliver(&orders.inputs, now),
-            may_leave_undrawn: !is_in_time && self.may_leave_undrawn(),
+            leaves_out: self.leaves_out(is_in_time),
         };
         // If it hangs, the host must have its input. That costs the last frame its sound.
         let stepped = self.page.step(&step, || self.reporter.end(None))?;
@@ -190,11 +194,15 @@ impl Session {
         Ok(pace.draw)
     }
 
-    fn may_leave_undrawn(&self) -> bool {
+    fn leaves_out(&self, is_shown: bool) -> LeavesOut {
         let Settings { first_draw, options, live, .. } = &self.settings;
-        first_draw.is_none()
-            && !options.iter().any(|option| &*option.name == HookRules::READS_BACK)
-            && (!live || self.drawn_in_a_row >= STEADY_FRAMES)
+        let reads_back = options.iter().any(|option| &*option.name == HookRules::READS_BACK);
+        match live {
+            _ if is_shown || reads_back || first_draw.is_some() => LeavesOut::Nothing,
+            false => LeavesOut::All,
+            true if self.drawn_in_a_row >= STEADY_FRAMES => LeavesOut::Screen,
+            true => LeavesOut::Nothing,
+        }
     }
 
     fn step_sharper(&mut self, step: &Step, plain: &Stepped) -> Result<()> {
@@ -220,10 +228,10 @@ impl Session {
     fn draw(&mut self, frame: Frame, hides_cursor: bool) -> Result<Option<Rc<Picture>>> {
         let is_new = mem::take(&mut self.has_changed);
         if is_new {
-            let mut older = self.picture.take().and_then(|(it, _)| Rc::into_inner(it));
-            let sharp =
-                self.sharper.as_mut().map(|page| Picture::of(page, older.take())).transpose()?;
-            let mut picture = Picture::of(&mut self.page, older)?;
+            self.picture = None;
+            let [plain, sharper] = &mut self.captures;
+            let sharp = self.sharper.as_mut().map(|page| sharper.picture_of(page)).transpose()?;
+            let mut picture = plain.picture_of(&mut self.page)?;
             match sharp {
                 Some(sharp) if sharp.resembles(&picture) => picture = sharp,
                 Some(_) => {
@@ -231,7 +239,7 @@ impl Session {
                 }
                 None => {}
             }
-            self.picture = Some((Rc::new(picture), Look::default()));
+            self.picture = Some((picture, Look::default()));
         }
         let scale = self.sharper.as_ref().map_or(1.0, |page| page.scale);
         let scaled = |place: i32| (f64::from(place) * scale) as i32;

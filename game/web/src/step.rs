@@ -14,7 +14,17 @@ pub struct Step {
     pub time: f64,
     pub rate: String,
     pub inputs: Vec<Input>,
-    pub may_leave_undrawn: bool,
+    pub leaves_out: LeavesOut,
+}
+
+/// Which of WebGL's drawing a frame does without.
+#[derive(Clone, Copy, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub enum LeavesOut {
+    Nothing,
+    /// What the canvas's next drawing would wipe. A texture may show in any later picture.
+    Screen,
+    All,
 }
 
 #[derive(Deserialize)]

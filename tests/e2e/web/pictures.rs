@@ -1,7 +1,8 @@
 //! What a page shows, and when.
 
+use super::loading::slow_server;
 use super::{game, log_of, record, with_game};
-use crate::hook::{BACKGROUND, WHITE, replay, square, steps};
+use crate::hook::{BACKGROUND, WHITE, logged, replay, square, steps};
 use crate::video::media::{Decoded, assert_near};
 use retake_format::Size;
 
@@ -20,6 +21,44 @@ fn each_picture_is_in_its_own_frame_and_a_key_one_frame_late_is_a_desync() {
             .sh(&format!("{late}; play b.take --verify -- {game}"))
             .exits(1)
             .says("the picture diverged");
+    }
+}
+
+#[test]
+fn a_sole_canvas_is_read_and_gives_the_pixels_of_a_screenshot_whatever_covers_it() {
+    let scratch = with_game();
+    let server = slow_server(scratch.path("game"));
+    for words in ["alone", "alone&webgl"] {
+        scratch.write("keys.txt", "22 end");
+        let games = [game(words), format!("retake web '{server}/index.html?{words}'")];
+        let [read, shot] = games.map(|game| {
+            let rec = "rec -o a.take --display 160x120 --script keys.txt --capture -";
+            scratch.sh(&format!("{rec} -- {game}")).ok()
+        });
+        assert_eq!(
+            [&read, &shot].map(|it| logged(&it.stderr)),
+            [["21: posted true"], ["21: posted false"]]
+        );
+        let [read, shot] = [read, shot].map(|it| Decoded::stream(&it.stdout));
+        assert_eq!(
+            Vec::from_iter((0..22).filter(|&at| read.pictures[at] != shot.pictures[at])),
+            [0; 0]
+        );
+    }
+}
+
+#[test]
+fn a_range_has_the_pictures_of_a_straight_run_however_webgl_keeps_them() {
+    let scratch = with_game();
+    for (words, left_edge) in [("webgl&bare", 80), ("webgl&bare&smear", 72), ("webgl&still", 80)] {
+        let game = game(words);
+        scratch.write("keys.txt", "15 tap right\n30 end");
+        let rec = "rec -o a.take --display 160x120 --script keys.txt --capture -";
+        let whole = Decoded::stream(&scratch.sh(&format!("{rec} -- {game}")).ok().stdout);
+        let range = scratch.sh(&format!("play a.take --from 27 -- {game}")).ok();
+        let range = Decoded::stream(&range.stdout);
+        assert_eq!(square(&range, 0), Some(left_edge), "{words}");
+        assert!(range.pictures == whole.pictures[27..], "{words}");
     }
 }
 

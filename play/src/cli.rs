@@ -4,8 +4,10 @@ use crate::extras::ExtraArgs;
 use crate::job::Outputs;
 use crate::job_args::JobArgs;
 use crate::outputs::{Destination, Format};
+use crate::range_args::RangeArgs;
 use crate::sound::{Sources, note_unheard_events, stream_rate};
-use anyhow::Result;
+use crate::stills;
+use anyhow::{Result, ensure};
 use retake_format::SampleRate;
 use retake_shell::{Outcome, Progress, ProgressBar, TakeFile, check_outputs, interrupt, note};
 use std::path::{Path, PathBuf};
@@ -14,6 +16,7 @@ const EXAMPLE: &str = "\
 Example:
   play run.take -- ./game | mux -o run.mp4
   play run.take --from boss --to 1:30 --size 3840x2160 --speed 0.25 -o frames/ -- ./game
+  play run.take --at 12s,boss,1:05 --size 3840x2160 -o stills/ -- ./game
   play run.take --verify -- ./game";
 
 /// Replay a take into raw frames, and check it on the way
@@ -32,20 +35,25 @@ pub struct Args {
     #[arg(long, value_name = "HZ")]
     rate: Option<u32>,
     /// Write no frames, and only give the verdict: exit 1 on a desync or a crash
-    #[arg(long, conflicts_with_all = ["output", "format"])]
+    #[arg(long, conflicts_with_all = ["output", "format", "at"])]
     verify: bool,
     #[command(flatten)]
     extras: ExtraArgs,
+    #[command(flatten)]
+    range: RangeArgs,
     #[command(flatten)]
     job: JobArgs,
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
+    if stills::are_asked_for(&args.range, args.output.as_deref()) {
+        return args.stills();
+    }
     let frames = args.frames()?;
     let outputs = frames.iter().map(|(path, _)| *path).chain(args.extras.profile.as_deref());
     check_outputs(outputs, args.job.files().chain([args.take.clone()]))?;
     let take = TakeFile::open(&args.take)?;
-    let mut job = args.job.resolve(&take)?;
+    let mut job = args.job.resolve_range(&take, &args.range)?;
     job.replay.draws = frames.is_none() && args.job.direct_the_game();
     job.replay.is_for_output = !args.verify;
     let format = frames.map(|(_, format)| format);
@@ -74,6 +82,17 @@ pub fn run(args: Args) -> Result<Outcome> {
 }
 
 impl Args {
+    fn stills(&self) -> Result<Outcome> {
+        ensure!(self.format.is_none_or(|it| it == Format::Png), "a still can only be a PNG");
+        ensure!(
+            !self.extras.are_asked_for(),
+            "--profile and --extract-sounds need a range, and cannot go with a still"
+        );
+        let output = self.output.as_deref().unwrap_or(Path::new("-"));
+        check_outputs([output], self.job.files().chain([self.take.clone()]))?;
+        stills::run(&self.take, &self.range, &self.job, output)
+    }
+
     /// Where frames go and in which format, if any are wanted.
     fn frames(&self) -> Result<Option<(&Path, Format)>> {
         let has_other_use = self.verify || self.extras.are_asked_for();
@@ -96,7 +115,6 @@ impl Args {
         }
         let mut options = retake_mix::Options::new(take.header().rate);
         options.sample_rate = self.rate.map_or(stream_rate(mixer), SampleRate);
-        options.speed = self.job.speed();
         let has_sound = format == Format::Wav || (format == Format::Nut && mixer.is_some());
         has_sound.then_some(Sources { options, own_mixer: true, events: None })
     }

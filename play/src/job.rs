@@ -1,12 +1,13 @@
 //! One replay of a take, with all that was asked of it.
 
 use crate::compositor::PictureOptions;
+use crate::excerpts::{Excerpt, Excerpts};
 use crate::monotony::Monotony;
 use crate::output_viewer::{OutputViewer, SharedSize};
 use crate::outputs::Destination;
 use crate::profile::Profile;
-use crate::schedule::{Instants, Schedule};
-use crate::sound::Sources;
+use crate::schedule::{Instants, Schedule, span_of};
+use crate::sound::{Sources, frames_needed};
 use anyhow::{Result, ensure};
 use retake_format::{Event, Frame, Picture, SampleRate};
 use retake_host::{GameArgs, Nobody, ProfileRow, ReplayOptions, Verdict, Viewer, replay};
@@ -35,11 +36,11 @@ pub struct Outputs {
 
 /// Shows a replay to all who want it.
 struct Viewers<'a> {
-    output: Option<OutputViewer>,
+    output: Option<&'a mut dyn Viewer>,
     /// What the game draws for nobody, so that drawing can be measured or checked.
     unseen: Option<Instants>,
     sounds: Option<&'a Sounds>,
-    profile: Option<Profile>,
+    profile: Option<&'a mut Profile>,
     span: Range<Frame>,
     advance: &'a dyn Fn() -> Result<()>,
 }
@@ -62,48 +63,76 @@ impl Job<'_> {
     /// Replays, and finishes the outputs if the replay is usable. `advance` hears of each frame in
     /// the range, and may end the run.
     pub fn run(&self, outputs: Outputs, advance: &dyn Fn() -> Result<()>) -> Result<Verdict> {
-        let Outputs { frames, size, profile } = outputs;
-        let (take, schedule) = (self.take, &self.schedule);
+        let Outputs { frames, size, mut profile } = outputs;
+        let (take, schedule, sound) = (self.take, &self.schedule, self.sound.as_ref());
         ensure!(
             frames.is_none() || take.frames() > Frame(0),
             take.flaw().unwrap_or(format!("{} has no frames", take.name()))
         );
-        let mut options = self.replay.clone();
-        options.profile = profile.is_some();
-        options.draws |= options.profile || frames.as_ref().is_some_and(Destination::has_pictures);
-        let sounds = self.sound.as_ref().and_then(|sound| sound.events.as_ref());
-        options.hears = sounds.is_some();
-        let span = schedule.span();
-        let heard = self.sound.as_ref().map_or(span.clone(), |it| it.frames_needed(schedule));
-        (options.from, options.to) = (heard.start, Some(heard.end.max(schedule.end_of_drawing())));
-
-        let cancel = self.game.cancel.clone();
+        let draws = self.replay.draws
+            || profile.is_some()
+            || frames.as_ref().is_some_and(Destination::has_pictures);
         let output = |to| {
-            let (sound, monotony) = (self.sound.as_ref(), self.monotony.clone());
+            let (monotony, cancel) = (self.monotony.clone(), self.game.cancel.clone());
             OutputViewer::new(schedule, self.pictures, sound, to, size, monotony, cancel)
         };
-        let unseen = (frames.is_none() && options.draws).then(|| schedule.instants());
-        let mut viewers = Viewers {
-            output: frames.map(output).transpose()?,
-            unseen,
-            sounds,
-            profile,
-            span,
+        let mut output = frames.map(output).transpose()?;
+        let viewers = Viewers {
+            unseen: (output.is_none() && draws).then(|| schedule.instants()),
+            output: output.as_mut().map(|output| output as _),
+            sounds: self.sounds(),
+            profile: profile.as_mut(),
+            span: schedule.span(),
             advance,
         };
-        let verdict = replay(take, &self.game, &options, &mut viewers)?;
+        let verdict = self.replay(frames_needed(schedule, sound), draws, viewers)?;
         if verdict.is_usable() {
-            viewers.profile.map(Profile::finish).transpose()?;
-            viewers.output.map(|output| output.finish(take.frames())).transpose()?;
+            profile.map(Profile::finish).transpose()?;
+            output.map(|output| output.finish(take.frames())).transpose()?;
         }
         Ok(verdict)
+    }
+
+    /// Replays once for all of the excerpts, which stand in for the job's own schedule. Their sound
+    /// must be the job's or none. `advance` hears of each frame from the first of them to the last.
+    pub fn run_excerpts(
+        &self,
+        excerpts: Vec<Excerpt>,
+        advance: &dyn Fn() -> Result<()>,
+    ) -> Result<Verdict> {
+        let span = span_of(excerpts.iter().map(|excerpt| excerpt.schedule.span()));
+        let mut excerpts = Excerpts::new(self, excerpts)?;
+        let frames = excerpts.frames();
+        let (output, sounds) = (Some(&mut excerpts as _), self.sounds());
+        let viewers = Viewers { output, unseen: None, sounds, profile: None, span, advance };
+        let verdict = self.replay(frames, true, viewers)?;
+        if verdict.is_usable() {
+            excerpts.finish()?;
+        }
+        Ok(verdict)
+    }
+
+    fn replay(&self, frames: Range<Frame>, draws: bool, mut viewers: Viewers) -> Result<Verdict> {
+        let options = ReplayOptions {
+            from: frames.start,
+            to: Some(frames.end),
+            draws,
+            hears: viewers.sounds.is_some(),
+            profile: viewers.profile.is_some(),
+            ..self.replay.clone()
+        };
+        replay(self.take, &self.game, &options, &mut viewers)
+    }
+
+    fn sounds(&self) -> Option<&Sounds> {
+        self.sound.as_ref().and_then(|sound| sound.events.as_ref())
     }
 }
 
 impl Viewers<'_> {
     fn show(&mut self, show: impl FnOnce(&mut dyn Viewer) -> Result<()>) -> Result<()> {
         match &mut self.output {
-            Some(output) => show(output),
+            Some(output) => show(*output),
             None => show(&mut Nobody),
         }
     }

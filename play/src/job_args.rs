@@ -1,44 +1,48 @@
-//! The options that `play` and `retake render` share.
+//! The options that `play`, `retake render` and `retake edit` share.
 
-use crate::compositor::{Fit, PictureOptions};
+use crate::compositor::{Fit, Focus, PictureOptions, covering};
 use crate::job::Job;
 use crate::monotony::Monotony;
+use crate::own_size::own_size;
+use crate::range_args::RangeArgs;
 use crate::schedule::{Schedule, Shutter};
 use anyhow::{Result, ensure};
-use retake_format::{Frame, Moment, NamedValue, Rate, Size};
+use retake_format::{NamedValue, Rate, Size};
 use retake_host::tweaks::TweakArgs;
 use retake_host::{CheckArgs, Cursor, GameArgs, ReplayOptions};
 use retake_mix::Speed;
 use retake_shell::{TakeFile, note};
 use std::path::PathBuf;
 
-#[derive(Debug, clap::Args)]
+/// What to record at for slow motion: a quarter of the speed still has 60 pictures a second.
+const SLOW_MOTION_FPS: u32 = 240;
+/// With fewer pictures a second, motion stutters.
+const FLUID_FPS: f64 = 24.0;
+
+#[derive(Clone, Debug, clap::Args)]
 #[command(next_help_heading = "Shot")]
 pub struct JobArgs {
-    /// Start at this frame, time or marker of the take
-    #[arg(long, value_name = "T")]
-    from: Option<String>,
-    /// End before this frame, time or marker
-    #[arg(long, value_name = "T")]
-    to: Option<String>,
-    /// End after so many of the take's frames, or so long a time
-    #[arg(long, value_name = "N", conflicts_with = "to")]
-    frames: Option<Moment>,
     /// The size of the frames. An SDK game or a page draws at it, and any other is fitted into it
     #[arg(long, value_name = "WxH")]
-    size: Option<Size>,
+    pub size: Option<Size>,
     /// Have an SDK game draw N times as wide and high, and average that down
     #[arg(long, value_name = "N", requires = "size", value_parser = clap::value_parser!(u32).range(1..=8))]
     supersample: Option<u32>,
     /// How a picture of another size is scaled
     #[arg(long, value_name = "HOW", default_value = "smooth", ignore_case = true)]
     fit: Fit,
+    /// Fill the size and cut off the rest, as for a vertical video of a wide take
+    #[arg(long, requires = "size")]
+    crop: bool,
+    /// The point that --crop keeps in the middle, from 0 to 1 across and down [default: 0.5,0.5]
+    #[arg(long, value_name = "X,Y", requires = "crop")]
+    focus: Option<Focus>,
     /// Frames a second. The game still steps at the take's rate [default: the take's]
     #[arg(long, value_name = "R")]
-    fps: Option<Rate>,
+    pub fps: Option<Rate>,
     /// Play faster or slower, with the sound as on tape: 2, 0.25, 1/3
     #[arg(long, value_name = "X", default_value = "1")]
-    speed: Speed,
+    pub speed: Speed,
     /// Make each frame the mean of N instants, in linear light
     #[arg(long, value_name = "N", default_value = "1", value_parser = clap::value_parser!(u32).range(1..=256))]
     blur: u32,
@@ -63,7 +67,7 @@ pub struct JobArgs {
     #[command(flatten)]
     tweaks: TweakArgs,
     #[command(flatten)]
-    game: GameArgs,
+    pub game: GameArgs,
 }
 
 impl JobArgs {
@@ -77,22 +81,22 @@ impl JobArgs {
         self.size.is_some() || !self.options.is_empty()
     }
 
-    /// What they mean for a take. The job is silent so far.
-    pub fn resolve<'a>(&self, take: &'a TakeFile) -> Result<Job<'a>> {
+    /// The job of replaying a range of a take. It is silent so far.
+    pub(crate) fn resolve_range<'a>(
+        &self,
+        take: &'a TakeFile,
+        range: &RangeArgs,
+    ) -> Result<Job<'a>> {
+        let schedule = range.of(take, self.schedule(take)?)?;
+        self.remarks_on(take, &schedule).iter().for_each(note);
+        self.resolve(take, schedule)
+    }
+
+    /// The job of replaying a schedule of a take. It is silent so far. Finding the size to draw
+    /// at may run the game.
+    pub fn resolve<'a>(&self, take: &'a TakeFile, schedule: Schedule) -> Result<Job<'a>> {
         let is_sdk = take.header().hook.is_none();
-        let times = self.supersample.unwrap_or(1);
-        ensure!(
-            is_sdk || times == 1,
-            "--supersample needs an SDK game: a hooked one draws only at its own size"
-        );
-        let drawn = self.size.map(|size| Size::new(size.width * times, size.height * times));
-        ensure!(
-            drawn.is_none_or(Size::is_valid),
-            "--size times --supersample is over the limit of {} a side",
-            Size::MAX_SIDE
-        );
-        let replay = ReplayOptions {
-            size: drawn.filter(|_| is_sdk || self.fit != Fit::Pixels),
+        let mut replay = ReplayOptions {
             options: self.options.clone(),
             cursor: self.cursor,
             tweaks: self.tweaks.clone(),
@@ -101,51 +105,94 @@ impl JobArgs {
             is_for_output: true,
             ..ReplayOptions::default()
         };
+        replay.size = self.size_to_draw(take, &replay)?;
         if is_sdk && self.cursor == Some(Cursor::On) {
             note("--cursor has no effect: an SDK game draws its own");
         }
-        let main_window = take.remarks().main_window(take.header().rate).filter(|_| !is_sdk);
-        let pictures = PictureOptions {
-            size: self.size.or(main_window),
-            fit: self.fit,
-            overlay: self.overlay,
-        };
-        let schedule = self.schedule(take, is_sdk)?;
+        let pictures = PictureOptions { size: self.size.or(main_window(take)), ..self.pictures() };
         let (game, monotony) = (self.game.clone(), Monotony::default());
         Ok(Job { take, game, replay, schedule, pictures, monotony, sound: None })
     }
 
-    pub fn speed(&self) -> Speed {
-        self.speed
+    /// What is to be done to pictures.
+    pub fn pictures(&self) -> PictureOptions {
+        let crop = self.crop.then(|| self.focus.unwrap_or_default());
+        PictureOptions { size: self.size, fit: self.fit, crop, overlay: self.overlay }
     }
 
-    fn schedule(&self, take: &TakeFile, is_sdk: bool) -> Result<Schedule> {
-        let (rate, frames) = (take.header().rate, take.frames());
-        let places = [self.from.as_deref(), self.to.as_deref()];
-        let (from, to) = take.markers().range(places, rate, take.name())?;
-        let length = self.frames.map(|length| length.frame(rate).0);
-        let to = to.or(length.map(|length| Frame(from.0.saturating_add(length))));
-        let range = from..to.unwrap_or(frames);
-        ensure!(
-            self.from.is_none() || from < frames,
-            "--from is frame {from}, and {}",
-            take.flaw().unwrap_or(format!("{} has only {frames}", take.name()))
-        );
-        let mut schedule = Schedule::new(rate, frames, is_sdk)
-            .retimed(self.fps.unwrap_or(rate), self.speed, self.blur, self.shutter)?
-            .within(range.clone());
-        ensure!(
-            !schedule.frames.is_empty() || (self.from.is_none() && to.is_none()),
-            "at this --fps and --speed no frame starts from {} to {}: widen the range",
-            range.start,
-            range.end
-        );
-        if !is_sdk && self.blur > 1 && !schedule.skips_steps() {
-            note("a hooked game cannot draw between its steps, so --blur needs a lower --fps");
+    /// All of a take, at the rate and speed that are asked for.
+    pub fn schedule(&self, take: &TakeFile) -> Result<Schedule> {
+        let (rate, is_sdk) = (take.header().rate, take.header().hook.is_none());
+        let mut schedule = Schedule::new(rate, take.frames(), is_sdk).retimed(
+            self.fps.unwrap_or(rate),
+            self.speed,
+            self.blur,
+            self.shutter,
+        )?;
+        if !is_sdk && !schedule.skips_steps() {
             schedule.blur = 1;
         }
         Ok(schedule)
     }
+
+    /// What a hooked game cannot give of a schedule, and the way to get it.
+    pub fn remarks_on(&self, take: &TakeFile, schedule: &Schedule) -> Option<String> {
+        const CAUSE: &str = "a hooked game cannot draw between its steps";
+        let rate = take.header().rate.fps();
+        let speed = f64::from(schedule.speed.numerator()) / f64::from(schedule.speed.denominator());
+        let steps =
+            ((schedule.fps.fps() / speed).ceil() as u32).clamp(SLOW_MOTION_FPS, Rate::MAX_FPS);
+        let record =
+            format!("if the game steps by elapsed time, record it with `rec --fps {steps}`");
+        if !schedule.repeats_pictures() {
+            let remark = format!("{CAUSE}, so --blur needs a lower --fps");
+            let is_slow = rate < f64::from(SLOW_MOTION_FPS);
+            let remark = if is_slow { format!("{remark}; or, {record}") } else { remark };
+            return (schedule.blur < self.blur).then_some(remark);
+        }
+        let pictures = rate * speed;
+        let way =
+            if self.fps.is_none() && rate >= 2.0 * Rate::default().fps() && pictures >= FLUID_FPS {
+                format!("add --fps {}", pictures.floor())
+            } else {
+                record
+            };
+        Some(format!("{CAUSE}, so pictures are repeated: {way}"))
+    }
+
+    /// The size that the game is asked for, if any.
+    fn size_to_draw(&self, take: &TakeFile, replay: &ReplayOptions) -> Result<Option<Size>> {
+        let is_sdk = take.header().hook.is_none();
+        let times = self.supersample.unwrap_or(1);
+        ensure!(
+            is_sdk || times == 1,
+            "--supersample needs an SDK game: a hooked one draws only at its own size"
+        );
+        let Some(size) = self.size else { return Ok(None) };
+        let mut drawn = Size::new(size.width * times, size.height * times);
+        ensure!(
+            drawn.is_valid(),
+            "--size times --supersample is over the limit of {} a side",
+            Size::MAX_SIDE
+        );
+        if self.fit == Fit::Pixels && (self.crop || !is_sdk) {
+            return Ok(None);
+        } else if self.crop {
+            let own = main_window(take).map_or_else(|| own_size(take, &self.game, replay), Ok)?;
+            drawn = covering(drawn, own);
+            ensure!(
+                drawn.is_valid(),
+                "for this --crop the game would draw at {drawn}, over the limit of {} a side",
+                Size::MAX_SIDE
+            );
+        }
+        Ok(Some(drawn))
+    }
+}
+
+/// The size of a hooked game's window, if its take says.
+fn main_window(take: &TakeFile) -> Option<Size> {
+    take.remarks().main_window(take.header().rate).filter(|_| take.header().hook.is_some())
 }
 
 fn shutter(text: &str) -> Result<Shutter, &'static str> {

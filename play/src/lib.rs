@@ -8,18 +8,29 @@
 mod capture;
 #[doc(hidden)]
 pub mod cli;
-mod compositor;
+#[doc(hidden)]
+pub mod compositor;
+#[doc(hidden)]
+pub mod excerpts;
 mod extras;
-mod job;
-mod job_args;
+#[doc(hidden)]
+pub mod job;
+#[doc(hidden)]
+pub mod job_args;
 mod monotony;
 mod output_viewer;
-mod outputs;
+#[doc(hidden)]
+pub mod outputs;
+mod own_size;
 mod profile;
+mod range_args;
 #[doc(hidden)]
 pub mod render;
-mod schedule;
-mod sound;
+#[doc(hidden)]
+pub mod schedule;
+#[doc(hidden)]
+pub mod sound;
+mod stills;
 
 #[doc(hidden)]
 pub use capture::Capture;

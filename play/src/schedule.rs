@@ -16,6 +16,7 @@ const MAX_DRAWS: u128 = 1 << 16;
 pub struct Schedule {
     /// Output frames a second.
     pub fps: Rate,
+    pub speed: Speed,
     /// The output frames to make.
     pub frames: Range<u64>,
     /// How many instants each is the average of.
@@ -48,8 +49,8 @@ pub struct Instant {
 impl Schedule {
     /// Every frame of a take, as it was played.
     pub fn new(rate: Rate, take_frames: Frame, interpolates: bool) -> Self {
-        let (frames, shutter) = (0..take_frames.0, Shutter::FULL);
-        Self { fps: rate, frames, blur: 1, shutter, step: (1, 1), take_frames, interpolates }
+        let (speed, frames, shutter) = (Speed::default(), 0..take_frames.0, Shutter::FULL);
+        Self { fps: rate, speed, frames, blur: 1, shutter, step: (1, 1), take_frames, interpolates }
     }
 
     /// The same take at another rate and speed, with `blur` instants in a frame.
@@ -66,7 +67,7 @@ impl Schedule {
             step.1 * u128::from(blur) <= step.0 * MAX_DRAWS,
             "--fps, --speed and --blur ask for more than {MAX_DRAWS} pictures of each step"
         );
-        let mut retimed = Self { fps, blur, shutter, step, ..self };
+        let mut retimed = Self { fps, speed, blur, shutter, step, ..self };
         retimed.frames.end = retimed.first_at(retimed.take_frames);
         ensure!(retimed.frames.end <= Frame::MAX.0, "that would be over {} frames", Frame::MAX);
         Ok(retimed)
@@ -76,6 +77,17 @@ impl Schedule {
     pub fn within(self, range: Range<Frame>) -> Self {
         let frames = self.first_at(range.start)..self.first_at(range.end).min(self.frames.end);
         Self { frames, ..self }
+    }
+
+    /// Keeps at most so many frames from the start.
+    pub fn first(self, count: u64) -> Self {
+        let frames = self.frames.start..self.frames.start + count.min(self.length());
+        Self { frames, ..self }
+    }
+
+    /// How many frames the output has.
+    pub fn length(&self) -> u64 {
+        self.frames.end.saturating_sub(self.frames.start)
     }
 
     /// Up to `count` runs of frames, of nearly equal length, that together are this one.
@@ -90,6 +102,11 @@ impl Schedule {
     /// Whether an output frame lasts longer than a step.
     pub fn skips_steps(&self) -> bool {
         self.step.0 > self.step.1
+    }
+
+    /// Whether some pictures are shown twice, for want of any between the steps.
+    pub fn repeats_pictures(&self) -> bool {
+        !self.interpolates && self.step.0 < self.step.1
     }
 
     /// The frames of the take that pass while the output lasts.
@@ -132,6 +149,11 @@ impl Schedule {
             Instant { frame: whole.min(Frame(self.take_frames.0 - 1)), blend: 1.0 }
         }
     }
+}
+
+/// From the first frame of any of the ranges to the last.
+pub fn span_of(ranges: impl Iterator<Item = Range<Frame>>) -> Range<Frame> {
+    ranges.reduce(|a, b| a.start.min(b.start)..a.end.max(b.end)).unwrap_or_default()
 }
 
 /// The instants of a schedule that are still to come.

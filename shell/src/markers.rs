@@ -37,7 +37,15 @@ impl Markers {
         Ok((from, to))
     }
 
-    fn locate(&self, place: &str, after: Option<Frame>, rate: Rate, take: &str) -> Result<Frame> {
+    /// The frame of a number, a time or a marker. Of several markers with one name, it is the first
+    /// that comes later than `after`.
+    pub fn locate(
+        &self,
+        place: &str,
+        after: Option<Frame>,
+        rate: Rate,
+        take: &str,
+    ) -> Result<Frame> {
         place.parse::<Moment>().map(|moment| moment.frame(rate)).or_else(|error| {
             let frames = self.0.get(place).map_or(&[][..], Vec::as_slice);
             let found = frames.iter().find(|&&frame| Some(frame) > after).or(frames.last());

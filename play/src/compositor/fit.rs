@@ -1,5 +1,6 @@
-//! Fitting a picture into the output's size, with its shape kept and black around it.
+//! Fitting a picture into the output's size, with its shape kept: on black, or cropped.
 
+use super::crop::Focus;
 use super::light::Light;
 use anyhow::Result;
 use fast_image_resize::images::TypedImage;
@@ -28,6 +29,7 @@ pub enum Fit {
 pub struct Fitter {
     size: Size,
     fit: Fit,
+    crop: Option<Focus>,
     resizer: Resizer,
     /// The picture with no gaps, reduced by a whole number if it is that much too large.
     packed: Vec<u8>,
@@ -35,39 +37,57 @@ pub struct Fitter {
 }
 
 impl Fitter {
-    pub fn new(size: Size, fit: Fit) -> Self {
-        Self { size, fit, resizer: Resizer::new(), packed: Vec::new(), scaled: Vec::new() }
+    pub fn new(size: Size, fit: Fit, crop: Option<Focus>) -> Self {
+        Self { size, fit, crop, resizer: Resizer::new(), packed: Vec::new(), scaled: Vec::new() }
+    }
+
+    /// The picture at the output's size, if that takes no scaling.
+    pub fn unscaled<'a>(&self, picture: Picture<'a>) -> Option<Picture<'a>> {
+        Some(self.visible(picture)).filter(|it| it.layout.size == self.size)
     }
 
     /// Makes `rgba` the picture at the output's size.
     pub fn fit(&mut self, picture: Picture, rgba: &mut Vec<u8>) -> Result<()> {
-        let whole = picture.layout.size;
-        let largest = self.largest(whole);
-        let side = times_within(largest, whole).clamp(1, MAX_SQUARE_SIDE);
-        let from = Size::new(whole.width / side, whole.height / side);
+        let times = self.whole_times(picture.layout.size);
+        let picture = self.visible(picture);
+        let visible = picture.layout.size;
+        let largest = if self.crop.is_some() { self.size } else { largest(visible, self.size) };
+        let side = times_within(largest, visible).clamp(1, MAX_SQUARE_SIDE);
+        let from = Size::new(visible.width / side, visible.height / side);
         if from == self.size {
             return reduce(picture, side, rgba);
         }
         reduce(picture, side, &mut self.packed)?;
-        let (to, algorithm) = match (self.fit, times_within(whole, self.size)) {
-            (Fit::Pixels, times @ 1..) => {
-                (Size::new(from.width * times, from.height * times), ResizeAlg::Nearest)
-            }
-            _ => (largest, SMOOTH),
+        let (to, algorithm) = match times {
+            Some(times) => (Size::new(from.width * times, from.height * times), ResizeAlg::Nearest),
+            None => (largest, SMOOTH),
         };
         self.scale(from, to, algorithm)?;
         self.centre(to, rgba)
     }
 
-    /// The largest size of this shape that fits.
-    fn largest(&self, shape: Size) -> Size {
+    /// The whole number by which pixel art of a size is enlarged, unless it has to shrink.
+    fn whole_times(&self, whole: Size) -> Option<u32> {
         let Size { width, height } = self.size;
-        let side = |side: u32, to: u32, from: u32| ((side * to + from / 2) / from).max(1);
-        if shape.width * height >= width * shape.height {
-            Size::new(width, side(shape.height, width, shape.width))
-        } else {
-            Size::new(side(shape.width, height, shape.height), height)
+        match (self.fit, self.crop) {
+            (Fit::Smooth, _) => None,
+            (Fit::Pixels, None) => Some(times_within(whole, self.size)).filter(|&times| times > 0),
+            (Fit::Pixels, Some(_)) => {
+                let times = width.div_ceil(whole.width).max(height.div_ceil(whole.height));
+                Some(times).filter(|&times| times > 1)
+            }
         }
+    }
+
+    /// What a crop leaves of a picture.
+    fn visible<'a>(&self, picture: Picture<'a>) -> Picture<'a> {
+        let Some(focus) = self.crop else { return picture };
+        let (whole, Size { width, height }) = (picture.layout.size, self.size);
+        let size = match self.whole_times(whole) {
+            Some(times) => Size::new(width.div_ceil(times), height.div_ceil(times)),
+            None => largest(self.size, whole),
+        };
+        focus.cut(picture, size)
     }
 
     /// This filters levels: in linear light, bright edges would get dark halos.
@@ -91,19 +111,32 @@ impl Fitter {
         Ok(())
     }
 
+    /// Cropped pixel art may be too large by a part of one of its pixels, which is cut off.
     fn centre(&self, scaled: Size, rgba: &mut Vec<u8>) -> Result<()> {
         try_resize(rgba, self.size.pixels() * 4)?;
         let bytes = |pixels: u32| pixels as usize * 4;
-        let left = bytes((self.size.width - scaled.width) / 2);
-        let top = (self.size.height - scaled.height) as usize / 2;
+        let left = bytes(self.size.width.saturating_sub(scaled.width) / 2);
+        let top = self.size.height.saturating_sub(scaled.height) as usize / 2;
+        let width = bytes(scaled.width.min(self.size.width));
         if scaled != self.size {
             rgba.fill(0);
         }
         let rows = rgba.chunks_exact_mut(bytes(self.size.width)).skip(top);
         for (row, picture) in rows.zip(self.scaled.chunks_exact(bytes(scaled.width))) {
-            row[left..][..picture.len()].copy_from_slice(picture);
+            row[left..][..width].copy_from_slice(&picture[..width]);
         }
         Ok(())
+    }
+}
+
+/// The largest size of a shape that fits in an area.
+fn largest(shape: Size, area: Size) -> Size {
+    let Size { width, height } = area;
+    let side = |side: u32, to: u32, from: u32| ((side * to + from / 2) / from).max(1);
+    if shape.width * height >= width * shape.height {
+        Size::new(width, side(shape.height, width, shape.width))
+    } else {
+        Size::new(side(shape.width, height, shape.height), height)
     }
 }
 
@@ -151,23 +184,34 @@ mod tests {
 
     #[test]
     fn pixel_art_grows_by_whole_pixels_and_is_centred_on_black() {
-        let fitter = Fitter::new(Size::new(5, 4), Fit::Pixels);
+        let fitter = Fitter::new(Size::new(5, 4), Fit::Pixels, None);
         let rows = [[0; 5], [10, 10, 200, 200, 0], [10, 10, 200, 200, 0], [0; 5]];
         assert_eq!(fitted(&[10, 200], Size::new(2, 1), fitter), rows.concat());
     }
 
     #[test]
     fn a_smooth_fit_keeps_the_shape() {
-        let fitter = Fitter::new(Size::new(5, 3), Fit::Smooth);
+        let fitter = Fitter::new(Size::new(5, 3), Fit::Smooth, None);
         assert_eq!(fitted(&[70; 4], Size::new(2, 2), fitter), [0, 70, 70, 70, 0].repeat(3));
-        let sliver = Fitter::new(Size::new(2, 2), Fit::Pixels);
+        let sliver = Fitter::new(Size::new(2, 2), Fit::Pixels, None);
         assert_eq!(fitted(&[70; 64], Size::new(64, 1), sliver), [70, 70, 0, 0]);
+    }
+
+    #[test]
+    fn a_crop_leaves_no_black_and_keeps_pixel_art_whole() {
+        let (greys, wide) = ([10, 20, 30, 40], Size::new(4, 1));
+        let cropped = |size, fit, focus: &str| {
+            fitted(&greys, wide, Fitter::new(size, fit, Some(focus.parse().unwrap())))
+        };
+        assert_eq!(cropped(Size::new(3, 3), Fit::Smooth, "1,0"), [40; 9]);
+        assert_eq!(cropped(Size::new(2, 1), Fit::Smooth, "0.5,0"), [20, 30]);
+        assert_eq!(cropped(Size::new(3, 2), Fit::Pixels, "0,0"), [10, 10, 20].repeat(2));
     }
 
     #[test]
     fn fine_stripes_shrink_to_their_mean_light() {
         for side in [8, 7] {
-            let fitter = Fitter::new(Size::new(side, side), Fit::Smooth);
+            let fitter = Fitter::new(Size::new(side, side), Fit::Smooth, None);
             let greys = fitted(&[0, 255].repeat(128), Size::new(16, 16), fitter);
             assert_eq!(greys, [188].repeat((side * side) as usize));
         }

@@ -1,16 +1,17 @@
 //! From the pictures that a game draws to the frames of the output.
 
 mod blur;
+mod crop;
 mod fit;
 mod light;
 mod overlay;
 
-pub use fit::Fit;
+pub use crop::{Focus, covering};
+pub use fit::{Fit, Fitter};
 pub use overlay::Captions;
 
 use anyhow::Result;
 use blur::Exposure;
-use fit::Fitter;
 use overlay::Overlay;
 use retake_format::{Picture, Size};
 use retake_frames::try_resize;
@@ -22,6 +23,8 @@ pub struct PictureOptions {
     /// The output's size, if not that of the first picture.
     pub size: Option<Size>,
     pub fit: Fit,
+    /// Where to crop, if pictures are to fill the size.
+    pub crop: Option<Focus>,
     pub overlay: bool,
 }
 
@@ -54,7 +57,7 @@ impl Compositor {
     pub fn new(size: Size, options: &PictureOptions, blur: u32) -> Result<Self> {
         Ok(Self {
             size,
-            fitter: Fitter::new(size, options.fit),
+            fitter: Fitter::new(size, options.fit, options.crop),
             exposure: (blur > 1).then(|| Exposure::new(size, blur)).transpose()?,
             overlay: options.overlay.then(Overlay::new),
             still: Vec::new(),
@@ -75,8 +78,8 @@ impl Compositor {
         let is_plain = self.exposure.is_none() && self.overlay.is_none();
         let has_sent = std::mem::replace(&mut self.has_sent, true);
         match picture.inspect(|picture| self.watch_size(picture.layout.size)) {
-            Some(picture) if is_plain && picture.layout.size == self.size => {
-                return Ok(Composed::Frame(picture));
+            Some(picture) if is_plain && let Some(unscaled) = self.fitter.unscaled(picture) => {
+                return Ok(Composed::Frame(unscaled));
             }
             None if is_plain && has_sent => return Ok(Composed::Same),
             Some(picture) => self.fitter.fit(picture, &mut self.still)?,

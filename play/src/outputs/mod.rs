@@ -3,13 +3,14 @@
 mod pngs;
 mod streams;
 
+pub use pngs::{PngFile, Pngs, encode_png};
+
 use anyhow::{Result, bail};
-use pngs::Pngs;
 use retake_format::Picture;
 use retake_format::stream::{Pixels, StreamHeader};
-use retake_frames::{WriterThread, to_yuv, widen_pipe};
+use retake_frames::{FrameWriter, WriterThread, to_yuv, widen_pipe};
 use retake_movie::{Sink, VideoSink, video_error};
-use retake_shell::{CancelToken, Output, note};
+use retake_shell::{CancelToken, Output, PendingFile, is_standard_stream, note};
 use std::path::{self, Path, PathBuf};
 use streams::{Nut, Raw, Wav, Y4m};
 
@@ -33,7 +34,10 @@ pub enum Destination {
     Stream(Output, Format),
     Folder(Pngs),
     Video { path: PathBuf, options: retake_mux::Options, is_quiet: bool },
+    Custom(Box<StartWriter>),
 }
+
+type StartWriter = dyn FnOnce(&StreamHeader, CancelToken) -> Result<WriterThread> + Send;
 
 /// An output that is being written.
 pub enum OpenOutput {
@@ -43,6 +47,11 @@ pub enum OpenOutput {
         sink: Box<VideoSink>,
         is_quiet: bool,
     },
+}
+
+/// Whether a tool that makes videos is to write the frame stream instead.
+pub fn is_frame_stream(path: &Path) -> bool {
+    is_standard_stream(path) || path.extension().is_some_and(|it| it.eq_ignore_ascii_case("nut"))
 }
 
 impl Format {
@@ -56,7 +65,9 @@ impl Format {
             Some("y4m") => Self::Y4m,
             Some("rgba" | "raw") => Self::Rgba,
             Some("wav") => Self::Wav,
-            Some("png") => bail!("PNGs go in a folder, a file for each frame: use -o frames/"),
+            Some("png") => {
+                bail!("PNGs go in a folder, a file for each frame: name one, as frames/")
+            }
             Some("mp4" | "mov" | "mkv" | "webm" | "gif" | "avi") => {
                 bail!("these are raw frames, and {name} is a video: use `retake render`, or mux")
             }
@@ -73,6 +84,20 @@ impl Destination {
         let output = Output::binary(path)?;
         widen_pipe(output.file());
         Ok(Self::Stream(output, format))
+    }
+
+    pub fn video(path: &Path, options: retake_mux::Options) -> Result<Self> {
+        drop(PendingFile::beside(path)?);
+        Ok(Self::Video { path: path.to_owned(), options, is_quiet: false })
+    }
+
+    /// A writer of the caller's own, which is made once the size is known, and is given RGBA.
+    pub fn custom<W: FrameWriter>(
+        make: impl FnOnce(&StreamHeader) -> Result<W> + Send + 'static,
+    ) -> Self {
+        Self::Custom(Box::new(|header, cancel| {
+            WriterThread::new(make(header)?, header.picture_bytes(), cancel)
+        }))
     }
 
     pub fn has_pictures(&self) -> bool {
@@ -101,6 +126,7 @@ impl Destination {
                     to_yuv(picture, picture.layout.size, bytes)
                 }));
             }
+            Self::Custom(start) => start(header, cancel),
             Self::Folder(pngs) => {
                 WriterThread::new(pngs.starting_at(first, header.size), bytes, cancel)
             }

@@ -1,4 +1,4 @@
-//! A folder with a PNG for each frame. They appear together.
+//! PNGs: one file, or a folder with one for each frame, where they appear together.
 
 use anyhow::{Context, Result, ensure};
 use image::codecs::png::{CompressionType, FilterType, PngEncoder};
@@ -19,7 +19,12 @@ pub struct Pngs {
     pending: ScratchFolder,
     size: Size,
     number: u64,
-    encoded: Vec<u8>,
+}
+
+/// A file for an output of one frame.
+pub struct PngFile {
+    pub path: PathBuf,
+    pub size: Size,
 }
 
 impl Pngs {
@@ -31,15 +36,24 @@ impl Pngs {
         let nearest = absolute.ancestors().find(|it| it.exists()).with_context(cannot)?;
         let pending = ScratchFolder::new_in(nearest).with_context(cannot)?;
         let size = Size::new(1, 1);
-        Ok(Self { folder: folder.to_owned(), pending, size, number: 0, encoded: Vec::new() })
+        Ok(Self { folder: folder.to_owned(), pending, size, number: 0 })
     }
 
     pub fn starting_at(self, number: u64, size: Size) -> Self {
         Self { number, size, ..self }
     }
 
+    /// Where a frame waits to be published.
+    pub fn pending_file(&self, number: u64) -> PathBuf {
+        self.pending.path().join(format!("{PREFIX}{number:06}{SUFFIX}"))
+    }
+
     /// Replaces the older frames of the same numbers, and no others.
-    fn publish(&self) -> Result<()> {
+    pub fn publish(self) -> Result<()> {
+        self.move_into_place().with_context(|| cannot_write(&self.folder))
+    }
+
+    fn move_into_place(&self) -> Result<()> {
         fs::create_dir_all(follow_links(&self.folder)?)?;
         let (older, new) = (frames_in(&self.folder)?, frames_in(self.pending.path())?);
         for name in &new {
@@ -68,18 +82,36 @@ fn cannot_write(folder: &Path) -> String {
 
 impl FrameWriter for Pngs {
     fn picture(&mut self, rgba: &[u8]) -> Result<()> {
-        self.encoded.clear();
-        PngEncoder::new_with_quality(&mut self.encoded, CompressionType::Fast, FilterType::Up)
-            .write_image(rgba, self.size.width, self.size.height, ExtendedColorType::Rgba8)?;
-        let name = format!("{PREFIX}{:06}{SUFFIX}", self.number);
+        let path = self.pending_file(self.number);
         self.number += 1;
-        fs::write(self.pending.path().join(name), &self.encoded)
-            .with_context(|| cannot_write(&self.folder))
+        fs::write(path, encode_png(rgba, self.size)?).with_context(|| cannot_write(&self.folder))
     }
 
     fn finish(self) -> Result<()> {
-        self.publish().with_context(|| cannot_write(&self.folder))
+        self.publish()
     }
+}
+
+impl FrameWriter for PngFile {
+    fn picture(&mut self, rgba: &[u8]) -> Result<()> {
+        fs::write(&self.path, encode_png(rgba, self.size)?).context("cannot write a still")
+    }
+
+    fn finish(self) -> Result<()> {
+        Ok(())
+    }
+}
+
+/// A PNG that is quick to make, rather than small.
+pub fn encode_png(rgba: &[u8], size: Size) -> Result<Vec<u8>> {
+    let mut encoded = Vec::new();
+    PngEncoder::new_with_quality(&mut encoded, CompressionType::Fast, FilterType::Up).write_image(
+        rgba,
+        size.width,
+        size.height,
+        ExtendedColorType::Rgba8,
+    )?;
+    Ok(encoded)
 }
 
 /// Whether `play` would give a frame this name.

@@ -5,17 +5,16 @@ mod parallel;
 use crate::extras::ExtraArgs;
 use crate::job::{Job, Outputs};
 use crate::job_args::JobArgs;
-use crate::outputs::{Destination, Format};
-use crate::sound::{Sources, stream_rate};
+use crate::outputs::{Destination, Format, is_frame_stream};
+use crate::range_args::RangeArgs;
+use crate::sound::Sources;
+use crate::stills;
 use anyhow::{Result, ensure};
 use retake_mix::cli::SoundArgs;
 use retake_movie::video_error;
 use retake_mux::Preset;
 use retake_mux::cli::VideoArgs;
-use retake_shell::{
-    Outcome, PendingFile, Progress, ProgressBar, TakeFile, check_outputs, interrupt,
-    is_standard_stream, note,
-};
+use retake_shell::{Outcome, Progress, ProgressBar, TakeFile, check_outputs, interrupt};
 use std::ffi::OsString;
 use std::path::PathBuf;
 
@@ -25,6 +24,7 @@ const EXAMPLE: &str = "\
 Example:
   retake render run.take -o run.mp4 -- ./game
   retake render run.take --size 3840x2160 --blur 8 --mute music --jobs 4 -o shot.mov -- ./game
+  retake render run.take --size 1080x1920 --crop --focus 0.3,0.5 -o vertical.mp4 -- ./game
   retake render run.take -o - -- ./game | ffplay -";
 
 /// Replay a take into a video, with its sound
@@ -33,7 +33,8 @@ Example:
 pub struct Args {
     /// The take, or - for stdin
     take: PathBuf,
-    /// A .mp4, .mov, .mkv, .webm or .gif file; or a .nut file or - for the frame stream
+    /// A .mp4, .mov, .mkv, .webm or .gif file; a .nut file or - for the frame stream; or a .png
+    /// file or a folder for stills
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     /// Render so many ranges side by side, and join them
@@ -51,20 +52,28 @@ pub struct Args {
     #[arg(long = "ffmpeg-arg", value_name = "ARG", allow_hyphen_values = true)]
     ffmpeg_args: Vec<OsString>,
     #[command(flatten)]
+    range: RangeArgs,
+    #[command(flatten)]
     job: JobArgs,
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
     let Args { output, .. } = &args;
     args.check_outputs(&[])?;
+    if stills::are_asked_for(&args.range, Some(output)) {
+        ensure!(
+            !args.extras.are_asked_for() && args.sound.stems.is_none(),
+            "--profile, --extract-sounds and --stems need a range, and cannot go with a still"
+        );
+        return stills::run(&args.take, &args.range, &args.job, output);
+    }
     let options = args.video.options(args.ffmpeg_args.clone());
     ensure!(
         options.audio.is_none() || !args.sound.remixes(),
         "--audio replaces the sound: give {REMIX_OPTIONS} to `mix` when you make that file"
     );
-    let is_nut = output.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("nut"));
     let mut preset = None;
-    let destination = if is_standard_stream(output) || is_nut {
+    let destination = if is_frame_stream(output) {
         let encodes = options.preset.is_some() || !options.ffmpeg_args.is_empty() || args.jobs > 1;
         ensure!(
             !encodes && args.video.files().next().is_none(),
@@ -73,8 +82,7 @@ pub fn run(args: Args) -> Result<Outcome> {
         Destination::open(output, Format::Nut)?
     } else {
         preset = Some(options.check(output).map_err(video_error)?);
-        drop(PendingFile::beside(output)?);
-        Destination::Video { path: output.clone(), options: options.clone(), is_quiet: false }
+        Destination::video(output, options.clone())?
     };
     let take = TakeFile::open(&args.take)?;
     ensure!(
@@ -83,7 +91,7 @@ pub fn run(args: Args) -> Result<Outcome> {
         take.name()
     );
     args.check_outputs(&retake_mix::cli::stem_paths(take.path(), &args.sound)?)?;
-    let mut job = args.job.resolve(&take)?;
+    let mut job = args.job.resolve_range(&take, &args.range)?;
     let profile = args.extras.open(&mut job)?;
     interrupt::catch();
     if options.audio.is_none() && preset != Some(Preset::Gif) {
@@ -106,7 +114,7 @@ pub fn run(args: Args) -> Result<Outcome> {
         job.monotony.report();
     }
     if args.sound.stems.is_some() && verdict.is_usable() {
-        let (range, speed) = (job.schedule.span(), args.job.speed());
+        let (range, speed) = (job.schedule.span(), job.schedule.speed);
         retake_mix::cli::write_stems(take.path(), range, speed, &args.sound)?;
     }
     Ok(verdict.report())
@@ -122,48 +130,13 @@ impl Args {
 
     /// What is to be heard, if anything.
     fn sound(&self, job: &Job) -> Result<Option<Sources>> {
-        let take = job.take;
-        let mixer = take.mixer_rates().iter().copied().max();
-        // A hooked game's mixer plays its events, so only one of the two may be heard.
-        let is_hooked = take.header().hook.is_some();
-        let wants_events = !is_hooked || self.sound.remixes() || mixer.is_none();
-        // With other numbers, a game may make sounds that the take does not have.
-        let events = wants_events && (take.has_sound_events() || job.replay.tweaks.is_given());
-        let own_mixer = mixer.is_some() && !(is_hooked && events);
+        let sources = Sources::of(job, &self.take, &self.sound, self.video.ffmpeg.as_deref())?;
         ensure!(
-            events || !own_mixer || !self.sound.remixes(),
+            !self.sound.remixes() || sources.as_ref().is_none_or(|it| it.events.is_some()),
             "{} has only the game's finished sound, and no events to mix anew: leave out \
              {REMIX_OPTIONS}",
-            take.name()
+            job.take.name()
         );
-        if !events && !own_mixer {
-            return Ok(None);
-        } else if mixer.is_some() && !own_mixer {
-            note("the sound is mixed anew from its events, so it lacks what the game synthesises");
-            for what in &take.remarks().unmixed {
-                note(format_args!("it leaves out {what}"));
-            }
-        } else if own_mixer && events && (self.sound.lufs.is_some() || self.sound.stems.is_some()) {
-            note("--lufs and --stems cover only the sound events, not what the game mixes itself");
-        }
-
-        let mut options = self.sound.options(take.header().rate);
-        options.speed = self.job.speed();
-        if self.sound.rate.is_none() && own_mixer {
-            options.sample_rate = stream_rate(mixer);
-        }
-        let mut events = events.then(|| self.sound.sounds(&self.take)).transpose()?;
-        if let Some(ffmpeg) = &self.video.ffmpeg {
-            events = events.map(|sounds| sounds.with_ffmpeg(ffmpeg));
-        }
-        let mut sources = Sources { options, own_mixer, events };
-        if let Some(sounds) = &sources.events {
-            let mut measured = sources.options_for(&job.schedule);
-            let mut measure = || self.sound.normalise(take.path(), &mut measured, sounds);
-            // Where the take was not recorded, only the game has its sounds.
-            measure().or_else(|_| job.fetch_sounds().and_then(|()| measure()))?;
-            sources.options.gain = measured.gain;
-        }
-        Ok(Some(sources))
+        Ok(sources)
     }
 }

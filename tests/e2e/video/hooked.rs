@@ -42,6 +42,37 @@ fn its_pictures_are_repeated_dropped_or_blended_for_another_rate() {
 }
 
 #[test]
+fn a_crop_keeps_what_is_around_the_focus() {
+    let scratch = with_take("");
+    let shoot = |options: &str| {
+        stream(&scratch, &format!("play a.take --from 7 --to 8 {options} -- ./sdl-game"))
+    };
+    let whole = shoot("");
+    for (focus, left) in [("0,0", 0), ("0.25,0.5", 15), ("1,1", 110)] {
+        let part = shoot(&format!("--size 50x120 --crop --focus {focus}"));
+        let rows = whole.pictures[0].chunks(160 * 4).map(|row| &row[left * 4..][..200]);
+        assert!(part.pictures[0].chunks(200).eq(rows), "{focus}");
+    }
+}
+
+#[test]
+fn a_take_at_240_has_real_slow_motion_and_blur_and_repeats_suggest_one() {
+    let scratch = with_take("");
+    let run = scratch.sh("play a.take --speed 0.25 --to 2 -- ./sdl-game").ok();
+    run.says("pictures are repeated").says("`rec --fps 240`");
+
+    let game = "./sdl-game hz=240";
+    scratch.sh(&format!("rec -o b.take --headless --fps 240 --frames 24 -- {game}")).ok();
+    let play = |options| scratch.sh(&format!("play b.take {options} -- {game}")).ok();
+    play("--speed 0.25").says("add --fps 60");
+    let slow = play("--speed 0.25 --fps 60");
+    assert!(!slow.stderr.contains("repeated"), "{}", slow.stderr);
+    assert_eq!(steps(&Decoded::stream(&slow.stdout)), Vec::from_iter(0..24));
+    // The lowest bit of the step is lit in two of four instants.
+    assert_eq!(Decoded::stream(&play("--fps 60 --blur 4").stdout).pixel(1, 5, 5), [188; 3]);
+}
+
+#[test]
 fn a_range_that_starts_between_two_of_its_pictures_equals_a_straight_run() {
     let game = "hz=20 mixer";
     let scratch = with_take(game);

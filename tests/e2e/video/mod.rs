@@ -12,6 +12,7 @@ mod mux_joins;
 mod play;
 mod render;
 mod reshoot;
+mod stills;
 mod trailer;
 
 use crate::support::{Background, Run, Scratch, wait_until};

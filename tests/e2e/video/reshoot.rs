@@ -23,6 +23,25 @@ fn an_sdk_game_draws_at_the_size_and_supersampling_averages_light() {
 }
 
 #[test]
+fn a_crop_has_the_game_draw_large_in_its_own_shape() {
+    let scratch = with_take(KEYS, "");
+    let row = |options| {
+        let options = format!("--to 1 --option view=stripes --size 4x64 --crop {options}");
+        let video = stream(&scratch, &format!("play a.take {options} -- ./card"));
+        assert_eq!(video.header.size, Size::new(4, 64));
+        [0, 1, 2, 3].map(|x| video.pixel(0, x, 63)[0])
+    };
+    // The game's 32x16 becomes 128x64, with stripes of one pixel. The middle starts at x = 62.
+    assert_eq!(row(""), [0, 255, 0, 255]);
+    assert_eq!(row("--focus 0.25781,1"), [255, 0, 255, 0]);
+    assert_eq!(row("--supersample 2"), [188; 4]);
+    assert_eq!(
+        [row("--fit pixels --focus 0,0"), row("--fit pixels --focus 1,0")],
+        [[0; 4], [255; 4]]
+    );
+}
+
+#[test]
 fn a_resized_picture_is_fitted_into_the_size_of_the_first() {
     let scratch = with_take(KEYS, "");
     let run = scratch.sh("play a.take -- ./card resize=8").ok().says("changed to 8x8");

@@ -3,9 +3,9 @@
 use crate::{Canvas, Rgba, Stencil};
 use skrifa::instance::{LocationRef, Size};
 use skrifa::outline::OutlinePen;
-use skrifa::{FontRef, MetadataProvider};
+use skrifa::{FontRef, GlyphId, MetadataProvider};
 use std::collections::HashMap;
-use tiny_skia::PathBuilder;
+use tiny_skia::{Path, PathBuilder, Transform};
 
 /// Glyphs are placed, and sized, to this fraction of a pixel.
 const SUBPIXELS: f32 = 4.0;
@@ -104,12 +104,16 @@ fn advances(face: &FontRef<'static>, size: f32) -> impl Fn(char) -> f32 + use<> 
 }
 
 fn cut_glyph(face: &FontRef, letter: char, size: f32, offset: f32) -> Option<Stencil> {
-    let glyph = face.outline_glyphs().get(face.charmap().map(letter).unwrap_or_default())?;
+    let outline = glyph_outline(face, face.charmap().map(letter).unwrap_or_default(), size)?;
+    Stencil::new(&outline.transform(Transform::from_translate(offset, 0.0))?)
+}
+
+/// A glyph of any font with `size` pixels to the em, with its baseline at y = 0. A space has none.
+pub fn glyph_outline(face: &FontRef, glyph: GlyphId, size: f32) -> Option<Path> {
     let mut outline = Outline(PathBuilder::new());
-    glyph.draw(Size::new(size), &mut outline).ok()?;
+    face.outline_glyphs().get(glyph)?.draw(Size::new(size), &mut outline).ok()?;
     // A font's y points up.
-    let upright = tiny_skia::Transform::from_row(1.0, 0.0, 0.0, -1.0, offset, 0.0);
-    Stencil::new(&outline.0.finish()?.transform(upright)?)
+    outline.0.finish()?.transform(Transform::from_scale(1.0, -1.0))
 }
 
 struct Outline(PathBuilder);

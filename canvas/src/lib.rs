@@ -1,4 +1,4 @@
-//! Shapes and text on an RGBA picture, for `play --overlay` and Retake's own two games.
+//! Shapes and text on an RGBA picture, for `play --overlay`, captions and Retake's own two games.
 //!
 //! This crate is internal to Retake. Its interface may change in any release.
 
@@ -6,4 +6,4 @@ mod canvas;
 mod font;
 
 pub use canvas::{Canvas, Rgba, Stencil};
-pub use font::{Align, Font, Pen, Typeface};
+pub use font::{Align, Font, Pen, Typeface, glyph_outline};

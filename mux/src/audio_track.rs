@@ -18,6 +18,7 @@ const RECOVERY_SECONDS: f32 = 0.2;
 /// Takes sound as it comes, and gives it out in step with the pictures.
 #[derive(Debug)]
 pub struct AudioTrack {
+    /// That of the file that replaces the sound, or else of the sound.
     pub rate: SampleRate,
     frame_rate: Rate,
     /// Replaces the sound that is pushed.
@@ -71,6 +72,7 @@ impl AudioTrack {
         }))
     }
 
+    /// Takes more sound, left and right in turn.
     pub fn push(&mut self, samples: &[f32]) {
         if self.file.is_none() {
             // Encoders refuse NaN, which a broken mixer does make.

@@ -16,14 +16,31 @@ pub struct SoundFile {
     /// `None` after the last sample.
     decoded: Option<BufReader<ChildStdout>>,
     channels: usize,
+    /// That of the samples that it gives.
     pub rate: SampleRate,
 }
 
 impl SoundFile {
     /// Starts decoding, at the file's own rate unless another is given.
     pub fn open(ffmpeg: &Ffmpeg, path: &Path, rate: Option<SampleRate>) -> Result<Self> {
+        Self::start(ffmpeg, path, rate, None)
+    }
+
+    /// Starts decoding through some of ffmpeg's filters, which see the times that the file has.
+    #[cfg(feature = "cli")]
+    pub fn filtered(ffmpeg: &Ffmpeg, path: &Path, filters: &str) -> Result<Self> {
+        Self::start(ffmpeg, path, None, Some(filters))
+    }
+
+    fn start(
+        ffmpeg: &Ffmpeg,
+        path: &Path,
+        rate: Option<SampleRate>,
+        filters: Option<&str>,
+    ) -> Result<Self> {
         let name = input_name(path);
         let mut command = ffmpeg.reader();
+        command.args(filters.map(|_| "-copyts"));
         if is_standard_stream(path) {
             command.args(["-i", "pipe:0"]).stdin(Stdio::inherit());
         } else {
@@ -31,7 +48,9 @@ impl SoundFile {
             command.arg("-i").arg(Ffmpeg::file(path));
         }
         // Mono stays mono, because ffmpeg would spread it at 3 dB less.
-        command.args(words("-map 0:a:0 -af aformat=channel_layouts=mono|stereo"));
+        let filters =
+            Vec::from_iter(filters.into_iter().chain(["aformat=channel_layouts=mono|stereo"]));
+        command.args(words("-map 0:a:0 -af")).arg(filters.join(","));
         command.args(rate.iter().flat_map(|rate| ["-ar".to_owned(), rate.0.to_string()]));
         // Of the formats that tell their rate, Sun's AU is the plainest.
         command.args(words("-map_metadata -1 -c:a pcm_f32be -f au pipe:1"));

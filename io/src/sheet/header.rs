@@ -38,6 +38,22 @@ impl Header {
         Ok(column)
     }
 
+    /// The [column](Self::column) with each of these titles.
+    pub fn columns<const N: usize>(&self, titles: [&str; N]) -> Result<[Option<Column>; N]> {
+        let mut columns = [None; N];
+        for (column, title) in columns.iter_mut().zip(titles) {
+            *column = self.column(title)?;
+        }
+        Ok(columns)
+    }
+
+    /// The titles of all other columns that have one.
+    pub fn titles_besides(&self, columns: &[Option<Column>]) -> impl Iterator<Item = &String> {
+        let others =
+            (0..).zip(&self.titles).filter(|&(at, _)| !columns.contains(&Some(Column(at))));
+        others.map(|(_, title)| title).filter(|title| !title.is_empty())
+    }
+
     /// The column with this title, which must be there.
     pub fn required(&self, title: &str) -> Result<Column> {
         self.column(title)?.with_context(|| format!("{}: there is no column {title}", self.place))

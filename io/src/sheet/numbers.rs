@@ -50,6 +50,12 @@ impl Numbers {
         };
         with_decimal_mark(cell, mark).ok_or_else(malformed)
     }
+
+    /// The number in a cell, if it is a whole one from 0 up.
+    pub fn whole(self, cell: &str) -> Option<u32> {
+        let number = self.parse(cell).ok()?;
+        Some(number as u32).filter(|&whole| f64::from(whole) == number)
+    }
 }
 
 /// The decimal mark that a number shows by itself.

@@ -51,15 +51,10 @@ struct Columns {
 
 impl Columns {
     fn of(header: &Header, sheet: &Sheet) -> Result<Self> {
-        let mut known = [None; TITLES.len()];
-        for (column, title) in known.iter_mut().zip(TITLES) {
-            *column = header.column(title)?;
-        }
-        for (index, title) in header.titles().iter().enumerate() {
-            if !title.is_empty() && !known.contains(&Some(Column(index))) {
-                let (name, known) = (sheet.name(), TITLES.join(", "));
-                note(format_args!("{name}: the column {title:?} is ignored; mix reads {known}"));
-            }
+        let known = header.columns(TITLES)?;
+        for title in header.titles_besides(&known) {
+            let (name, known) = (sheet.name(), TITLES.join(", "));
+            note(format_args!("{name}: the column {title:?} is ignored; mix reads {known}"));
         }
         Ok(Self { known, numbers: sheet.numbers() })
     }
@@ -112,7 +107,7 @@ impl Columns {
         time?;
         let titles = &TITLES[TITLES.len() - 4..];
         titles.iter().zip([offset, length, fade_in, fade_out]).find_map(|(title, column)| {
-            let number = self.whole(row.text(column)).filter(|&number| number > 0)?;
+            let number = self.numbers.whole(row.text(column)).filter(|&number| number > 0)?;
             Some(format!(
                 "line {}: {title} {number} counts frames, unlike time; for seconds, write {number}s",
                 row.line()
@@ -122,7 +117,7 @@ impl Columns {
 
     /// A spreadsheet may save frame 1200 as `1200.0` or `1 200`.
     fn moment(&self, row: Row, column: Option<Column>) -> Result<Option<Moment>> {
-        match self.whole(row.text(column)) {
+        match self.numbers.whole(row.text(column)) {
             Some(frame) => Ok(Some(Moment::Frame(Frame(frame.into())))),
             None => row.parse(column),
         }
@@ -141,14 +136,9 @@ impl Columns {
     fn plays(&self, row: Row, column: Option<Column>) -> Result<u32> {
         let text = row.text(column);
         let endless = if text.is_empty() { Some(false) } else { yes_or_no(text) };
-        endless.map(|endless| u32::from(!endless)).or(self.whole(text)).ok_or_else(|| {
+        endless.map(|endless| u32::from(!endless)).or(self.numbers.whole(text)).ok_or_else(|| {
             row.error(format_args!("loop is {text:?}: write yes, no, or how many times it plays"))
         })
-    }
-
-    fn whole(&self, text: &str) -> Option<u32> {
-        let number = self.numbers.parse(text).ok()?;
-        Some(number as u32).filter(|&whole| f64::from(whole) == number)
     }
 }
 

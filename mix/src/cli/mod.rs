@@ -3,9 +3,11 @@
 mod cue_sheet;
 mod input;
 mod loudness;
+mod mastering;
 mod outputs;
 mod sound_args;
 
+pub use mastering::master;
 pub use sound_args::SoundArgs;
 
 use crate::{Options, Slice, Speed};

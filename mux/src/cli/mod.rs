@@ -4,6 +4,9 @@ mod inputs;
 mod job;
 mod join;
 
+pub use crate::audio_track::AudioTrack;
+pub use crate::sound_file::SoundFile;
+pub use inputs::exact_rate;
 pub use job::{check_sound_files, mux};
 
 use crate::{Music, Options, Preset};

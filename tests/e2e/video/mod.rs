@@ -1,6 +1,7 @@
 //! From a take to a video: `play`, `mux` and `retake render`.
 
 mod capture;
+mod edit;
 mod faults;
 mod h264;
 mod hooked;

@@ -4,7 +4,7 @@ mod pngs;
 mod video;
 mod y4m;
 
-pub use video::Video;
+pub use video::{Video, exact_rate};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use retake_ffmpeg::Ffmpeg;

@@ -117,7 +117,7 @@ impl Coding {
 }
 
 /// Matroska rounds the length of a frame, so that 60000/1001 comes back as 19001/317.
-fn exact_rate(probed: &str) -> Option<Rate> {
+pub fn exact_rate(probed: &str) -> Option<Rate> {
     let rate: Rate = probed.parse().ok()?;
     let ntsc = Rate::new((rate.fps() * 1.001).round() as u64 * 1000, 1001);
     ntsc.filter(|ntsc| (ntsc.fps() / rate.fps() - 1.0).abs() < 1e-5).or(Some(rate))

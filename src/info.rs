@@ -1,6 +1,7 @@
 //! `retake info`: what a take holds.
 
 use crate::json::{self, Values};
+use crate::recorded_command::quoted;
 use anyhow::{Context, Result};
 use retake_format::{Event, Exit, Frame, Name, Rate, TakeReader};
 use retake_shell::{Outcome, Output, flaw, input_name, open_input};
@@ -138,7 +139,7 @@ impl<'a> Info<'a> {
         let game = format!("{} {}", self.game, self.version);
         row("game", &format!("{} ({way}), build {}", game.trim_end(), self.build))?;
         if !self.command.is_empty() {
-            row("command", &self.command.join(" "))?;
+            row("command", &quoted(self.command))?;
         }
         row("length", &format!("{frames} frames at {fps} fps, {seconds:.2} s"))?;
         match self.exit {

@@ -8,13 +8,15 @@ mod doctor;
 mod info;
 mod json;
 mod manuals;
+mod recorded_command;
 mod rerecord;
 mod shrink;
 mod text;
 mod verify;
 
-use clap::Args;
+use clap::{Args, CommandFactory};
 use command::{Command, allow_dashed_paths};
+use recorded_command::exit_for;
 use retake_shell::{Outcome, conclude};
 use std::env;
 use std::process::ExitCode;
@@ -22,7 +24,8 @@ use std::process::ExitCode;
 /// Runs `retake`.
 #[doc(hidden)]
 pub fn main() -> ExitCode {
-    let (name, command) = Command::parse_line(env::args_os()).unwrap_or_else(|error| error.exit());
+    let (name, command) = Command::parse_line(env::args_os())
+        .unwrap_or_else(|error| exit_for(&error, allow_dashed_paths(Command::command())));
     conclude(&name, || command.run())
 }
 
@@ -30,7 +33,9 @@ pub fn main() -> ExitCode {
 #[doc(hidden)]
 pub fn tool<A: Args>(name: &'static str, run: fn(A) -> anyhow::Result<Outcome>) -> ExitCode {
     let command = allow_dashed_paths(A::augment_args(clap::Command::new(name)).name(name));
-    let mut arguments = command.version(env!("CARGO_PKG_VERSION")).get_matches();
+    let command = command.version(env!("CARGO_PKG_VERSION"));
+    let mut arguments =
+        command.clone().try_get_matches().unwrap_or_else(|error| exit_for(&error, command));
     let arguments = A::from_arg_matches_mut(&mut arguments).unwrap_or_else(|error| error.exit());
     conclude(name, || run(arguments))
 }

@@ -22,6 +22,9 @@ mod hash;
 pub mod jsonl;
 #[cfg(feature = "text")]
 #[doc(hidden)]
+pub mod report_line;
+#[cfg(feature = "text")]
+#[doc(hidden)]
 pub mod script;
 pub mod stream;
 mod take;

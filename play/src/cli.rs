@@ -1,5 +1,6 @@
 //! The command line of `play`.
 
+use crate::debug_args::DebugArgs;
 use crate::extras::ExtraArgs;
 use crate::job::Outputs;
 use crate::job_args::JobArgs;
@@ -17,7 +18,8 @@ Example:
   play run.take -- ./game | mux -o run.mp4
   play run.take --from boss --to 1:30 --size 3840x2160 --speed 0.25 -o frames/ -- ./game
   play run.take --at 12s,boss,1:05 --size 3840x2160 -o stills/ -- ./game
-  play run.take --verify -- ./game";
+  play run.take --verify -- ./game
+  play run.take --break-at 12s -- gdb --args ./game";
 
 /// Replay a take into raw frames, and check it on the way
 #[derive(Debug, clap::Args)]
@@ -38,6 +40,8 @@ pub struct Args {
     #[arg(long, conflicts_with_all = ["output", "format", "at"])]
     verify: bool,
     #[command(flatten)]
+    debug: DebugArgs,
+    #[command(flatten)]
     extras: ExtraArgs,
     #[command(flatten)]
     range: RangeArgs,
@@ -54,6 +58,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     check_outputs(outputs, args.job.files().chain([args.take.clone()]))?;
     let take = TakeFile::open(&args.take)?;
     let mut job = args.job.resolve_range(&take, &args.range)?;
+    args.debug.apply(&mut job)?;
     job.replay.draws = frames.is_none() && args.job.direct_the_game();
     job.replay.is_for_output = !args.verify;
     let format = frames.map(|(_, format)| format);
@@ -85,8 +90,8 @@ impl Args {
     fn stills(&self) -> Result<Outcome> {
         ensure!(self.format.is_none_or(|it| it == Format::Png), "a still can only be a PNG");
         ensure!(
-            !self.extras.are_asked_for(),
-            "--profile and --extract-sounds need a range, and cannot go with a still"
+            !self.extras.are_asked_for() && !self.debug.are_given(),
+            "--profile, --extract-sounds, --break-at and --debug need a range, and cannot go with a still"
         );
         let output = self.output.as_deref().unwrap_or(Path::new("-"));
         check_outputs([output], self.job.files().chain([self.take.clone()]))?;
@@ -95,7 +100,8 @@ impl Args {
 
     /// Where frames go and in which format, if any are wanted.
     fn frames(&self) -> Result<Option<(&Path, Format)>> {
-        let has_other_use = self.verify || self.extras.are_asked_for();
+        let has_other_use =
+            self.verify || self.extras.are_asked_for() || self.debug.has_stdout(self.job.game());
         if has_other_use && self.output.is_none() && self.format.is_none() {
             return Ok(None);
         }

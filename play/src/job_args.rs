@@ -114,6 +114,10 @@ impl JobArgs {
         Ok(Job { take, game, replay, schedule, pictures, monotony, sound: None })
     }
 
+    pub(crate) fn game(&self) -> &GameArgs {
+        &self.game
+    }
+
     /// What is to be done to pictures.
     pub fn pictures(&self) -> PictureOptions {
         let crop = self.crop.then(|| self.focus.unwrap_or_default());

@@ -10,6 +10,7 @@ mod capture;
 pub mod cli;
 #[doc(hidden)]
 pub mod compositor;
+mod debug_args;
 #[doc(hidden)]
 pub mod excerpts;
 mod extras;

@@ -157,5 +157,9 @@ fn run_again(args: &Args, recorded: &Recorded) -> Result<Outcome> {
     if verdict.is_faithful() && recorded.checked {
         note("the second run agrees with the first");
     }
-    Ok(verdict.report())
+    let outcome = verdict.report_findings();
+    if !verdict.is_faithful() {
+        note("the game differs from itself; `retake doctor` looks for the cause");
+    }
+    Ok(outcome)
 }

@@ -14,7 +14,7 @@ mod take_file;
 pub use exit::{Outcome, conclude, note};
 pub use flaw::flaw;
 pub use markers::Markers;
-pub use progress::ProgressBar;
+pub use progress::{ProgressBar, hide_progress_bars};
 pub use remarks::Remarks;
 pub use retake_io::*;
 pub use take_file::TakeFile;

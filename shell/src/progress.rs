@@ -1,6 +1,6 @@
 //! Progress bars, on a terminal only.
 
-use indicatif::{MultiProgress, ProgressFinish, ProgressStyle};
+use indicatif::{MultiProgress, ProgressDrawTarget, ProgressFinish, ProgressStyle};
 use retake_io::Progress;
 use std::sync::{LazyLock, OnceLock};
 
@@ -43,6 +43,12 @@ impl Progress for ProgressBar {
             bar.inc(frames);
         }
     }
+}
+
+/// Draws no bar from now on, since another program has the terminal.
+pub fn hide_progress_bars() {
+    BARS.clear().ok();
+    BARS.set_draw_target(ProgressDrawTarget::hidden());
 }
 
 /// Keeps the bars out of the way while `write` writes to the terminal.

@@ -1,5 +1,6 @@
 //! `retake shrink`: from a long take that fails, a short one that fails in the same way.
 
+mod best;
 mod inputs;
 mod search;
 mod trial;
@@ -7,10 +8,10 @@ mod trial;
 use anyhow::{Context, Result};
 use inputs::Inputs;
 use retake_host::GameArgs;
-use retake_shell::{Outcome, Output, TakeFile, check_outputs, interrupt, note};
+use retake_shell::{Cancelled, Outcome, Output, TakeFile, check_outputs, interrupt, note};
 use std::io::Write;
 use std::path::PathBuf;
-use trial::Trials;
+use trial::{Failure, Trials};
 
 const EXAMPLE: &str = "\
 Examples:
@@ -52,17 +53,30 @@ pub fn run(args: Args) -> Result<Outcome> {
     let mut trials = Trials::new(&take, &args)?;
     let (failure, first) = trials.first(&original)?;
     note(format_args!("{failure}; looking for a shorter way there"));
+    let small = match shrink(&mut trials, &failure, first) {
+        Err(error) if error.is::<Cancelled>() => {
+            output.write_all(trials.best.take())?;
+            output.finish()?;
+            note(format_args!("{} has the best so far: {}", args.output.display(), trials.best));
+            return Err(error);
+        }
+        small => small?,
+    };
+    output.write_all(&trials.last_take()?)?;
+    output.finish()?;
+    note(format_args!("shrank {original} to {small}, in {} runs", trials.best.runs()));
+    Ok(Outcome::Done)
+}
+
+/// Gives the least input that fails so. The last trial is of that input.
+fn shrink(trials: &mut Trials, failure: &Failure, first: Inputs) -> Result<Inputs> {
+    let ends_the_run = trials.ends_the_run(failure, &first)?;
     let mut shrink = |hurry| {
-        let mut fails = |inputs: &Inputs| trials.fails_as(&failure, inputs, hurry);
-        let small = search::smallest(first.clone(), failure.ends_the_run(), &mut fails)?;
-        anyhow::Ok(trials.fails_as(&failure, &small, false)?)
+        let mut fails = |inputs: &Inputs| trials.fails_as(failure, inputs, hurry);
+        let small = search::smallest(first.clone(), ends_the_run, &mut fails)?;
+        anyhow::Ok(trials.fails_as(failure, &small, false)?)
     };
     // In a hurry, a slow frame can pass for a hang.
     let small = shrink(true)?.map_or_else(|| shrink(false), |small| Ok(Some(small)))?;
-    let small = small.context("the game fails only now and then: try `rec --twice` on it")?;
-
-    output.write_all(&trials.last_take()?)?;
-    output.finish()?;
-    note(format_args!("shrank {original} to {small}, in {} runs", trials.count()));
-    Ok(Outcome::Done)
+    small.context("the game fails only now and then: try `rec --twice` on it")
 }

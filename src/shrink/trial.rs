@@ -1,6 +1,7 @@
 //! Running a candidate, and telling how it failed.
 
 use super::Args;
+use super::best::Best;
 use super::inputs::Inputs;
 use crate::rerecord;
 use anyhow::{Context, Result, bail};
@@ -13,9 +14,7 @@ use std::time::{Duration, Instant};
 use std::{fmt, fs};
 
 /// What Rust, C, Python and a browser print before the place of a failure.
-const PLACE_MARKS: [&str; 4] = ["panicked at ", "Assertion ", "  File \"", UNCAUGHT];
-/// A page plays on after an exception, and fails only as it ends.
-const UNCAUGHT: &str = "Uncaught ";
+const PLACE_MARKS: [&str; 4] = ["panicked at ", "Assertion ", "  File \"", "Uncaught "];
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Failure {
@@ -23,12 +22,6 @@ pub enum Failure {
     Game(Exit, Option<String>),
     /// The test command's exit code.
     Test(i32),
-}
-
-impl Failure {
-    pub fn ends_the_run(&self) -> bool {
-        matches!(self, Self::Game(_, place) if !place.as_ref().is_some_and(|it| it.starts_with(UNCAUGHT)))
-    }
 }
 
 impl fmt::Display for Failure {
@@ -47,7 +40,7 @@ pub struct Trials<'a> {
     take: PathBuf,
     _scratch: ScratchFolder,
     stopwatch: Stopwatch,
-    count: usize,
+    pub best: Best,
 }
 
 /// Finds the longest that the game has taken over a frame, the first included.
@@ -72,19 +65,31 @@ impl<'a> Trials<'a> {
             take: scratch.path().join("trial.take"),
             _scratch: scratch,
             stopwatch: Stopwatch { lap: Instant::now(), longest: Duration::ZERO },
-            count: 0,
+            best: Best::new(),
         })
     }
 
     /// Learns how the original fails, and how much of it is played by then.
     pub fn first(&mut self, inputs: &Inputs) -> Result<(Failure, Inputs)> {
-        self.run(inputs, self.args.game.timeout)?.context(match self.args.test {
-            Some(_) => "there is nothing to shrink: the test passes on this take",
-            None => {
-                "there is nothing to shrink: the game neither crashes nor hangs on this take; \
+        let (failure, played) =
+            self.run(inputs, self.args.game.timeout)?.context(match self.args.test {
+                Some(_) => "there is nothing to shrink: the test passes on this take",
+                None => {
+                    "there is nothing to shrink: the game neither crashes nor hangs on this take; \
                  say what is wrong with --test"
-            }
-        })
+                }
+            })?;
+        self.best.offer(&played, &self.take)?;
+        Ok((failure, played))
+    }
+
+    /// Whether the failure stops the game. A page, for one, plays on to its last frame and fails then.
+    pub fn ends_the_run(&mut self, failure: &Failure, played: &Inputs) -> Result<bool> {
+        if !matches!(failure, Failure::Game(..)) {
+            return Ok(false);
+        }
+        let longer = self.fails_as(failure, &played.until(played.frames.next()), true)?;
+        Ok(longer.is_some_and(|longer| longer.frames <= played.frames))
     }
 
     /// If the input fails in this way, gives as much of it as was played. In a `hurry` the game
@@ -101,15 +106,13 @@ impl<'a> Trials<'a> {
         let result = self.run(inputs, timeout);
         interrupt::check()?;
         let failed = if hurry { result.ok().flatten() } else { result? };
-        Ok(failed.filter(|failed| failed.0 == *failure).map(|failed| failed.1))
+        let played = failed.filter(|failed| failed.0 == *failure).map(|failed| failed.1);
+        played.iter().try_for_each(|played| self.best.offer(played, &self.take))?;
+        Ok(played)
     }
 
     pub fn last_take(&self) -> Result<Vec<u8>> {
         Ok(fs::read(&self.take)?)
-    }
-
-    pub fn count(&self) -> usize {
-        self.count
     }
 
     fn run(
@@ -117,7 +120,7 @@ impl<'a> Trials<'a> {
         inputs: &Inputs,
         timeout: Option<Duration>,
     ) -> Result<Option<(Failure, Inputs)>> {
-        self.count += 1;
+        self.best.count_run();
         self.options.frames = Some(inputs.frames);
         self.stopwatch.lap = Instant::now();
         let game = GameArgs { timeout, quiet: true, ..self.args.game.clone() };

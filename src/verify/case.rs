@@ -1,6 +1,6 @@
 //! One take of a suite.
 
-use super::{Args, same_game};
+use super::{Args, evidence, same_game};
 use crate::json::Values;
 use crate::rerecord;
 use anyhow::{Result, bail, ensure};
@@ -11,7 +11,7 @@ use retake_shell::{PendingFile, TakeFile, interrupt};
 use serde::{Serialize, Serializer};
 use std::collections::HashSet;
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
@@ -28,20 +28,30 @@ pub enum Status {
 /// The fields of `--json`.
 #[derive(Default, Serialize)]
 pub struct Case {
-    take: String,
+    pub take: String,
     ok: bool,
     pub status: Status,
     frames: Frame,
     checked: bool,
     desync_frame: Option<Frame>,
-    faults: Vec<String>,
-    notes: Vec<String>,
+    pub faults: Vec<String>,
+    pub notes: Vec<String>,
+    pub next_step: Option<String>,
+    fixed: bool,
     /// As the replay came to them.
     #[serde(serialize_with = "plain")]
-    stats: Vec<NamedValue>,
+    pub stats: Vec<NamedValue>,
     /// The end of what a game that crashed had printed.
     output: String,
-    seconds: f64,
+    pub seconds: f64,
+    /// The files that `--evidence` has saved.
+    pub evidence: Vec<String>,
+    /// The end of what the game had printed, however it ended.
+    #[serde(skip)]
+    pub last_words: String,
+    /// Where the replay ended, which a fault ends within a check.
+    #[serde(skip)]
+    last_frame: Option<Frame>,
 }
 
 fn plain<S: Serializer>(stats: &[NamedValue], serializer: S) -> Result<S::Ok, S::Error> {
@@ -49,7 +59,8 @@ fn plain<S: Serializer>(stats: &[NamedValue], serializer: S) -> Result<S::Ok, S:
 }
 
 impl Case {
-    pub fn run(path: &Path, args: &Args) -> Self {
+    /// `evidence` is where to save that of a failure, but for the files' extensions.
+    pub fn run(path: &Path, evidence: Option<&PathBuf>, args: &Args) -> Self {
         let start = Instant::now();
         let mut case = Self { take: path.display().to_string(), ..Self::default() };
         if let Err(error) = case.verify(path, args) {
@@ -60,7 +71,35 @@ impl Case {
         }
         case.ok = matches!(case.status, Status::Pass | Status::Updated);
         case.seconds = start.elapsed().as_secs_f64();
+        if let Some(stem) = evidence.filter(|_| !interrupt::requested())
+            && let Err(error) = case.save_evidence(path, stem, args)
+        {
+            case.notes.push(format!("{error:#}"));
+        }
         case
+    }
+
+    /// What an earlier run saved goes in any case, since it would mislead.
+    fn save_evidence(&mut self, take: &Path, stem: &Path, args: &Args) -> Result<()> {
+        let files = evidence::Files::cleared(stem)?;
+        if self.status != Status::Fail {
+            return Ok(());
+        }
+        let film = |last| files.film(take, self.desync_frame.unwrap_or(last)..=last, args);
+        let filmed = self.last_frame.map(film).transpose();
+        if let Ok(Some(output)) = &filmed {
+            self.last_words.clone_from(output);
+            self.evidence.push(files.clip.display().to_string());
+        }
+        files.write_text(&self.details(), &self.last_words)?;
+        self.evidence.push(files.text.display().to_string());
+        filmed.map(drop)
+    }
+
+    /// All that there is to say of it, a sentence to a line.
+    pub fn details(&self) -> String {
+        let lines = self.faults.iter().chain(&self.notes).chain(&self.next_step);
+        String::from_iter(lines.map(|line| format!("{line}\n")))
     }
 
     fn verify(&mut self, path: &Path, args: &Args) -> Result<()> {
@@ -73,9 +112,12 @@ impl Case {
         let checks = args.checks.clone();
         let options = ReplayOptions { checks, allow_desync: args.update, ..Default::default() };
         let mut seen = Seen::default();
-        let verdict = replay(&take, &game(args), &options, &mut seen)?;
+        let verdict = replay(&take, &game(args), &options, &mut seen);
+        self.last_frame = seen.last_frame;
+        let verdict = verdict?;
         self.take_in(&verdict);
-        if args.update && !verdict.is_faithful() && self.status == Status::Pass {
+        let is_outdated = !verdict.is_faithful() || verdict.has_new_values;
+        if args.update && is_outdated && self.status == Status::Pass {
             self.status = Status::Fail;
             update(take, path, args, &verdict.game, &seen)?;
             self.status = Status::Updated;
@@ -87,8 +129,10 @@ impl Case {
         self.faults = verdict.faults().into_iter().map(str::to_owned).collect();
         self.notes = verdict.notes().into_iter().map(str::to_owned).collect();
         self.status = if self.faults.is_empty() { Status::Pass } else { Status::Fail };
-        self.checked = verdict.checked;
+        (self.checked, self.fixed) = (verdict.checked, verdict.is_fixed);
         self.desync_frame = verdict.desync.as_ref().map(|desync| desync.frame);
+        self.next_step = verdict.next_step().map(str::to_owned);
+        self.last_words.clone_from(&verdict.last_words);
         self.stats.clone_from(&verdict.ending.statistics);
         if verdict.ending.exit.is_failure() {
             self.output.clone_from(&verdict.last_words);
@@ -107,9 +151,14 @@ fn game(args: &Args) -> GameArgs {
 struct Seen {
     /// The markers that the game makes itself. The others are a person's.
     markers: HashSet<Name>,
+    last_frame: Option<Frame>,
 }
 
 impl Viewer for Seen {
+    fn begin_frame(&mut self, frame: Frame) {
+        self.last_frame = Some(frame);
+    }
+
     fn event(&mut self, _: Frame, event: &Event) -> Result<()> {
         if let Event::Marker(marker) = event {
             self.markers.insert(marker.name.clone());
@@ -163,7 +212,8 @@ impl fmt::Display for Case {
             Status::Updated => "updated",
             Status::Error => "ERROR",
         };
-        let remarks = [&self.faults[..], &self.notes].concat().join("; ");
+        let remarks =
+            [&self.faults[..], &self.notes, self.next_step.as_slice()].concat().join("; ");
         let line = format!("{}{}{remarks}", self.take, if remarks.is_empty() { "" } else { ": " });
         write!(f, "{status:<8}{}", line.replace(char::is_control, " "))
     }

@@ -1,13 +1,15 @@
 //! `retake verify`: takes as a regression suite.
 
 mod case;
+mod evidence;
+mod junit;
 mod same_game;
 
 use crate::json;
 use anyhow::{Context, Result, bail, ensure};
 use case::{Case, Status};
 use retake_host::{CheckArgs, GameArgs};
-use retake_shell::{Outcome, Output, interrupt, note};
+use retake_shell::{Outcome, Output, check_outputs, interrupt, is_standard_stream, note};
 use std::collections::BTreeMap;
 use std::io::Write;
 use std::num::NonZero;
@@ -19,8 +21,9 @@ use walkdir::WalkDir;
 /// Replay takes as a regression suite, and recompute their statistics
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  retake verify tests/takes --timeout 2:00 -- ./game",
-    mut_arg("timeout", |timeout| timeout.help("Fail a take that runs this long [default: only one that hangs for 30s]")),
+    after_help = "Examples:\n  retake verify tests/takes --timeout 2:00 -- ./game\n  \
+                  retake verify tests/takes --junit takes.xml --evidence failed/ -- ./game",
+    mut_arg("timeout", |timeout| timeout.help("Fail a take that runs this long; 0 means never [default: only one that hangs for 30s]")),
 )]
 pub struct Args {
     /// Takes, and folders to search for them
@@ -35,6 +38,14 @@ pub struct Args {
     #[arg(long)]
     json: bool,
 
+    /// Also write the report that CI services show, as JUnit XML
+    #[arg(long, value_name = "FILE")]
+    junit: Option<PathBuf>,
+
+    /// For each take that fails, save here a clip up to the fault and the game's last output
+    #[arg(long, value_name = "DIR")]
+    evidence: Option<PathBuf>,
+
     /// Accept new behaviour: record each take that differs again, from its own input
     #[arg(long)]
     update: bool,
@@ -48,12 +59,20 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<Outcome> {
     let takes = find_takes(&args.takes)?;
+    check_outputs(&args.junit, &takes)?;
+    let stems =
+        args.evidence.as_deref().map(|folder| evidence::stems(folder, &takes)).transpose()?;
+    let junit = args.junit.as_deref().map(junit::open).transpose()?;
+    let has_stdout = args.junit.as_deref().is_none_or(|path| !is_standard_stream(path));
+    ensure!(has_stdout || !args.json, "--json and `--junit -` cannot both have stdout");
     interrupt::catch();
     let mut out = Output::stdout()?;
     let mut cases = Vec::new();
-    run_in_order(&args, &takes, |case| {
+    let verify =
+        |place: usize| Case::run(&takes[place], stems.as_ref().map(|it| &it[place]), &args);
+    run_in_order(args.jobs, takes.len(), verify, |case| {
         interrupt::check()?;
-        if !args.json {
+        if has_stdout && !args.json {
             writeln!(out, "{case}").and_then(|()| out.flush())?;
         }
         cases.push(case);
@@ -63,6 +82,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     if args.json {
         json::print(&cases)?;
     }
+    junit.map(|output| junit::write(output, &cases)).transpose()?;
 
     let count = |status| cases.iter().filter(|case| case.status == status).count();
     let [passed, updated, failed, errors] =
@@ -76,7 +96,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     Ok(if failed > 0 { Outcome::Negative } else { Outcome::Done })
 }
 
-fn find_takes(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+pub fn find_takes(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
     let mut takes = Vec::new();
     for path in paths {
         if !path.is_dir() {
@@ -105,19 +125,21 @@ fn find_takes(paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
 
 /// Runs the takes side by side, and reports them in the order given.
 fn run_in_order(
-    args: &Args,
-    takes: &[PathBuf],
+    jobs: Option<NonZero<usize>>,
+    count: usize,
+    verify: impl Fn(usize) -> Case + Sync,
     mut report: impl FnMut(Case) -> Result<()>,
 ) -> Result<()> {
-    let jobs = args.jobs.or(thread::available_parallelism().ok()).map_or(1, NonZero::get);
-    let queue = Mutex::new(takes.iter().enumerate());
+    let jobs = jobs.or(thread::available_parallelism().ok()).map_or(1, NonZero::get);
+    let queue = Mutex::new(0..count);
+    let verify = &verify;
     let next = || queue.lock().ok()?.next().filter(|_| !interrupt::requested());
     thread::scope(|scope| {
         let (done, results) = mpsc::channel();
-        for done in vec![done; jobs.min(takes.len())] {
+        for done in vec![done; jobs.min(count)] {
             scope.spawn(move || {
                 let mut cases = std::iter::from_fn(next);
-                cases.try_for_each(|(place, take)| done.send((place, Case::run(take, args))).ok())
+                cases.try_for_each(|place| done.send((place, verify(place))).ok())
             });
         }
         let (mut waiting, mut reported) = (BTreeMap::new(), 0);

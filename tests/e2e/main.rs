@@ -3,6 +3,7 @@
 mod support;
 
 mod cutscene;
+mod debugging;
 mod dependencies;
 mod docs;
 mod fuzzed;
@@ -10,6 +11,7 @@ mod help;
 mod hook;
 mod mix;
 mod racer;
+mod reporting;
 mod scale;
 mod sdk;
 mod sdl2_compat;

@@ -80,6 +80,10 @@ fn device(verb: &str, words: &mut Words) -> Result<Input, String> {
         }),
         "pad" => return pad(words),
         "window" => Event::Window(window(words)?),
+        "tweak" => {
+            let name = words.required("the tweak's name")?.text;
+            Event::Tweak(NamedValue::new(&*name, literal(&words.required("a value")?)))
+        }
         _ => {
             return Err(format!(
                 "`{verb}` is for a game that uses the SDK, and this one is hooked"

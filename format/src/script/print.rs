@@ -10,11 +10,15 @@ use std::io::{Read, Write};
 /// markers become comments, since it may make them again.
 pub fn print(take: &mut TakeReader<impl Read>, mut out: impl Write) -> Result<(), TakeError> {
     writeln!(out, "fps {}\nseed {}\n", take.header().rate, take.header().seed)?;
-    let comment = if take.header().hook.is_some() { "" } else { "# " };
+    let is_hooked = take.header().hook.is_some();
+    let comment = if is_hooked { "" } else { "# " };
     for event in &mut *take {
         let (frame, event) = event?;
         if let Event::Marker(marker) = &event {
             writeln!(out, "{comment}{frame:<6} marker {}", word(&marker.name))?;
+        } else if let (Event::Tweak(it), true) = (&event, is_hooked) {
+            // Such a game declares its tweaks too late to give a script their types.
+            writeln!(out, "{frame:<6} tweak {} {}", word(&it.name), literal(&it.value))?;
         } else if let Some(line) = line(&event) {
             writeln!(out, "{frame:<6} {line}")?;
         }

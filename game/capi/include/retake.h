@@ -4,7 +4,7 @@
  * your step and draw. With no tool around the game that is one step of the time that passed and
  * one draw. Under `rec` and `play` the steps are fixed, and the input comes through the take.
  *
- * Link with -lretake_c. The manual is docs/sdk.md and docs/shipping-replays.md.
+ * Link with -lretake_c. The manual is docs/sdk.md, docs/shipping-replays.md and docs/cutscenes.md.
  *
  * - Text is UTF-8, and is copied. Text that you get lasts as long as the handle that it came from.
  * - Every struct starts with its `size`: set that to its sizeof, in each item of an array too. A
@@ -37,6 +37,7 @@ typedef struct retake_bytes retake_bytes;
 typedef struct retake_take retake_take;
 typedef struct retake_list retake_list;
 typedef struct retake_export retake_export;
+typedef struct retake_scene retake_scene;
 
 /* ---- Errors ---------------------------------------------------------------------------------- */
 
@@ -251,6 +252,10 @@ bool retake_is_shown(retake_shot *shot);  /* for the player's screen */
 bool retake_is_wanted(retake_shot *shot); /* for a video, so it must be submitted */
 /* Hands over the oldest picture still wanted, if any: this draw's, or one of the 16 before. */
 void retake_submit(retake_shot *shot, const retake_picture *picture);
+/* The same with no copy: `paint` sets every pixel where the tool reads it, as RGBA with no gaps and
+ * the top row first. It is called at once if a picture is wanted, and may not use the shot. */
+void retake_submit_in_place(retake_shot *shot, uint32_t width, uint32_t height,
+                            void (*paint)(void *context, uint8_t *pixels), void *context);
 void retake_profile(retake_shot *shot, const retake_cost *cost);
 
 void retake_write(retake_bytes *out, const void *bytes, size_t count);
@@ -342,6 +347,85 @@ retake_status retake_export_advance(retake_export *job, double seconds);
 float retake_export_progress(retake_export *job); /* from 0 to 1 */
 /* Cancels it unless it is done, and frees it. The game is then as it was before the export. */
 retake_status retake_export_close(retake_export *job);
+
+/* ---- Cutscenes (left out of a library built without the feature `cutscene`) ------------------ */
+
+/* The tags of a scene's targets. 0 is a step with none. */
+enum { RETAKE_CAMERA = 1, RETAKE_ENTITY, RETAKE_UI, RETAKE_MUSIC, RETAKE_FX };
+
+/* A member of the cast, at one instant. */
+typedef struct retake_actor {
+    size_t size;
+    int32_t role;
+    const char *id;
+    const char *file; /* its image or sound, from the stage's folder; NULL if it has none */
+    bool active;      /* shown or, for music, playing */
+    double x, y;      /* in pixels, y down; for the camera, the middle of the view */
+    double speed;     /* pixels a second, for a move with no duration */
+    double zoom, turn;
+    double level;       /* opacity, volume or the camera's brightness, from 0 to 1 */
+    const char *text;   /* all of it */
+    size_t typed_bytes; /* how much of that has been typed out */
+} retake_actor;
+
+/* As a stage declares it with nothing but an ID. */
+static inline retake_actor retake_actor_of(int32_t role, const char *id) {
+    retake_actor actor = {sizeof(retake_actor), role, id, NULL, role < RETAKE_MUSIC, 0, 0, 150, 1, 0, 1, "", 0};
+    return actor;
+}
+
+typedef struct retake_scene_setup {
+    size_t size;
+    const char *path, *xml;             /* the file is read unless `xml` is given */
+    const char *stage_path, *stage_xml; /* the same for the stage; none */
+    const retake_actor *cast; /* in place of the stage's, such as where the game has the player */
+    size_t cast_count;
+    const char *kinds; /* the step types that the game carries out itself, with spaces between */
+    const char *rate;  /* how often a second the game advances it; "60" */
+} retake_scene_setup;
+
+/* Later versions may add more. */
+enum { RETAKE_STEP_STARTED, RETAKE_STEP_ENDED, RETAKE_SCENE_PLAY, RETAKE_SCENE_FADE, RETAKE_SCENE_STOP };
+
+/* A step that started or ended, or something for the game's mixer to do. Music plays in a loop. */
+typedef struct retake_scene_event {
+    size_t size;
+    int32_t what;
+    int32_t role; /* of the step's target, or of the sound */
+    const char *id, *file;
+    size_t step;        /* its place among the file's steps, from 0 */
+    const char *kind;   /* the step's type; "" for a sound */
+    const char *marker; /* the name of a step that is a marker, or NULL */
+    float volume;       /* to play at, or to fade to */
+    uint32_t fade_ms;
+} retake_scene_event;
+
+/* A scene before its first frame. retake_error has each fault of the XML, with its line. */
+retake_scene *retake_scene_open(const retake_scene_setup *setup);
+/* One that carries on by itself, which serves as a snapshot. */
+retake_scene *retake_scene_copy(retake_scene *scene);
+void retake_scene_close(retake_scene *scene);
+
+/* Runs the next frame. RETAKE_DONE means that every step has ended. The events, actors and text
+ * that the scene gave before one of these three calls are gone after it. */
+retake_status retake_scene_advance(retake_scene *scene);
+/* Runs all frames up to and including one, which rebuilds a scene from a saved frame number. */
+retake_status retake_scene_advance_to(retake_scene *scene, uint64_t frame);
+/* Runs the rest at once. The events have every step, but no sound except the music that remains. */
+retake_status retake_scene_skip(retake_scene *scene);
+
+/* The events of that call from 0, then NULL. */
+const retake_scene_event *retake_scene_event_at(retake_scene *scene, size_t index);
+/* Of a step of your own kind that is active or among the events; NULL if it has no such one. */
+const char *retake_scene_attribute(retake_scene *scene, size_t step, const char *name);
+/* Ends a step now, if it is active. That is among the next frame's events. */
+void retake_scene_finish(retake_scene *scene, size_t step);
+/* Fills in the cast from 0, in the order to draw it, at a blend as from retake_blend. It gives
+ * false past the end. */
+bool retake_scene_actor_at(retake_scene *scene, size_t index, float blend, retake_actor *actor);
+/* The same for one member, by its role and ID. */
+void retake_scene_actor(retake_scene *scene, int32_t role, const char *id, float blend,
+                        retake_actor *actor);
 
 #ifdef __cplusplus
 }

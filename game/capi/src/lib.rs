@@ -10,6 +10,8 @@ mod desync;
 mod export;
 mod game;
 mod replays;
+#[cfg(feature = "cutscene")]
+mod scene;
 mod session;
 mod shot;
 mod sound;

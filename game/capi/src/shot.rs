@@ -3,6 +3,7 @@
 use crate::boundary::{Array, Strings, Text, Versioned, present};
 use crate::status::{misuse, quiet};
 use retake_sdk::{self as sdk, Channels, Shot, Size};
+use std::ffi::c_void;
 
 const CHANNELS: [Channels; 6] =
     [Channels::Rgba, Channels::Bgra, Channels::Argb, Channels::Abgr, Channels::Rgb, Channels::Bgr];
@@ -83,6 +84,22 @@ pub extern "C" fn retake_submit(shot: Handle, picture: Versioned<Picture>) {
         let size = Size::new(width, height);
         let picture = sdk::Picture::new(pixels.read(count)?, size, channels).stride(stride);
         present(shot)?.shot.submit(if bottom_up { picture.bottom_up() } else { picture });
+        Ok(())
+    });
+}
+
+#[unsafe(no_mangle)]
+pub extern "C" fn retake_submit_in_place(
+    shot: Handle,
+    width: u32,
+    height: u32,
+    paint: Option<extern "C" fn(*mut c_void, *mut u8)>,
+    context: *mut c_void,
+) {
+    quiet(|| {
+        let paint = paint.ok_or_else(|| misuse("the function that paints is null"))?;
+        let size = Size::new(width, height);
+        present(shot)?.shot.submit_in_place(size, |pixels| paint(context, pixels.as_mut_ptr()));
         Ok(())
     });
 }

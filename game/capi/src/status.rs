@@ -44,6 +44,12 @@ pub fn progress(call: impl FnOnce() -> Result<bool>) -> Status {
     earlier.map_or(outcome, Err).map_or_else(report, Status::from)
 }
 
+/// The same for a function that a step may call, which leaves those failures to the frame.
+#[cfg(feature = "cutscene")]
+pub fn more(call: impl FnOnce() -> Result<bool>) -> Status {
+    contain(call).map_or_else(report, Status::from)
+}
+
 pub fn status(call: impl FnOnce() -> Result<()>) -> Status {
     contain(call).map_or_else(report, |()| DONE)
 }

@@ -1,10 +1,10 @@
 //! The host's end of the wire, with the clock that tells a slow game from a hung one.
 
-use crate::launch::{Activity, Process};
+use crate::launch::{Activity, Process, tracing};
 use crate::{GameArgs, Home};
 use anyhow::{Context, Result, bail, ensure};
 use retake_format::{Exit, Layout, Locale, Picture};
-use retake_shell::CancelToken;
+use retake_shell::{CancelToken, note};
 use retake_wire::{Hello, Listener, Order, PROTOCOL, PictureSlots, Report, Settings, Stream};
 use retake_wire::{Spool, read_report, write_message};
 use std::collections::VecDeque;
@@ -45,6 +45,10 @@ struct Reports {
 struct Watched {
     stream: Stream,
     process: Process,
+    /// The one of its processes that has joined.
+    peer: Option<u32>,
+    /// Whether the first is a debugger, which lasts until the user quits it.
+    has_terminal: bool,
     patience: Duration,
     deadline: Option<Instant>,
     cancel: CancelToken,
@@ -67,7 +71,17 @@ impl Connection {
         let pictures = PictureSlots::new(process.folder());
         let spool = process.take_spool();
         let (deadline, cancel) = (game.deadline, game.cancel.clone());
-        let socket = Watched { stream, process, patience, deadline, cancel, hung: false };
+        let (peer, has_terminal) = (tracing::peer(&stream), game.has_terminal());
+        let socket = Watched {
+            stream,
+            process,
+            peer,
+            has_terminal,
+            patience,
+            deadline,
+            cancel,
+            hung: false,
+        };
         let reports = Reports { socket, received: 0, spool, rest: None };
         let reports = BufReader::with_capacity(256 << 10, reports);
         let loading = (LOADING_FRAMES, usual);
@@ -87,6 +101,7 @@ impl Connection {
         };
         self.orders = attend(&stream)?;
         self.pictures = PictureSlots::new(socket.process.folder());
+        socket.peer = tracing::peer(&stream);
         (socket.stream, *received, *spool, *rest) = (stream, 0, None, None);
         self.unsent.clear();
         self.hear_hello().map(|_| true)
@@ -138,7 +153,24 @@ impl Connection {
     /// From now on, waits only as long as a game may take to exit.
     pub fn expect_exit(&mut self) {
         let watched = &mut self.reports.get_mut().socket;
-        watched.patience = watched.patience.min(GRACE);
+        if !watched.has_terminal {
+            watched.patience = watched.patience.min(GRACE);
+        }
+    }
+
+    /// The process that has joined, where the system tells.
+    pub fn peer(&self) -> Option<u32> {
+        self.reports.get_ref().socket.peer
+    }
+
+    /// The lines that a game which has gone wrote after its last report.
+    pub fn last_lines(&self) -> Vec<u8> {
+        self.reports.get_ref().socket.process.folder().take_lines().unwrap_or_default()
+    }
+
+    /// The end of what the game has printed, if it runs quietly.
+    pub fn last_words(&self) -> String {
+        self.reports.get_ref().socket.process.last_words()
     }
 
     /// Why the game could not have a helper that it asked for, such as an X server.
@@ -146,11 +178,15 @@ impl Connection {
         self.reports.get_ref().socket.process.fault()
     }
 
-    /// After the last report: what became of the game, and its last words if it ran quietly.
-    pub fn close(&mut self) -> (Exit, String) {
-        let Watched { process, hung, .. } = &mut self.reports.get_mut().socket;
-        let exit = if *hung { Exit::Hung } else { process.wait(GRACE).unwrap_or(Exit::Code(0)) };
-        (exit, process.last_words())
+    /// After the last report: what became of the game.
+    pub fn close(&mut self) -> Exit {
+        let Watched { process, has_terminal, cancel, hung, .. } =
+            &mut self.reports.get_mut().socket;
+        if *has_terminal && process.wait(4 * POLL).is_none() {
+            note("the game has ended; quit the debugger to finish");
+            while process.wait(POLL).is_none() && !cancel.is_cancelled() {}
+        }
+        if *hung { Exit::Hung } else { process.wait(GRACE).unwrap_or(Exit::Code(0)) }
     }
 }
 
@@ -176,7 +212,7 @@ impl Read for Reports {
 impl Watched {
     /// It gives up when the game's processes have all ended, or have slept for a while.
     fn accept_successor(&mut self) -> io::Result<Option<Stream>> {
-        if self.hung || self.process.exit().is_some() {
+        if self.hung || self.has_terminal || self.process.exit().is_some() {
             return Ok(None);
         }
         let path = self.process.folder().successor_socket();
@@ -208,7 +244,10 @@ impl Read for Watched {
             match self.stream.read(bytes) {
                 // Counting polls, not reading a clock, leaves out the time spent suspended.
                 Err(e) if matches!(e.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut) => {
-                    silence += POLL;
+                    let is_in_debugger = self.peer.and_then(tracing::state) == Some('t');
+                    if !is_in_debugger || self.cancel.is_cancelled() {
+                        silence += POLL;
+                    }
                 }
                 result => return result,
             }
@@ -246,7 +285,7 @@ fn accept(
     listener.set_nonblocking(true)?;
     let name = game.command[0].display();
     let start = Instant::now();
-    let mut warned = false;
+    let mut warned = game.has_terminal();
     loop {
         // In this order, a game that connects and dies at once is still heard.
         let exit = process.exit();
@@ -260,7 +299,8 @@ fn accept(
                 bail!("{fault}");
             }
             let words = process.last_words();
-            let more = if exit.is_failure() { words.as_str() } else { UNJOINED };
+            let more =
+                if exit.is_failure() || game.has_terminal() { words.as_str() } else { UNJOINED };
             bail!(
                 "{name} {exit} before its first frame{}{more}",
                 if more.is_empty() { "" } else { ": " }

@@ -12,6 +12,7 @@ mod launch;
 mod locale;
 mod record;
 mod replay;
+mod reported;
 mod runner;
 mod sounds;
 pub mod tweaks;

@@ -9,6 +9,8 @@ declare const SETTINGS: {
   /** The wall clock at the game's time 0, in milliseconds since 1970. */
   epoch: number;
   live: boolean;
+  /** The tweaks that the page starts with, as JSON. */
+  tweaks: string;
   /** The script for audio worklets. */
   worklet: string;
 };
@@ -48,6 +50,8 @@ interface Step {
   /** Frames a second, as a whole number or a fraction. */
   rate: string;
   inputs: Input[];
+  /** As JSON, if they have changed. */
+  tweaks: string | null;
   /** Which of WebGL's drawing it does without. */
   leavesOut: "nothing" | "screen" | "all";
 }

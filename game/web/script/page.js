@@ -17,6 +17,7 @@ import { stepObservers } from "./observers.js";
 import { watchListeners } from "./old-names.js";
 import { scope } from "./patch.js";
 import { pollPlayer } from "./player.js";
+import { changeTweaks, takeLines } from "./report.js";
 import { postCanvas } from "./sole-canvas.js";
 import { speak } from "./speaker.js";
 import { activity, run, settle } from "./tasks.js";
@@ -58,8 +59,9 @@ scope[Symbol.for("retake")] = {
   lastSound: () => sound(),
 
   /** @param {Step} step */
-  async begin({ time, inputs, leavesOut }) {
+  async begin({ time, inputs, tweaks, leavesOut }) {
     drawing.leavesOut = leavesOut;
+    changeTweaks(tweaks);
     if (!hasLoaded) {
       await pageLoad;
       hasLoaded = true;
@@ -102,6 +104,7 @@ scope[Symbol.for("retake")] = {
       randomNumbers: entropy.drawn,
       readsBack: drawing.readsBack,
       hidesCursor: hidesCursor(),
+      lines: takeLines(),
       exceptions: exceptions.splice(0),
       notices: notices.splice(0),
       nextPage: leaving.next,

@@ -33,6 +33,8 @@ pub struct Page {
     pub scale: f64,
     browser: Browser,
     settings: Settings,
+    /// As JSON, for the next page that opens.
+    tweaks: String,
     session: Option<String>,
     /// The names that DevTools has given the injected script, and the object with its functions.
     script: Value,
@@ -48,6 +50,7 @@ impl Page {
         address: &str,
         settings: &Settings,
         locale: &Locale,
+        tweaks: &str,
         scale: f64,
     ) -> Result<Self> {
         let mut page = Self {
@@ -57,6 +60,7 @@ impl Page {
             scale,
             browser: Browser::start(launch, BLANK)?,
             settings: settings.clone(),
+            tweaks: tweaks.into(),
             session: None,
             script: Value::Null,
             functions: Value::Null,
@@ -129,7 +133,7 @@ impl Page {
         if !self.script.is_null() {
             self.command("Page.removeScriptToEvaluateOnNewDocument", self.script.clone())?;
         }
-        let Scripts { page, worker } = Scripts::new(&self.settings, now);
+        let Scripts { page, worker } = Scripts::new(&self.settings, now, &self.tweaks);
         self.script =
             self.command("Page.addScriptToEvaluateOnNewDocument", json!({ "source": page }))?;
         (self.worker_script, self.has_navigated) = (worker, false);
@@ -155,6 +159,7 @@ impl Page {
 
     /// Runs a frame. `is_slow` is told if that goes on for long, unless a video is being made.
     pub fn step(&mut self, step: &Step, is_slow: impl FnOnce() -> Result<()>) -> Result<Stepped> {
+        step.tweaks.iter().for_each(|json| self.tweaks.clone_from(json));
         let id = self.start_call("begin", json!(step))?;
         let patience = self.settings.first_draw.map_or(SLOW_STEP, |_| Duration::MAX);
         let answer = match self.answer(id, patience)? {

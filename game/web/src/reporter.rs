@@ -56,6 +56,9 @@ impl Reporter {
         stepped: &Stepped,
         pictures: Vec<Option<Rc<Picture>>>,
     ) -> Result<()> {
+        if !stepped.lines.is_empty() {
+            self.link.report(&Report::Lines(stepped.lines.clone().into()));
+        }
         for notice in &stepped.notices {
             let kind = match notice.kind.as_str() {
                 "network" => NoticeKind::Network,

@@ -20,7 +20,7 @@ const WORKER: &[&str] = modules!("worker");
 const PAGE: &[&str] = modules!(
     "hash" "old-names" "elements" "messages" "drawing-buffer" "canvas" "webgl" "worklets" "audio"
     "speaker" "media" "animations" "sole-canvas" "observers" "dom" "keys" "keyboard" "hover" "mouse"
-    "pads" "player" "input" "window" "limits" "page"
+    "pads" "player" "input" "window" "limits" "report" "page"
 );
 
 /// The scripts for a page that opens at some time of the game's.
@@ -30,7 +30,7 @@ pub struct Scripts {
 }
 
 impl Scripts {
-    pub fn new(settings: &Settings, start: Duration) -> Self {
+    pub fn new(settings: &Settings, start: Duration, tweaks: &str) -> Self {
         let word =
             |place: u64| xxh64(&start.as_nanos().to_le_bytes(), settings.seed ^ place) as u32;
         let mut given = json!({
@@ -40,6 +40,7 @@ impl Scripts {
             "live": settings.live,
         });
         let worker = join(&given, &[WORKER_START, COMMON, WORKER]);
+        given["tweaks"] = tweaks.into();
         given["worklet"] = join(&given, &[WORKLET]).into();
         let page = join(&given, &[PAGE_START, COMMON, PAGE]);
         Self {

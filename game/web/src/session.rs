@@ -48,7 +48,8 @@ struct Session {
 pub fn run(folder: &Folder, site: &Site, launch: Launch) -> Result<Outcome> {
     let (settings, locale) = (folder.settings()?, folder.locale().unwrap_or_default());
     let launch = Launch { is_shown: settings.live, ..launch };
-    let open = |scale| Page::open(launch, &site.address, &settings, &locale, scale);
+    let tweaks = std::fs::read_to_string(folder.tweaks_file())?;
+    let open = |scale| Page::open(launch, &site.address, &settings, &locale, &tweaks, scale);
     let page = open(1.0)?;
     let scale = settings.size.map(|size| scale_to(size, page.size)).filter(|&scale| scale > 1.0);
     let mut sharper = scale.map(open).transpose()?;
@@ -152,6 +153,7 @@ impl Session {
             time: milliseconds(now),
             rate: self.settings.rate.to_string(),
             inputs: self.devices.deliver(&orders.inputs, now),
+            tweaks: orders.tweaks.as_deref().map(Into::into),
             leaves_out: self.leaves_out(is_in_time),
         };
         // If it hangs, the host must have its input. That costs the last frame its sound.

@@ -14,6 +14,8 @@ pub struct Step {
     pub time: f64,
     pub rate: String,
     pub inputs: Vec<Input>,
+    /// As JSON, if they have changed.
+    pub tweaks: Option<String>,
     pub leaves_out: LeavesOut,
 }
 
@@ -39,6 +41,8 @@ pub struct Stepped {
     pub random_numbers: u64,
     pub reads_back: bool,
     pub hides_cursor: bool,
+    /// What the page has reported through `window.retake`.
+    pub lines: String,
     pub exceptions: Vec<String>,
     pub notices: Vec<PageNotice>,
     pub next_page: Option<String>,

@@ -94,6 +94,11 @@ impl Folder {
         self.0.join("spool")
     }
 
+    /// A file that is there if the game runs under a debugger.
+    pub fn debugger_sign(&self) -> PathBuf {
+        self.0.join("debugger")
+    }
+
     /// Where the private X server listens, once it is needed.
     pub fn x_socket(&self) -> PathBuf {
         self.0.join("x11")

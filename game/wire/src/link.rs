@@ -2,7 +2,7 @@
 
 use crate::{Folder, Hello, Layout, Order, PICTURE_SLOTS, PictureSlots, Report, Stream};
 use crate::{Spool, read_message, write_message};
-use retake_events::{Event, Frame, Snapshot};
+use retake_events::{Event, Frame, Name, Snapshot};
 use std::collections::VecDeque;
 use std::io::{self, BufReader, Write};
 use std::path::Path;
@@ -23,6 +23,8 @@ pub struct FrameOrders {
     pub save: bool,
     /// See [`Order::Input`].
     pub inputs: Vec<Event>,
+    /// See [`Order::Tweaks`].
+    pub tweaks: Option<Name>,
     /// See [`Order::Draw`].
     pub draws: Vec<f32>,
 }
@@ -80,6 +82,7 @@ impl Link {
     pub fn next_frame(&mut self, orders: &mut FrameOrders) -> io::Result<bool> {
         orders.restore = None;
         orders.save = false;
+        orders.tweaks = None;
         orders.inputs.clear();
         orders.draws.clear();
         loop {
@@ -87,6 +90,7 @@ impl Link {
                 Order::Restore(frame, snapshot) => orders.restore = Some((frame, snapshot)),
                 Order::Save => orders.save = true,
                 Order::Input(event) => orders.inputs.push(event),
+                Order::Tweaks(json) => orders.tweaks = Some(json),
                 Order::Draw(blend) => orders.draws.push(blend),
                 Order::Release => self.free_slots += 1,
                 Order::Step => return Ok(true),

@@ -76,6 +76,8 @@ pub enum Order {
     /// After the step, draw a picture this far from the state before it (0) to the state after
     /// it (1). A hooked game is only asked for 1.
     Draw(f32),
+    /// A hooked game's file of tweaks is now this JSON.
+    Tweaks(Name),
     /// Run a frame.
     Step,
     /// There are no more frames: send the pictures still owed, and exit.
@@ -110,6 +112,8 @@ pub enum Report {
     Statistic(NamedValue),
     /// The bytes of a sound file that exists only in the game's memory or in an archive.
     SoundFile(ContentHash, Vec<u8>),
+    /// What a hooked game has written to its report in this frame.
+    Lines(Vec<u8>),
     /// What this frame cost.
     Profile(ProfileRow),
     /// Live play could not keep up, and fell this many microseconds behind for good.

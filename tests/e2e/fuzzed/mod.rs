@@ -36,3 +36,8 @@ fn messages() {
 fn scripts() {
     run_kept_inputs("script", parsers::script);
 }
+
+#[test]
+fn reports() {
+    run_kept_inputs("report", parsers::report);
+}

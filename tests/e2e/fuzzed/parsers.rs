@@ -1,6 +1,7 @@
 //! What must hold of each parser, whatever the bytes. `make fuzz` and the tests both call these.
 //! Each says whether the bytes were accepted.
 
+use retake_format::report_line::{Line, tweaks_as_json};
 use retake_format::script::{self, Controls, Script};
 use retake_format::stream::{Packet, StreamReader, StreamWriter};
 use retake_format::{NamedValue, Rate, Summary, TakeError, TakeReader, jsonl, repack};
@@ -97,4 +98,30 @@ pub fn script(bytes: &[u8]) -> bool {
     let resolved: Vec<_> = resolved.into_iter().flatten().collect();
     assert!(resolved.iter().all(|it| it.events.is_sorted_by_key(|event| event.0)));
     !resolved.is_empty()
+}
+
+/// No name can steer a terminal, and a tweak that is declared again from its file is the same.
+pub fn report(bytes: &[u8]) -> bool {
+    let is_good = |line: &[u8]| {
+        let name = match Line::parse(line) {
+            Ok(Some(Line::Tweak(tweak))) => {
+                let json = tweaks_as_json(std::slice::from_ref(&tweak));
+                let entry = json.lines().nth(1).unwrap();
+                let quoted = serde_json::to_string(&*tweak.name).unwrap();
+                let value = entry.strip_prefix(&format!("  {quoted}: ")).unwrap();
+                // Escapes may take it over the limit.
+                if let Ok(again) = Line::parse(format!("tweak {quoted} {value}").as_bytes()) {
+                    assert_eq!(again, Some(Line::Tweak(tweak.clone())));
+                }
+                tweak.name
+            }
+            Ok(Some(Line::State(it) | Line::Statistic(it))) => it.name,
+            Ok(Some(Line::Marker(name))) => name,
+            Ok(Some(Line::Position(position))) => position.track,
+            other => return other.is_ok(),
+        };
+        assert!(!name.is_empty() && !name.contains(char::is_control));
+        true
+    };
+    bytes.split(|&byte| byte == b'\n').filter(|line| !is_good(line)).count() == 0
 }

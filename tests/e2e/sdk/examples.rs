@@ -1,4 +1,4 @@
-//! The two examples are built, recorded and replayed.
+//! The examples are built, recorded and replayed.
 
 use super::{Linking, built, compile};
 use crate::support::{Display, Scratch, source, wait_until};
@@ -74,6 +74,28 @@ fn the_c_example_uses_sdl_without_being_hooked_and_its_late_pictures_are_all_the
         // The grass is at the bottom.
         assert_eq!(pictures[pictures.len() - 4..][..3], [51, 153, 51]);
     }
+}
+
+#[test]
+fn the_c_cutscene_waits_for_its_game_and_is_drawn_in_place() {
+    let scratch = Scratch::new();
+    compile(&scratch, "$RETAKE_SOURCE/game/capi/examples/gate.c", Linking::Shared, "");
+    assert_eq!(scratch.sh("./gate").ok().text(), "Who goes there?\n");
+    scratch.sh("echo 2s tap next | rec -o a.take --headless --script - -- ./gate").ok();
+    let script = scratch.sh("retake script a.take").ok().text();
+    assert!(
+        script.contains("# 120    marker opening") && script.contains("150    end"),
+        "{script}"
+    );
+
+    // The rider's middle goes from 40 to 160 in a second, and the picture is twice as wide.
+    let play = "play a.take --format rgba --size 640x360 --fps 2 --to 1.5s -- ./gate";
+    let rider = middles(&scratch.sh(play).ok().stdout, [640, 360], 260, [255, 128, 0]);
+    assert_eq!(rider, [80, 200, 320]);
+
+    scratch.sh("echo 5 tap skip | rec -o a.take --headless --script - -- ./gate").ok();
+    let dump = scratch.sh("retake dump a.take").ok().text();
+    assert!(dump.contains(r#""name":"gate.y","value":{"f64":60.0}"#), "{dump}");
 }
 
 #[test]

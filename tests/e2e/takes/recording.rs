@@ -96,11 +96,11 @@ fn assert_renders_to_its_end(scratch: &Scratch, note: &str) {
 }
 
 #[test]
-fn a_crash_that_is_gone_is_a_desync_that_keeps_the_frames() {
+fn a_crash_that_is_gone_is_reported_as_fixed_and_keeps_the_frames() {
     let scratch = with_games();
     scratch.sh("rec -o a.take --headless -- ./sdl-game crash=9").exits(1);
     let play = scratch.sh("play a.take --size 1x1 -o a.rgba -- ./sdl-game");
-    play.exits(1).says("desync: the game was stopped at frame 9, but it crashed");
+    play.exits(1).says("fixed: the game gets through frame 9, where it crashed");
     assert_eq!(scratch.read("a.rgba").len(), 4 * 10);
 }
 

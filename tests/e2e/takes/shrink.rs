@@ -43,3 +43,25 @@ fn a_test_command_says_what_is_wrong() {
     shrink(r#"--test '! retake script "$1" | grep "move -1"'"#).ok();
     assert_eq!(input(&scratch, "small.take"), ["0 axis move -1", "1 end"]);
 }
+
+#[test]
+fn it_shows_its_progress_and_keeps_its_best_take_when_it_is_interrupted() {
+    let scratch = with_games();
+    scratch.write("script", String::from_iter((1..40).map(|n| format!("{} tap a\n", n * 8))));
+    scratch.sh("rec -o long.take --script script -- ./sdl-game").ok();
+    // A take with a press fails, and the run after the first word of progress never ends.
+    let test =
+        r#"'while grep -q after said; do sleep 0.1; done; ! retake script "$1" | grep press'"#;
+    let shrink =
+        format!("exec retake shrink long.take -o small.take --test {test} -- ./sdl-game 2> said");
+    scratch.write("said", "");
+    let shrink = scratch.spawn(&shrink);
+    crate::support::wait_until("it tells of progress", || {
+        scratch.text("said").contains(", after ")
+    });
+    shrink.press_ctrl_c();
+    shrink.wait().exits(130);
+    assert!(scratch.text("said").contains("small.take has the best so far"));
+    assert!((2..input(&scratch, "long.take").len()).contains(&input(&scratch, "small.take").len()));
+    scratch.sh("play small.take --verify -- ./sdl-game").ok();
+}

@@ -21,6 +21,11 @@ pub trait Os: Send + Sync {
     /// Whether the main thread is asleep in the kernel, with no thread at work that might wake it.
     fn main_is_blocked(&self) -> bool;
 
+    /// The lines that the game has written to its report since the last call.
+    fn take_lines(&self) -> Vec<u8> {
+        Vec::new()
+    }
+
     /// For how long the game had run, on the virtual clock, when it started this process.
     fn time_before_start(&self) -> Duration {
         Duration::ZERO

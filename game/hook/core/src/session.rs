@@ -220,6 +220,10 @@ impl Core {
         let frames = u64::from(self.settings.rate.frames_in_a_second());
         let ends_second = frame.next().0.is_multiple_of(frames);
         let end = FrameEnd { is_drawn: !orders.draws.is_empty(), ends_second };
+        let lines = self.os.take_lines();
+        if !lines.is_empty() {
+            host.report(&Report::Lines(lines));
+        }
         self.backends.display.get().inspect(|display| display.end_frame(end));
         let drawn = self.drawn.end_frame().map(Report::Drawn);
         for report in self.outbox.take().into_iter().chain(drawn).chain([Report::End]) {

@@ -124,7 +124,7 @@ pub fn own_program(role: Role, folder: &Folder, hook: &Path) -> io::Result<Comma
 fn give_role(command: &mut Command, role: Role, folder: &Folder, hook: &Path) {
     command.env("LD_PRELOAD", hook).env(ROLE_VARIABLE, role.name()).env(FOLDER_VARIABLE, &folder.0);
     let name = command.get_program().to_owned();
-    os::isolate(command, &name);
+    os::isolate(command, &name, false);
 }
 
 fn x_server(folder: &Folder, display: Size) -> io::Result<Command> {

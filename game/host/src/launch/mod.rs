@@ -1,5 +1,6 @@
 //! Starting a game, and making sure that it ends.
 
+pub mod debugger;
 #[cfg(target_os = "linux")]
 mod gpu;
 #[cfg(target_os = "linux")]
@@ -7,12 +8,14 @@ mod helpers;
 mod os;
 mod process;
 mod program;
+pub mod tracing;
 
 pub use os::time_zone;
 pub use process::{Activity, Process};
 
 use anyhow::{Context, Result};
-use retake_format::Moment;
+use debugger::Debugger;
+use retake_format::{Frame, Moment, NamedValue};
 use std::env;
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -21,8 +24,8 @@ use std::time::{Duration, Instant};
 /// The game to run.
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct GameArgs {
-    /// Count the game as hung when a headless frame takes this long [default: 30s, and 3:00
-    /// while the game loads]
+    /// Count the game as hung when a headless frame takes this long; 0 means never [default: 30s,
+    /// and 3:00 while the game loads]
     #[arg(long, value_name = "T", value_parser = duration)]
     pub timeout: Option<Duration>,
 
@@ -41,6 +44,18 @@ pub struct GameArgs {
     /// Variables that the game has besides this process's own.
     #[arg(skip)]
     pub environment: Vec<(&'static str, OsString)>,
+
+    /// Those that a hooked game finds in its file as it starts.
+    #[arg(skip)]
+    pub first_tweaks: Vec<NamedValue>,
+
+    /// Whether there is a debugger that the command does not name, such as one behind a script.
+    #[arg(skip)]
+    pub has_debugger: bool,
+
+    /// The frame before which the game is stopped for a debugger.
+    #[arg(skip)]
+    pub break_at: Option<Frame>,
 
     /// When to give up on the whole run.
     #[arg(skip)]
@@ -74,8 +89,21 @@ impl GameArgs {
         program::find(self.command.first().context("name the game after `--`")?)
     }
 
+    /// Whether the command is a debugger's, which gets the terminal.
+    pub fn has_terminal(&self) -> bool {
+        !self.quiet && (self.has_debugger || Debugger::named_in(&self.command).is_some())
+    }
+
+    /// Whether a person may hold the game up at any time. It must then be started only once.
+    pub fn is_debugged(&self) -> bool {
+        self.has_terminal() || self.break_at.is_some()
+    }
+
     /// How long a game may be silent. A player can see for themselves that it hangs.
     pub(crate) fn patience(&self, live: bool) -> Duration {
+        if self.is_debugged() {
+            return Duration::MAX;
+        }
         self.timeout.unwrap_or(if live { Duration::MAX } else { Duration::from_secs(30) })
     }
 
@@ -101,7 +129,8 @@ pub fn has_display() -> bool {
 /// Real time has no frames, so a bare number is seconds.
 fn duration(text: &str) -> Result<Duration, &'static str> {
     match format!("{text}s").parse().or_else(|_| text.parse()) {
-        Ok(Moment::Time(time)) if !time.is_zero() => Ok(time),
-        _ => Err("give a time such as 30s, 500ms or 2:00"),
+        Ok(Moment::Time(Duration::ZERO)) => Ok(Duration::MAX),
+        Ok(Moment::Time(time)) => Ok(time),
+        _ => Err("give a time such as 30s, 500ms or 2:00, or 0 for none"),
     }
 }

@@ -59,9 +59,12 @@ mod unix {
     }
 
     /// Gives the game a process group, so that Ctrl-C reaches only the host, and all that the game
-    /// starts can be ended.
-    pub fn isolate(command: &mut Command, name: &OsStr) {
-        command.arg0(name).process_group(0);
+    /// starts can be ended. Only the host's own group may read the terminal.
+    pub fn isolate(command: &mut Command, name: &OsStr, has_terminal: bool) {
+        command.arg0(name);
+        if !has_terminal {
+            command.process_group(0);
+        }
         #[cfg(target_os = "linux")]
         // SAFETY: these are plain system calls, which are safe between fork and exec.
         unsafe {
@@ -144,7 +147,7 @@ mod other {
         None
     }
 
-    pub fn isolate(command: &mut Command, _: &OsStr) {
+    pub fn isolate(command: &mut Command, _: &OsStr, _: bool) {
         const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
         std::os::windows::process::CommandExt::creation_flags(command, CREATE_NEW_PROCESS_GROUP);
     }

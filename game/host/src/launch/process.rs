@@ -1,11 +1,14 @@
 //! A running game, and the scratch folder that it lives in.
 
-use super::{GameArgs, os};
-use crate::Home;
+use super::tracing::{self, CtrlCIgnored};
+use super::{GameArgs, debugger, os};
+use crate::{Home, reported};
 use anyhow::{Context, Result};
 use retake_files::{ScratchFolder, cache_folder};
 use retake_format::{Exit, Locale};
-use retake_wire::{FOLDER_VARIABLE, Folder, Listener, Settings, Spool};
+use retake_shell::hide_progress_bars;
+use retake_wire::{FOLDER_VARIABLE, REPORT_VARIABLE, TWEAKS_VARIABLE};
+use retake_wire::{Folder, Listener, Settings, Spool};
 use std::fs::{self, File};
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::PathBuf;
@@ -35,6 +38,8 @@ pub struct Process {
     scratch: ScratchFolder,
     spool: Option<TempPath>,
     _hook_in_memory: Option<File>,
+    /// Ctrl-C is the debugger's, if there is one.
+    _ctrl_c: Option<CtrlCIgnored>,
 }
 
 impl Process {
@@ -46,7 +51,7 @@ impl Process {
         locale: &Locale,
     ) -> Result<(Self, Listener)> {
         let program = game.program()?;
-        let (name, arguments) = (&game.command[0], &game.command[1..]);
+        let name = &game.command[0];
 
         let parent = os::temporary_folder();
         let cannot = || format!("cannot make the game's scratch folder in {}", parent.display());
@@ -59,6 +64,10 @@ impl Process {
                 .with_context(cannot)?;
         folder.write_settings(settings).with_context(cannot)?;
         folder.write_locale(locale).with_context(cannot)?;
+        File::create(folder.report_file()).with_context(cannot)?;
+        fs::write(folder.tweaks_file(), reported::first_file(&game.first_tweaks))
+            .with_context(cannot)?;
+        let words = debugger::prepare(game, &folder).with_context(cannot)?;
         let temporary = folder.0.join("tmp");
         fs::create_dir(&temporary).with_context(cannot)?;
         let listener = Listener::bind(folder.socket()).with_context(cannot)?;
@@ -71,14 +80,16 @@ impl Process {
 
         let mut command = Command::new(program);
         command
-            .args(arguments)
+            .args(&words[1..])
             .envs(game.environment.iter().cloned())
             .env(FOLDER_VARIABLE, &folder.0)
+            .env(REPORT_VARIABLE, folder.report_file())
+            .env(TWEAKS_VARIABLE, folder.tweaks_file())
             .envs(retake_hook::environment(&hook, settings))
             .envs(home.unpack(&folder.0.join("home"))?)
             // A game that is stopped clears nothing up, and copies of it must not meet there.
             .env("TMPDIR", temporary)
-            .stdin(Stdio::null());
+            .stdin(if game.has_terminal() { Stdio::inherit() } else { Stdio::null() });
         command.envs(shader_caches());
         if game.quiet {
             let output = File::create(folder.0.join(OUTPUT)).with_context(cannot)?;
@@ -87,7 +98,13 @@ impl Process {
             // Our stdout carries data.
             command.stdout(io::stderr());
         }
-        os::isolate(&mut command, name);
+        os::isolate(&mut command, name, game.has_terminal());
+        if game.break_at.is_some() {
+            tracing::allow(&mut command);
+        }
+        if game.is_debugged() {
+            hide_progress_bars();
+        }
         let child = command.spawn().with_context(|| format!("cannot run {}", name.display()))?;
         Ok((
             Self {
@@ -97,6 +114,7 @@ impl Process {
                 scratch,
                 spool: spool.flatten(),
                 _hook_in_memory: hook_in_memory,
+                _ctrl_c: game.has_terminal().then(CtrlCIgnored::new),
             },
             listener,
         ))

@@ -3,9 +3,10 @@
 use crate::GameArgs;
 use anyhow::{Context, Result};
 use retake_format::script::{Controls, Script};
-use retake_format::{Event, Frame, Rate};
+use retake_format::{Event, Frame, NamedValue, Rate};
 use retake_wire::{Hello, Integration};
 use std::iter::{self, Peekable};
+use std::mem;
 
 type Events<'a> = Box<dyn Iterator<Item = Result<(Frame, Event)>> + 'a>;
 
@@ -63,6 +64,28 @@ impl<'a> Input<'a> {
         }
     }
 
+    /// What a hooked game will get, as far as that is known before it starts.
+    pub(super) fn preview(&mut self, rate: Rate, frames: Option<Frame>) -> EventQueue<'static> {
+        let (events, end) = match self {
+            Self::Live => (Vec::new(), None),
+            Self::Rehearsal(script) | Self::Script { script, .. } => {
+                // A script that is wrong, or is an SDK game's, is judged once the game has joined.
+                let resolved = script.resolve(rate, Controls::Devices).unwrap_or_default();
+                let last = resolved.events.last().map(|last| last.0.next());
+                (resolved.events, resolved.end.or(frames).or(last))
+            }
+            Self::Events(events) => {
+                let mut rest = mem::replace(events, Box::new(iter::empty())).peekable();
+                let next = || rest.next_if(|it| matches!(it, Ok((Frame(0), _))))?.ok();
+                let first = Vec::from_iter(iter::from_fn(next));
+                *events = Box::new(first.clone().into_iter().map(Ok).chain(rest));
+                (first, None)
+            }
+        };
+        let end = end.unwrap_or_default().min(frames.unwrap_or(Frame::MAX));
+        EventQueue::new(Box::new(events.into_iter().map(Ok)), end)
+    }
+
     pub(super) fn queue(
         self,
         game: &GameArgs,
@@ -106,6 +129,12 @@ impl<'a> Input<'a> {
 impl<'a> EventQueue<'a> {
     pub fn new(events: Events<'a>, end: Frame) -> Self {
         Self { events: events.peekable(), end: end.min(Frame::MAX) }
+    }
+
+    /// The tweaks of frame 0.
+    pub fn first_tweaks(mut self) -> Result<Vec<NamedValue>> {
+        let tweak = |event| if let Event::Tweak(tweak) = event { Some(tweak) } else { None };
+        Ok(self.at(Frame(0))?.into_iter().filter_map(tweak).collect())
     }
 
     /// The next event, unless it comes after a frame.

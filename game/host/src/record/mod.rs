@@ -7,7 +7,7 @@ pub(crate) use input::EventQueue;
 pub use input::Input;
 
 use crate::runner::Runner;
-use crate::tweaks::TweakArgs;
+use crate::tweaks::{Probe, TweakArgs};
 use crate::{GameArgs, Home, Viewer, has_display, identity, locale};
 use anyhow::{Result, ensure};
 use file::Recording;
@@ -75,7 +75,7 @@ pub fn record(
     let (input, copy) = input.with_copy();
     // What has gone into a pipe cannot be taken back.
     let is_a_file = !is_standard_stream(output) && (output.is_file() || !output.exists());
-    let copy = copy.filter(|_| is_a_file);
+    let copy = copy.filter(|_| is_a_file && !game.is_debugged());
     let attempt = if copy.is_some() { Attempt::First } else { Attempt::Only };
     match (run(output, game, options, (input, attempt), viewer), copy) {
         (Err(error), Some(copy)) if error.is::<ReadUndrawn>() => {
@@ -102,7 +102,7 @@ fn run(
     output: &Path,
     game: &GameArgs,
     options: &RecordOptions,
-    (input, attempt): (Input, Attempt),
+    (mut input, attempt): (Input, Attempt),
     viewer: &mut dyn Viewer,
 ) -> Result<Recorded> {
     let draw_all = || NamedValue::new(HookRules::READS_BACK, true);
@@ -122,6 +122,22 @@ fn run(
     let mut header = Header::new(rate, seed);
     header.check_every = options.check_every.unwrap_or(rate.frames_in_a_second());
     let locale = locale::choose(options.locale.as_ref(), &rules)?;
+    let mut first_tweaks = input.preview(rate, options.frames).first_tweaks()?;
+    let game = &GameArgs { first_tweaks: first_tweaks.clone(), ..game.clone() };
+    let mut watcher = None;
+    if options.tweaks.is_given() {
+        let (home, input) = (&options.home, input.preview(rate, options.frames));
+        watcher = options.tweaks.watch(Probe {
+            game,
+            settings: &settings,
+            home,
+            locale: &locale,
+            input,
+        })?;
+    }
+    let mut from_sheet = watcher.as_mut().map(|it| it.changes(&[])).unwrap_or_default();
+    first_tweaks.extend(from_sheet.iter().cloned());
+    let game = &GameArgs { first_tweaks, ..game.clone() };
     let mut runner =
         Runner::start(game, &settings, &options.home, &locale, header.check_every, viewer)?;
     // SDL would carry on with no window, and nobody could play or quit.
@@ -138,7 +154,6 @@ fn run(
     header.game.command = options.command.clone().unwrap_or(header.game.command);
 
     let mut queue = input.queue(game, &runner.hello, rate, options.frames)?;
-    let tweaks = options.tweaks.watch(&runner.hello.tweaks)?;
     let mut tweaked = InputState::default();
     if let Some(Err(error)) = options.own_home.then(|| options.home.trust()) {
         game.note(format_args!("replays will need --trust, since no receipt was kept: {error}"));
@@ -153,7 +168,11 @@ fn run(
     loop {
         for frame in runner.due(if game.cancel.is_cancelled() { Frame(0) } else { queue.end }) {
             let mut events = queue.at(frame)?;
-            let changes = tweaks.changes().into_iter().map(Event::Tweak);
+            // Frame 0 has just what the game found as it started.
+            if let Some(watcher) = watcher.as_mut().filter(|_| frame > Frame(0)) {
+                from_sheet = watcher.changes(&runner.reported.declared);
+            }
+            let changes = from_sheet.drain(..).map(Event::Tweak);
             events.extend(changes.filter(|tweak| tweaked.apply(tweak)));
             let save =
                 runner.hello.snapshots && frame.0 > 0 && frame.0.is_multiple_of(snapshot_every);
@@ -183,11 +202,15 @@ fn run(
         game.note(format_args!("{error:#}"));
     }
     let (way_in, is_hooked) = (runner.way_in.take(), runner.hello.integration == Integration::Hook);
+    let declared = std::mem::take(&mut runner.reported.declared);
     drop(runner);
     if ending.frames == Frame(0) {
         game.cancel.check()?;
         ensure!(queue.end == Frame(0), "the game {} before its first frame", ending.exit);
     }
     recording.finish(checks, &ending)?;
+    if let Some(watcher) = watcher.filter(|_| declared.is_empty()) {
+        watcher.finish()?;
+    }
     Ok(Recorded { ending, checked, last_words, way_in, is_hooked })
 }

@@ -1,5 +1,6 @@
 //! Replaying a take, and checking it on the way.
 
+mod next_step;
 mod options;
 mod verdict;
 
@@ -8,6 +9,7 @@ pub use verdict::Verdict;
 
 use crate::record::EventQueue;
 use crate::runner::Runner;
+use crate::tweaks::Probe;
 use crate::{GameArgs, Home, Nobody, Viewer, identity, locale};
 use anyhow::{Context, Result, bail, ensure};
 use retake_format::{Aspect, Event, Frame, HookRules, InputState, NamedValue};
@@ -30,7 +32,10 @@ pub fn replay(
 ) -> Result<Verdict> {
     let (verdict, left_undrawn) = run(take, game, options, viewer)?;
     // What a game draws may show much later, so only a replay that draws it all can fail for that.
-    if left_undrawn && verdict.desync.as_ref().is_some_and(|it| it.aspects == [Aspect::Picture]) {
+    if left_undrawn
+        && !game.is_debugged()
+        && verdict.desync.as_ref().is_some_and(|it| it.aspects == [Aspect::Picture])
+    {
         let options = ReplayOptions { draws: true, ..options.clone() };
         return Ok(run(take, game, &options, &mut Nobody)?.0);
     }
@@ -53,9 +58,15 @@ fn run(
     let home = Home::stored_in(take, options.checks.trust)?;
     let locale = locale::choose(header.locale.as_ref(), &settings.rules)
         .with_context(|| take.name().to_owned())?;
+    let input = || anyhow::Ok(EventQueue::new(Box::new(take.events()?), take.frames()));
+    let game = &GameArgs { first_tweaks: input()?.first_tweaks()?, ..game.clone() };
+    let probe = Probe { game, settings: &settings, home: &home, locale: &locale, input: input()? };
+    let tweaks = options.tweaks.load(probe)?;
+    let game = &with_tweaks(game, &tweaks);
     let mut runner = Runner::start(game, &settings, &home, &locale, header.check_every, viewer)?;
     suits(take, options, &runner.hello)?;
-    let tweaks = options.tweaks.load(&runner.hello.tweaks)?;
+    // A take from before the game reported its state still checks all else.
+    runner.reported.is_unchecked = header.check_every > 0 && !take.has_checks_of(Aspect::State);
     let game_now = identity::of(&runner.hello, game);
     let is_same_build = identity::change(&header.game, &game_now).is_none();
 
@@ -64,7 +75,8 @@ fn run(
     let mut queue = EventQueue::new(Box::new(take.events()?), next_check(take, to));
     // A snapshot holds what the recorded build made of the recorded numbers.
     let may_seek = runner.hello.snapshots && is_same_build && tweaks.is_empty();
-    let snapshot = take.snapshot_before(options.from).filter(|_| may_seek);
+    let before_break = game.break_at.map_or(options.from, |at| Frame(at.0.saturating_sub(1)));
+    let snapshot = take.snapshot_before(options.from.min(before_break)).filter(|_| may_seek);
     let start = snapshot.unwrap_or_default();
     let mut opening = seek(start, &mut queue, &mut runner)?;
     if start > Frame(0) {
@@ -74,7 +86,7 @@ fn run(
     let mut verifier = Verifier::new(header, start)
         .only(&options.checks.aspects())
         .until(take.frames(), take.ending());
-    let mut verdict = Verdict::new(take, options, start..to, game_now);
+    let mut verdict = Verdict::new(take, options, start..to, game_now, game.has_terminal());
     let mut recorded = VecDeque::new();
     loop {
         game.cancel.check()?;
@@ -101,6 +113,7 @@ fn run(
     game.cancel.check()?;
     verdict.add(verifier.finish());
     let (ending, last_words) = runner.finish();
+    verdict.note_values(&runner.reported, game.quiet);
     verdict.conclude(take, ending, last_words, verifier.has_compared());
     verdict.blame(&runner.likely_causes);
     if let Some(folder) = &options.extract_sounds {
@@ -180,6 +193,14 @@ fn seek(start: Frame, queue: &mut EventQueue, runner: &mut Runner) -> Result<Vec
         }
     }
     Ok(events)
+}
+
+/// The game, starting with these in place of its own of the same names.
+fn with_tweaks(game: &GameArgs, tweaks: &[NamedValue]) -> GameArgs {
+    let mut game = game.clone();
+    game.first_tweaks.retain(|own| tweaks.iter().all(|it| it.name != own.name));
+    game.first_tweaks.extend_from_slice(tweaks);
+    game
 }
 
 fn is_tweak_among(event: &Event, tweaks: &[NamedValue]) -> bool {

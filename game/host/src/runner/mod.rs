@@ -1,10 +1,12 @@
 //! The loop that recording and replay share: frames are ordered ahead, and come back as events.
 
+mod breakpoint;
 mod lookahead;
 mod restart;
 
 use crate::connection::Connection;
 use crate::record::EventQueue;
+use crate::reported::Reported;
 use crate::sounds::Sounds;
 use crate::{GameArgs, Home, Viewer};
 use anyhow::{Result, bail, ensure};
@@ -24,12 +26,15 @@ pub struct TimedOut(Frame);
 /// A frame that has been ordered.
 struct Ordered {
     events: Vec<Event>,
+    /// A hooked game's new file of tweaks, if those have changed.
+    tweaks: Option<Name>,
     draws: Vec<f32>,
 }
 
 impl Ordered {
     fn send(&self, connection: &mut Connection) {
         let inputs = self.events.iter().filter(|event| event.is_input()).cloned().map(Order::Input);
+        let inputs = inputs.chain(self.tweaks.clone().map(Order::Tweaks));
         let draws = self.draws.iter().copied().map(Order::Draw);
         inputs.chain(draws).chain([Order::Step]).for_each(|order| connection.order(&order));
     }
@@ -39,6 +44,7 @@ impl Ordered {
 pub struct Runner<'a> {
     pub hello: Hello,
     pub sounds: Sounds,
+    pub reported: Reported,
     /// What a take would have for the last frame, checks included, until that is drained.
     pub log: FrameLog,
     /// The viewer is not shown this frame, or any later one.
@@ -54,6 +60,8 @@ pub struct Runner<'a> {
     to_begin: Frame,
     /// Where the game is to be stopped.
     end: Frame,
+    /// The frame that is held back for a debugger.
+    break_at: Option<Frame>,
     ordered: VecDeque<Ordered>,
     /// What the game reported between frames, which belongs to the next.
     early_events: Vec<Event>,
@@ -87,9 +95,10 @@ impl<'a> Runner<'a> {
     ) -> Result<Self> {
         let (connection, hello) = Connection::open(game, settings, home, locale)?;
         viewer.hello(&hello)?;
-        Ok(Self {
+        let mut runner = Self {
             hello,
             sounds: Sounds::default(),
+            reported: Reported::new(check_every),
             log: FrameLog::new(check_every),
             unseen_from: Frame(u64::MAX),
             skipped: None,
@@ -99,6 +108,7 @@ impl<'a> Runner<'a> {
             to_order: Frame(0),
             to_begin: Frame(0),
             end: Frame(u64::MAX),
+            break_at: game.break_at,
             ordered: VecDeque::new(),
             early_events: Vec::new(),
             held: InputState::default(),
@@ -113,7 +123,9 @@ impl<'a> Runner<'a> {
             way_in: None,
             left_undrawn: false,
             lookahead: Lookahead::new(),
-        })
+        };
+        runner.check_breakpoint()?;
+        runner.break_if_due().map(|()| runner)
     }
 
     /// Before any frame is ordered, jumps to a snapshot.
@@ -135,7 +147,7 @@ impl<'a> Runner<'a> {
         self.end = end;
         self.stop_if_over();
         let room = if self.stopped { 0 } else { self.lookahead.room(self.ordered.len()) };
-        (self.to_order.0..end.0).take(room).map(Frame)
+        (self.to_order.0..end.min(self.break_at.unwrap_or(end)).0).take(room).map(Frame)
     }
 
     fn stop_if_over(&mut self) {
@@ -154,7 +166,9 @@ impl<'a> Runner<'a> {
         if save {
             self.connection.order(&Order::Save);
         }
-        let frame = Ordered { events, draws: blends };
+        let is_hooked = self.hello.integration == Integration::Hook;
+        let tweaks = is_hooked.then(|| self.reported.give(&events)).flatten();
+        let frame = Ordered { events, tweaks, draws: blends };
         frame.send(&mut self.connection);
         self.ordered.push_back(frame);
         self.to_order = self.to_order.next();
@@ -171,13 +185,13 @@ impl<'a> Runner<'a> {
             }
             match self.connection.receive()? {
                 Some(Report::End) if self.in_frame => {
-                    self.log.end_frame(self.frame());
+                    self.end_frame();
                     break;
                 }
                 Some(report) => self.take_in(report)?,
                 None if self.restart()? => {
                     if self.in_frame {
-                        self.log.end_frame(self.frame());
+                        self.end_frame();
                         break;
                     }
                 }
@@ -185,6 +199,8 @@ impl<'a> Runner<'a> {
                     if let Some(fault) = self.connection.fault().filter(|_| !self.stopped) {
                         bail!("{fault}");
                     }
+                    let last = self.reported.finish(self.frame(), &self.connection.last_lines());
+                    last.into_iter().try_for_each(|report| self.take_in(report))?;
                     (self.gone, self.left_in_frame) = (true, self.is_busy());
                 }
             }
@@ -198,7 +214,14 @@ impl<'a> Runner<'a> {
         if self.frame() < self.unseen_from {
             self.viewer.end_frame(self.frame())?;
         }
+        self.break_if_due()?;
         Ok(Some(self.frame()))
+    }
+
+    fn end_frame(&mut self) {
+        let state = self.reported.end_frame(self.frame());
+        state.into_iter().for_each(|value| self.log.add_event(value));
+        self.log.end_frame(self.frame());
     }
 
     /// It stands for those that the game did not live to draw.
@@ -234,14 +257,14 @@ impl<'a> Runner<'a> {
     pub fn finish(&mut self) -> (Ending, String) {
         let mut ending = self.log.ending(self.to_begin);
         if !self.gone {
-            return (ending, String::new());
+            return (ending, self.connection.last_words());
         }
-        let (exit, last_words) = self.connection.close();
+        let exit = self.connection.close();
         let obeyed = self.stopped && self.ordered.is_empty() && !self.left_in_frame;
         if !(obeyed && matches!(exit, Exit::Code(0) | Exit::Hung)) {
             ending.exit = exit;
         }
-        (ending, last_words)
+        (ending, self.connection.last_words())
     }
 
     /// Whether the game has left. A frame that is given after that is one that it did not finish.
@@ -285,7 +308,11 @@ impl<'a> Runner<'a> {
                 self.viewer.sound_file(&bytes);
                 self.sounds.keep(bytes);
             }
-            Report::Profile(row) => self.viewer.profile(frame, &row)?,
+            Report::Lines(bytes) => {
+                let reports = self.reported.read(frame, &bytes);
+                reports.into_iter().try_for_each(|report| self.take_in(report))?;
+            }
+            Report::Profile(row) => self.viewer.profile(frame, &self.reported.locate(row))?,
             Report::Notice(Notice { kind: NoticeKind::LikelyCause, text }) => {
                 self.likely_causes.push(text);
             }
@@ -306,7 +333,7 @@ impl<'a> Runner<'a> {
 
     fn begin(&mut self) -> Result<()> {
         let frame = self.to_begin;
-        let Some(Ordered { events, draws }) = self.ordered.pop_front() else {
+        let Some(Ordered { events, draws, .. }) = self.ordered.pop_front() else {
             bail!("the game began frame {frame} unasked");
         };
         if self.game.deadline.is_some_and(|deadline| Instant::now() > deadline) {
@@ -341,6 +368,7 @@ impl<'a> Runner<'a> {
             self.sounds.note_start(start);
         }
         self.held.apply(&event);
+        self.reported.note(&event);
         self.log.add_event(event);
         Ok(())
     }

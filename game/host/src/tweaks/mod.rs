@@ -7,6 +7,7 @@ mod backoff;
 mod book;
 mod link;
 mod map;
+mod probe;
 mod rows;
 mod source;
 mod values;
@@ -16,7 +17,8 @@ mod workbook;
 #[cfg(test)]
 mod tests;
 
-pub use watcher::Watcher;
+pub(crate) use probe::Probe;
+pub(crate) use watcher::Watcher;
 
 use anyhow::{Result, ensure};
 use book::Book;
@@ -25,6 +27,9 @@ use retake_shell::note;
 use source::{Document, Source};
 use std::path::PathBuf;
 use values::Values;
+
+const NONE_DECLARED: &str = "--tweaks has nothing to set: this game declares no tweaks, which it \
+                             does through the SDK or with `tweak` lines in RETAKE_REPORT";
 
 /// The options that name a tweak sheet.
 #[derive(Clone, Debug, Default, clap::Args)]
@@ -50,25 +55,30 @@ impl TweakArgs {
     }
 
     /// Reads the sheet once. A faulty cell is a note, and a sheet with nothing to use an error.
-    pub fn load(&self, declared: &[NamedValue]) -> Result<Vec<NamedValue>> {
-        let Some(sources) = self.sources(declared)? else { return Ok(Vec::new()) };
-        let values = sources.fetch()?.values(declared)?;
+    pub(crate) fn load(&self, probe: Probe) -> Result<Vec<NamedValue>> {
+        let Some(sources) = self.sources()? else { return Ok(Vec::new()) };
+        let documents = sources.fetch()?;
+        let declared = probe.run(|declared| documents.suit(declared))?.tweaks;
+        ensure!(!declared.is_empty(), NONE_DECLARED);
+        let values = documents.values(&declared)?;
         values.faults().for_each(note);
         Ok(values.into_good())
     }
 
     /// Reads the sheet now, and then again on another thread whenever it changes. Only a file that
     /// is not there to begin with is an error: all else can be put right while the game runs.
-    pub fn watch(&self, declared: &[NamedValue]) -> Result<Watcher> {
-        self.sources(declared)?.map_or(Ok(Watcher::idle()), |it| Watcher::start(it, declared))
+    pub(crate) fn watch(&self, probe: Probe) -> Result<Option<Watcher>> {
+        let Some(sources) = self.sources()? else { return Ok(None) };
+        let declare = |documents: Option<&Documents>| {
+            let declared = probe.run(|declared| documents.is_none_or(|it| it.suit(declared)))?;
+            ensure!(declared.is_open || !declared.tweaks.is_empty(), NONE_DECLARED);
+            Ok(declared.tweaks)
+        };
+        Watcher::start(sources, declare).map(Some)
     }
 
-    fn sources(&self, declared: &[NamedValue]) -> Result<Option<Sources>> {
+    fn sources(&self) -> Result<Option<Sources>> {
         let Some(sheet) = &self.tweaks else { return Ok(None) };
-        ensure!(
-            !declared.is_empty(),
-            "--tweaks has nothing to set: this game declares no tweaks, which it does through the SDK"
-        );
         let map = self.tweak_map.as_deref().map(Source::new).transpose()?;
         Ok(Some(Sources { sheet: Source::new(sheet)?, map }))
     }
@@ -94,6 +104,11 @@ impl Sources {
 }
 
 impl Documents {
+    /// Whether all that they set is among these tweaks.
+    fn suit(&self, declared: &[NamedValue]) -> bool {
+        self.values(declared).is_ok_and(|values| values.faults().next().is_none())
+    }
+
     fn values<'a>(&self, declared: &'a [NamedValue]) -> Result<Values<'a>> {
         let book = Book::read(&self.sheet)?;
         let mut values = Values::new(declared);

@@ -6,6 +6,8 @@ use retake_format::{NamedValue, Value};
 use retake_shell::sheet::{Numbers, yes_or_no};
 use std::collections::HashMap;
 
+/// What comes before the guess at a mistyped name.
+pub(super) const NEAREST: &str = "; the nearest is ";
 /// More would bury the first.
 const MAX_FAULTS: usize = 10;
 const MAX_TEXT_BYTES: usize = 4096;
@@ -112,7 +114,7 @@ fn unknown(name: &str, declared: &[NamedValue]) -> String {
     let distance =
         |tweak: &&NamedValue| strsim::damerau_levenshtein(&key(&name), &key(&tweak.name));
     let nearest = declared.iter().min_by_key(distance).map_or("", |tweak| &tweak.name);
-    format!("the game has no tweak {name:?}; the nearest is {nearest:?}")
+    format!("the game has no tweak {name:?}{NEAREST}{nearest:?}")
 }
 
 /// A cell as a value of the same type as `default`.

@@ -95,13 +95,14 @@ enums! {
     }
     NoticeKind { 0 Other, 1 Threads, 2 Network, 3 Graphics, 4 LikelyCause, 5 WayIn, 6 Undrawn }
     Order {
-        0 Restore(frame, snapshot), 1 Save, 2 Input(event), 3 Draw(blend), 4 Step, 5 Stop, 6 Release
+        0 Restore(frame, snapshot), 1 Save, 2 Input(event), 3 Draw(blend), 4 Step, 5 Stop, 6 Release,
+        20 Tweaks(json)
     }
     Report {
         0 Hello(hello), 1 Event(event), 2 Begin, 3 End, 4 Drawn(hash), 5 Samples(rate, samples),
         6 Picture(layout), 7 SamePicture, 8 Statistic(value), 9 SoundFile(hash, file),
         10 Profile(row), 11 Slipped(micros), 12 Notice(notice), 13 InexactSamples(rate, samples),
-        14 Heard(hash)
+        14 Heard(hash), 20 Lines(bytes)
     }
     ToDesktop {
         0 Title(title), 1 Size(size, resizable), 2 Picture(layout), 3 Samples(rate, samples),

@@ -2,7 +2,7 @@
 
 use super::identity::{HOST, USER};
 use retake_events::Locale;
-use retake_wire::Folder;
+use retake_wire::{Folder, REPORT_VARIABLE, TWEAKS_VARIABLE};
 use std::ffi::{OsStr, c_int};
 use std::fs::{self, File};
 use std::os::fd::AsRawFd;
@@ -16,8 +16,11 @@ pub const RUN_FOLDER: &str = "/proc/self/fd/777";
 const DESCRIPTOR: c_int = 777;
 
 /// The variables that lead into that folder.
-const INSIDE: [&str; 6] =
-    ["HOME", "TMPDIR", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME"];
+#[rustfmt::skip]
+const INSIDE: [&str; 8] = [
+    "HOME", "TMPDIR", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_STATE_HOME",
+    REPORT_VARIABLE, TWEAKS_VARIABLE,
+];
 /// Where glibc has the one locale that every machine has.
 const NEUTRAL_LOCALES: [&str; 2] = ["/usr/lib/locale/C.utf8", "/usr/lib/locale/C.UTF-8"];
 

@@ -3,7 +3,7 @@
 use super::c_types::{duration, timespec};
 use super::descriptors::{Kind, kind_of, mark};
 use super::modules::Owner;
-use super::{Caller, Opaque, Out, core, kernel_timers, may_be_game};
+use super::{Caller, Opaque, Out, core, debugger, kernel_timers, may_be_game};
 use libc::{POLLIN, fd_set, nfds_t, pollfd, timeval};
 use retake_hook_core::thread;
 use std::ffi::{c_int, c_uint};
@@ -84,6 +84,9 @@ fn wait_for_any(
     let awaits_desktop = matches!(files, [only] if kind_of(only.fd) == Kind::Desktop);
     if limit.is_none() && (awaits_desktop || !core.must_move_clock()) {
         return real();
+    }
+    if limit != Some(Duration::ZERO) && debugger::is_prompt(files) {
+        return debugger::prompt(real);
     }
     if limit == Some(Duration::ZERO) {
         let found = look();

@@ -3,7 +3,7 @@
 
 use super::entropy::open_device;
 use super::{Caller, Out, Text, changes, fail, file_times, gamepads, has_private_devices};
-use super::{is_game, paths, private_files, status};
+use super::{is_game, own_values, paths, private_files, status};
 use libc::{AT_FDCWD, EACCES, ENOENT, FILE, O_ACCMODE, O_CREAT, O_EXCL, O_TRUNC, mode_t};
 use retake_hook_core::overlay::{SHARED_STATE, Use};
 use std::ffi::{c_int, c_long};
@@ -69,6 +69,7 @@ fn open_file(
     real: impl FnOnce() -> c_int,
 ) -> c_int {
     let purpose = use_of_flags(flags);
+    own_values::before_opening(path, purpose);
     let open = || {
         let file = paths::with(caller, (folder, path, purpose), real, |to| {
             c::openat(folder, to, flags, mode)
@@ -104,6 +105,7 @@ fn open_stream(
     real: impl FnOnce() -> *mut FILE,
 ) -> *mut FILE {
     let purpose = use_of_mode(mode);
+    own_values::before_opening(path, purpose);
     let open = || {
         let stream = paths::with(caller, (AT_FDCWD, path, purpose), real, |to| c::fopen(to, mode));
         if !stream.is_null() {

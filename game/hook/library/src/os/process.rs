@@ -2,7 +2,7 @@
 
 use super::modules::{self, Caller, Owner};
 use super::probe::Probe;
-use super::{environment, heap, private_files, restarts};
+use super::{debugger, environment, heap, own_values, private_files, restarts};
 use retake_events::Layout;
 use retake_hook_core::Core;
 use retake_hook_core::backend::{Host, Os, ThreadProbe};
@@ -28,11 +28,12 @@ thread_local! {
     static IS_FORWARDED: Cell<bool> = const { Cell::new(false) };
 }
 
-/// Reads the host's settings, once. With no host, or in a game that has the SDK, every stand-in only
-/// passes its call on.
+/// Reads the host's settings, once. With no host, in a debugger or in a game that has the SDK, every
+/// stand-in only passes its call on.
 pub fn start() {
     if STARTED.swap(true, Relaxed)
         || retake_wire::Role::from_environment().is_some()
+        || debugger::is_this_process()
         || modules::any(|module| module.owner() == Owner::SdkGame)
     {
         // A launcher may have pinned the paths that such a game is given.
@@ -229,7 +230,13 @@ impl Os for Linux {
         let Some(process) = Probe::of_this_process() else { return false };
         let before = process.cpu_time();
         std::thread::sleep(WHILE);
-        process.is_blocked() == Some(true) && process.cpu_time() - before < WHILE / 20
+        process.is_blocked() == Some(true)
+            && process.cpu_time() - before < WHILE / 20
+            && !debugger::is_at_prompt()
+    }
+
+    fn take_lines(&self) -> Vec<u8> {
+        own_values::take_lines()
     }
 
     fn time_before_start(&self) -> Duration {
@@ -257,7 +264,11 @@ struct Connected(Link);
 
 impl Host for Connected {
     fn next_frame(&mut self, orders: &mut FrameOrders) -> io::Result<bool> {
-        self.0.next_frame(orders)
+        let is_ordered = self.0.next_frame(orders)?;
+        if let Some(Err(error)) = orders.tweaks.as_deref().map(own_values::write_tweaks) {
+            die(format_args!("cannot give the game its tweaks: {error}"));
+        }
+        Ok(is_ordered)
     }
 
     fn report(&mut self, report: &Report) {

@@ -76,6 +76,9 @@ fn keep_asking<T>(limit: Duration, mut ask: impl FnMut() -> Option<T>) -> Option
 /// Joins the host as the game, or else in its place once it has left.
 pub fn connect(hello: Hello) -> io::Result<Link> {
     Link::connect(folder(), hello.clone()).or_else(|error| {
+        if super::debugger::is_present() {
+            super::die("a replay runs only once: quit the debugger, and start it again");
+        }
         let succeed = || Link::succeed(folder(), hello.clone()).ok();
         let link = core().rules.restarts.then(|| keep_asking(LONGEST_HANDOVER, succeed));
         link.flatten().ok_or(error)

@@ -1,0 +1,38 @@
+//! The options of `play` for a replay under a debugger.
+
+use crate::job::Job;
+use anyhow::{Context, Result, ensure};
+use retake_host::GameArgs;
+use std::io::{self, IsTerminal};
+
+#[derive(Debug, clap::Args)]
+pub struct DebugArgs {
+    /// Stop in the debugger as this frame, time or marker begins, or wait there for one to attach
+    #[arg(long, value_name = "T")]
+    break_at: Option<String>,
+    /// Give the game the terminal, as gdb and pdb get it: for a debugger in a script or in the game
+    #[arg(long)]
+    debug: bool,
+}
+
+impl DebugArgs {
+    pub fn are_given(&self) -> bool {
+        self.debug || self.break_at.is_some()
+    }
+
+    /// Whether stdout is the terminal that a person debugs on, and so no place for frames.
+    pub fn has_stdout(&self, game: &GameArgs) -> bool {
+        (self.are_given() || game.is_debugged()) && io::stdout().is_terminal()
+    }
+
+    pub fn apply(&self, job: &mut Job) -> Result<()> {
+        job.game.has_debugger = self.debug;
+        let Some(moment) = &self.break_at else { return Ok(()) };
+        let (take, end) = (job.take, job.schedule.span().end);
+        let frame = take.markers().locate(moment, None, take.header().rate, take.name());
+        let frame = frame.context("--break-at")?;
+        ensure!(frame < end, "--break-at is frame {frame}, and the replay ends before frame {end}");
+        job.game.break_at = Some(frame);
+        Ok(())
+    }
+}

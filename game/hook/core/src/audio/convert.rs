@@ -130,10 +130,18 @@ impl Resampler {
             let phase = (self.position % self.to * self.phases / self.to) as usize;
             let weights = &self.weights[phase * self.taps..][..self.taps];
             let first = (self.position / self.to) as usize * self.channels;
-            out.extend((0..self.channels).map(|channel| {
-                let samples = self.history[first + channel..].iter().step_by(self.channels);
-                samples.zip(weights).map(|(sample, weight)| sample * weight).sum::<f32>()
-            }));
+            let taps = &self.history[first..][..self.taps * self.channels];
+            if self.channels == 2 {
+                let add = |[left, right]: [f32; 2], (instant, weight): (&[f32; 2], &f32)| {
+                    [left + instant[0] * weight, right + instant[1] * weight]
+                };
+                out.extend(taps.as_chunks().0.iter().zip(weights).fold([-0.0; 2], add));
+            } else {
+                out.extend((0..self.channels).map(|channel| {
+                    let samples = taps[channel..].iter().step_by(self.channels);
+                    samples.zip(weights).map(|(sample, weight)| sample * weight).sum::<f32>()
+                }));
+            }
             self.position += self.from;
         }
         let passed = (self.position / self.to).min(instants as u64);

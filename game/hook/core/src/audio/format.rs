@@ -86,8 +86,11 @@ impl Format {
 
     /// To samples with another number of channels. More than two are folded down, each to its side.
     pub fn to_channels(self, bytes: &[u8], channels: usize) -> Vec<f32> {
-        let samples = bytes.chunks_exact(self.sample_bytes()).map(|it| self.sample(it));
-        let samples: Vec<_> = samples.collect();
+        let samples: Vec<_> = match self.sample_bytes() {
+            1 => bytes.iter().map(|&it| self.sample(&[it])).collect(),
+            2 => bytes.as_chunks::<2>().0.iter().map(|it| self.sample(it)).collect(),
+            _ => bytes.as_chunks::<4>().0.iter().map(|it| self.sample(it)).collect(),
+        };
         if channels == self.channels {
             return samples;
         }
@@ -96,18 +99,28 @@ impl Format {
             shares
                 .fold([0.0; 2], |sum, (it, share)| [sum[0] + it * share[0], sum[1] + it * share[1]])
         });
-        let spread = |[left, right]: [f32; 2]| {
-            let front = if channels == 1 { [(left + right) / 2.0, 0.0] } else { [left, right] };
-            front.into_iter().chain(std::iter::repeat(0.0)).take(channels)
-        };
-        sides.flat_map(spread).collect()
+        let mut spread = vec![0.0; sides.len() * channels];
+        for (instant, [left, right]) in spread.chunks_exact_mut(channels).zip(sides) {
+            match instant {
+                [one] => *one = (left + right) / 2.0,
+                _ => instant[..2].copy_from_slice(&[left, right]),
+            }
+        }
+        spread
     }
 
     /// The bytes of some samples. One that is too loud for an integer is clipped.
-    pub fn encode(self, samples: &[f32]) -> impl Iterator<Item = u8> {
-        let size = self.sample_bytes();
-        samples.iter().flat_map(move |&sample| {
-            let full = f64::from(1u32 << (8 * size - 1));
+    pub fn encode(self, samples: &[f32]) -> Vec<u8> {
+        match self.sample_bytes() {
+            1 => self.encode_in::<1>(samples),
+            2 => self.encode_in::<2>(samples),
+            _ => self.encode_in::<4>(samples),
+        }
+    }
+
+    fn encode_in<const BYTES: usize>(self, samples: &[f32]) -> Vec<u8> {
+        let full = f64::from(1u32 << (8 * BYTES - 1));
+        let bytes = |&sample: &f32| -> [u8; BYTES] {
             let whole = (f64::from(sample) * full + full + 0.5).clamp(0.0, 2.0 * full - 1.0) as u32;
             let word = match (self.encoding & FLOAT, self.encoding & SIGNED) {
                 (FLOAT, _) => sample.to_bits(),
@@ -115,21 +128,23 @@ impl Format {
                 _ => whole,
             };
             let is_big = self.encoding & BIG_ENDIAN != 0;
-            let word = if is_big { word.swap_bytes() >> (32 - 8 * size) } else { word };
-            word.to_le_bytes().into_iter().take(size)
-        })
+            let word = if is_big { word.swap_bytes() >> (32 - 8 * BYTES) } else { word };
+            std::array::from_fn(|at| word.to_le_bytes()[at])
+        };
+        Vec::from_iter(samples.iter().map(bytes)).into_flattened()
     }
 
-    /// Adds sound, at a gain, to as much other sound.
-    pub fn add(self, sound: &[u8], gain: f32, to: &mut [u8]) {
+    /// Adds sound, at a volume in 128ths, to as much other sound.
+    pub fn add(self, sound: &[u8], volume: i16, to: &mut [u8]) {
         if self.encoding == Self::S16 {
             for (sum, sample) in to.as_chunks_mut().0.iter_mut().zip(sound.as_chunks().0) {
-                let sample = (f32::from(i16::from_le_bytes(*sample)) * gain) as i16;
+                let sample = i32::from(i16::from_le_bytes(*sample)) * i32::from(volume) / 128;
+ let sample = sample.clamp(i16::MIN.into(), i16::MAX.into()) as i16;
                 *sum = i16::from_le_bytes(*sum).saturating_add(sample).to_le_bytes();
             }
             return;
         }
-        let mut sums = self.to_channels(to, self.channels);
+        let (mut sums, gain) = (self.to_channels(to, self.channels), f32::from(volume) / 128.0);
         let samples = self.to_channels(sound, self.channels);
         sums.iter_mut().zip(samples).for_each(|(sum, sample)| *sum += sample * gain);
         to.iter_mut().zip(self.encode(&sums)).for_each(|(byte, sum)| *byte = sum);
@@ -165,7 +180,7 @@ fn every_encoding_of_a_half_and_minus_a_half_decodes_alike_and_encodes_back() {
         Format { encoding, channels: 2 }.decode(rules, bytes, &mut stereo);
         Format { encoding, channels: 1 }.decode(rules, bytes, &mut mono);
         assert_eq!((stereo, mono), ([0.5, -0.5], [0.5, 0.5, -0.5, -0.5]), "{encoding:#x}");
-        assert!(Format { encoding, channels: 2 }.encode(&stereo).eq(bytes.iter().copied()));
+        assert_eq!(Format { encoding, channels: 2 }.encode(&stereo), bytes);
     }
 }
 

@@ -41,10 +41,9 @@ fn refuse() -> c_int {
 unsafe fn take(converter: &mut Converter, out: *mut u8, room: usize) -> c_int {
     let length = room.min(converter.output.len());
     let length = length - length % converter.instant_bytes();
-    for (at, byte) in converter.output.drain(..length).enumerate() {
-        // SAFETY: the caller's promise.
-        unsafe { out.add(at).write(byte) };
-    }
+    // SAFETY: the caller's promise.
+    unsafe { out.copy_from(converter.output.make_contiguous().as_ptr(), length) };
+    converter.output.drain(..length);
     length as c_int
 }
 
@@ -60,7 +59,7 @@ pub unsafe fn mix(to: Opaque, from: Opaque, encoding: u16, bytes: u32, volume: c
             let from = items(from.address() as *const u8, bytes).to_vec();
             (from, std::slice::from_raw_parts_mut(to.address() as *mut u8, bytes as usize))
         };
-        format.add(&from, volume as f32 / 128.0, to);
+        format.add(&from, volume as i16, to);
     }
 }
 

@@ -10,6 +10,7 @@ mod mix;
 mod racer;
 mod scale;
 mod sdk;
+mod seek;
 mod takes;
 mod video;
 mod web;
@@ -26,6 +27,7 @@ const BENCHMARKS: &[Benchmark] = &[
     ("racer", racer::run),
     ("scale", scale::run),
     ("sdk", sdk::run),
+    ("seek", seek::run),
     ("takes", takes::run),
     ("video-cpu", video::cpu),
     ("video-memory", video::memory),

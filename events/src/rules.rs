@@ -57,6 +57,8 @@ impl HookRules {
     pub const UNMIXED: &str = "retake.unmixed";
     /// When to draw the cursor: `auto`, `on` or `off`.
     pub const CURSOR: &str = "retake.cursor";
+    /// The frame before which drawing that no ordered picture needs may be left out.
+    pub const DRAWS_FROM: &str = "retake.draws_from";
 }
 
 impl Size {

@@ -9,7 +9,7 @@ use crate::schedule::{Schedule, Shutter};
 use anyhow::{Result, ensure};
 use retake_format::{NamedValue, Rate, Size};
 use retake_host::tweaks::TweakArgs;
-use retake_host::{CheckArgs, Cursor, GameArgs, ReplayOptions};
+use retake_host::{CheckArgs, Cursor, GameArgs, ReplayOptions, Sharpness};
 use retake_mix::Speed;
 use retake_shell::{TakeFile, note};
 use std::path::PathBuf;
@@ -22,10 +22,10 @@ const FLUID_FPS: f64 = 24.0;
 #[derive(Clone, Debug, clap::Args)]
 #[command(next_help_heading = "Shot")]
 pub struct JobArgs {
-    /// The size of the frames. An SDK game or a page draws at it, and any other is fitted into it
+    /// The size of the frames. The game draws at it where it can, and is enlarged where it cannot
     #[arg(long, value_name = "WxH")]
     pub size: Option<Size>,
-    /// Have an SDK game draw N times as wide and high, and average that down
+    /// Have the game draw N times as wide and high, and average that down
     #[arg(long, value_name = "N", requires = "size", value_parser = clap::value_parser!(u32).range(1..=8))]
     supersample: Option<u32>,
     /// How a picture of another size is scaled
@@ -106,6 +106,11 @@ impl JobArgs {
             ..ReplayOptions::default()
         };
         replay.size = self.size_to_draw(take, &replay)?;
+        let sharpness = Sharpness::find(take, &self.game, &replay, schedule.span())?;
+        sharpness.apply(&mut replay);
+        if !sharpness.is_full() {
+            note(sharpness);
+        }
         if is_sdk && self.cursor == Some(Cursor::On) {
             note("--cursor has no effect: an SDK game draws its own");
         }
@@ -168,10 +173,6 @@ impl JobArgs {
     fn size_to_draw(&self, take: &TakeFile, replay: &ReplayOptions) -> Result<Option<Size>> {
         let is_sdk = take.header().hook.is_none();
         let times = self.supersample.unwrap_or(1);
-        ensure!(
-            is_sdk || times == 1,
-            "--supersample needs an SDK game: a hooked one draws only at its own size"
-        );
         let Some(size) = self.size else { return Ok(None) };
         let mut drawn = Size::new(size.width * times, size.height * times);
         ensure!(

@@ -7,9 +7,9 @@ mod watch;
 
 use anyhow::Result;
 use rehearsal::{Rehearsal, rehearse};
-use retake_format::{Exit, Moment};
+use retake_format::{Exit, Frame, Moment, Size};
 use retake_host::{GameArgs, Input, NoticeKind, RecordOptions, Recorded, ReplayOptions};
-use retake_host::{record, replay};
+use retake_host::{Sharpness, record, replay};
 use retake_shell::{Outcome, TakeFile, interrupt};
 use std::io::{self, Write};
 use std::path::Path;
@@ -134,6 +134,9 @@ fn examine(
     }
     let Some(difference) = difference else {
         let unchecked = if verdict.checked { "" } else { ", but its takes will be unchecked" };
+        if is_hooked {
+            findings.add("at 4K", sharpness(&TakeFile::open(take)?, game)?.to_string());
+        }
         findings.add("replays", format!("yes{unchecked}"));
         return Ok(Outcome::Done);
     };
@@ -142,4 +145,10 @@ fn examine(
                    home, the processor's own clock, or the order in which its threads run";
     let cause = if risks.is_empty() { unknown } else { "most likely what the warning says" };
     Ok(findings.fail(cause, CAPTURE))
+}
+
+/// What `--size 3840x2160` will do.
+fn sharpness(take: &TakeFile, game: &GameArgs) -> Result<Sharpness> {
+    let options = ReplayOptions { size: Some(Size::new(3840, 2160)), ..ReplayOptions::default() };
+    Sharpness::find(take, game, &options, Frame(0)..take.frames())
 }

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use retake_format::{Event, Frame, Picture, SampleRate};
-use retake_wire::{Hello, Notice, ProfileRow};
+use retake_wire::{Hello, Notice, ProfileRow, Way};
 
 /// Asks for a run's pictures, and is given those and all else that comes of it. An error ends
 /// the run.
@@ -16,6 +16,14 @@ pub trait Viewer {
     /// Pushes the blends to draw after a frame's step: 0 is the state before it, and 1 after.
     /// This comes once for each frame, in order, some way ahead of the game.
     fn plan(&mut self, frame: Frame, blends: &mut Vec<f32>) {}
+
+    /// After the plan of a frame: the first one from there on that may have a picture.
+    fn next_draw(&self, frame: Frame) -> Frame {
+        frame
+    }
+
+    /// The ways in which the coming pictures might have been drawn larger.
+    fn may_redraw(&mut self, ways: &[Way]) {}
 
     /// A frame's step has begun.
     fn begin_frame(&mut self, frame: Frame) {}

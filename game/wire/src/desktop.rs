@@ -31,6 +31,8 @@ pub enum FromDesktop {
     Release,
     /// Something that the user should know.
     Notice(Name),
+    /// The player's display shows so many pictures a second.
+    Refresh(u32),
 }
 
 /// A mouse cursor.

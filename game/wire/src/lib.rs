@@ -25,6 +25,7 @@ mod mapping;
 mod messages;
 mod pacer;
 mod pictures;
+mod redraw;
 mod report_file;
 mod spool;
 
@@ -37,6 +38,7 @@ pub use loopback::{Listener, Stream};
 pub use messages::{Hello, Integration, Notice, NoticeKind, Order, ProfileRow, Report, Settings};
 pub use pacer::{Pace, Pacer};
 pub use pictures::{PICTURE_SLOTS, PictureSlots};
+pub use redraw::{Redraw, Scale, Way};
 pub use report_file::{MAX_LINES_BYTES, REPORT_VARIABLE, TWEAKS_VARIABLE};
 pub use retake_events::{Channels, Layout};
 pub use spool::Spool;

@@ -27,6 +27,8 @@ pub struct FrameOrders {
     pub tweaks: Option<Name>,
     /// See [`Order::Draw`].
     pub draws: Vec<f32>,
+    /// See [`Order::NextDraw`].
+    pub next_draw: Frame,
 }
 
 /// A game's connection to its host. Reports are buffered until [`Link::flush`], or until the game
@@ -92,6 +94,7 @@ impl Link {
                 Order::Input(event) => orders.inputs.push(event),
                 Order::Tweaks(json) => orders.tweaks = Some(json),
                 Order::Draw(blend) => orders.draws.push(blend),
+                Order::NextDraw(frame) => orders.next_draw = frame,
                 Order::Release => self.free_slots += 1,
                 Order::Step => return Ok(true),
                 Order::Stop => return Ok(false),

@@ -1,8 +1,9 @@
 //! What a game and its host say to each other.
 
+use crate::Way;
 use retake_events::{
     ContentHash, Event, Frame, HookRules, Layout, Name, NamedValue, Rate, SampleRate, Size,
-    Snapshot,
+    Snapshot, Value,
 };
 
 /// What a game must know before it starts.
@@ -27,6 +28,13 @@ pub struct Settings {
     pub options: Vec<NamedValue>,
     /// Whether the host wants [`Report::Profile`].
     pub profile: bool,
+}
+
+impl Settings {
+    /// The value of one of the options.
+    pub fn option(&self, name: &str) -> Option<&Value> {
+        self.options.iter().find(|option| &*option.name == name).map(|option| &option.value)
+    }
 }
 
 /// How a game joined.
@@ -78,6 +86,8 @@ pub enum Order {
     Draw(f32),
     /// A hooked game's file of tweaks is now this JSON.
     Tweaks(Name),
+    /// From this step on, no draw will be ordered before this frame. Only a hooked game is told.
+    NextDraw(Frame),
     /// Run a frame.
     Step,
     /// There are no more frames: send the pictures still owed, and exit.
@@ -124,6 +134,11 @@ pub enum Report {
     InexactSamples(SampleRate, Vec<f32>),
     /// A hash of what the game asked such a mixer to play in this frame, if it asked for anything.
     Heard(u64),
+    /// This frame has gone wrong, because drawing was left out. It would be right with everything
+    /// drawn from that frame on. This comes before all else of the frame's step.
+    Missed(Frame),
+    /// The ways in which the next picture might have been drawn larger.
+    Ways(Vec<Way>),
 }
 
 /// Where a game was in a frame, and what the frame cost.

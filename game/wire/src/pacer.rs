@@ -15,6 +15,8 @@ pub struct Pacer {
     /// When frame 0 would have started, had no time been given up since.
     origin: Option<Duration>,
     blind_since: Option<Duration>,
+    /// How many pictures a second are worth drawing, if that is fewer than the steps.
+    refresh: Option<Rate>,
 }
 
 /// What to do about the next frame.
@@ -31,13 +33,25 @@ pub struct Pace {
 impl Pacer {
     /// A pacer whose first frame runs at once.
     pub fn new(rate: Rate) -> Self {
-        Self { rate, frame: Frame(0), origin: None, blind_since: None }
+        Self { rate, frame: Frame(0), origin: None, blind_since: None, refresh: None }
+    }
+
+    /// Draws no more pictures than a display of so many hertz shows. One that is nearly as fast as
+    /// the game gets them all, since leaving out a few would show as a stutter.
+    pub fn show_at(&mut self, hertz: u32) {
+        self.refresh =
+            Rate::new(hertz.into(), 1).filter(|refresh| 1.5 * refresh.fps() <= self.rate.fps());
     }
 
     /// Paces the next frame. `now` is a reading of any real, monotonic clock.
     pub fn pace(&mut self, now: Duration) -> Pace {
         let origin = self.origin.get_or_insert(now);
         let due = *origin + self.rate.time_of(self.frame);
+        let refreshes = |refresh: Rate| {
+            let count = |frame: Frame| (frame.0 as f64 * refresh.fps() / self.rate.fps()).ceil();
+            count(self.frame) < count(self.frame.next())
+        };
+        let is_shown = self.refresh.is_none_or(refreshes);
         self.frame = self.frame.next();
         let late = now.saturating_sub(due);
 
@@ -51,8 +65,8 @@ impl Pacer {
             slipped = late;
             *origin += late;
         }
-        self.blind_since = None;
-        Pace { wait: due.saturating_sub(now), draw: true, slipped }
+        let draw = is_shown | self.blind_since.take().is_some();
+        Pace { wait: due.saturating_sub(now), draw, slipped }
     }
 }
 
@@ -77,6 +91,15 @@ mod tests {
     #[test]
     fn a_fast_game_waits_and_draws_everything() {
         assert_eq!(play(1, 4), (9985, 500, 0));
+    }
+
+    #[test]
+    fn a_game_that_steps_faster_than_the_display_draws_at_the_displays_rate() {
+        for (steps, hertz, drawn) in [(240, 60, 60), (240, 144, 144), (75, 60, 75), (240, 0, 240)] {
+            let mut pacer = Pacer::new(Rate::new(steps, 1).unwrap());
+            pacer.show_at(hertz);
+            assert_eq!((0..steps).filter(|_| pacer.pace(Duration::ZERO).draw).count(), drawn);
+        }
     }
 
     #[test]

@@ -24,7 +24,9 @@ pub(super) fn gain_for(
     sounds: &Sounds,
 ) -> Result<f32> {
     search(target, options.sample_rate, |gain, hear| {
-        input.play(&Options { gain, ..options.clone() }, sounds, |slice| hear(slice.samples())).map(drop)
+        input
+            .play(&Options { gain, ..options.clone() }, sounds, |slice| hear(slice.samples()))
+            .map(drop)
     })
 }
 

@@ -16,10 +16,10 @@ fn with_take(game: &str) -> Scratch {
 
 #[test]
 fn its_picture_is_fitted_smoothly_or_by_whole_pixels() {
-    let scratch = with_take("");
+    let scratch = with_take("surface");
     let shoot = |fit| {
         let options = format!("--from 1 --to 2 --size 500x300 --fit {fit}");
-        stream(&scratch, &format!("play a.take {options} -- ./sdl-game"))
+        stream(&scratch, &format!("play a.take {options} -- ./sdl-game surface"))
     };
     let (pixels, smooth) = (shoot("pixels"), shoot("smooth"));
     assert_eq!([pixels.header.size, smooth.header.size], [Size::new(500, 300); 2]);
@@ -27,6 +27,8 @@ fn its_picture_is_fitted_smoothly_or_by_whole_pixels() {
     assert_eq!([89, 90, 109, 110].map(|x| pixels.pixel(0, x, 30)[0]), [0, 255, 255, 0]);
     assert_eq!([49, 50, 70, 79].map(|x| smooth.pixel(0, x, 0)[0]), [0, 255, 255, 0]);
     assert!((128..255).contains(&smooth.pixel(0, 74, 0)[0]));
+    let run = scratch.sh("play a.take --size 500x300 -o /dev/null -- ./sdl-game surface").ok();
+    run.says("the picture is enlarged: the game draws its own pixels");
 }
 
 #[test]
@@ -37,8 +39,6 @@ fn its_pictures_are_repeated_dropped_or_blended_for_another_rate() {
     assert_eq!(steps(&shoot("--fps 24 --to 11")), [0, 2, 5, 7, 10]);
     assert_eq!(shoot("--fps 30 --blur 2 --to 2").pixel(0, 5, 5), [188; 3]);
     scratch.sh("play a.take --blur 4 -- ./sdl-game").ok().says("--blur needs a lower --fps");
-    let run = scratch.sh("play a.take --size 8x8 --supersample 2 -- ./sdl-game");
-    run.exits(2).says("--supersample needs an SDK game");
 }
 
 #[test]

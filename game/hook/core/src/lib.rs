@@ -25,6 +25,7 @@ pub mod input;
 mod lock;
 mod outbox;
 pub mod overlay;
+mod own_pixels;
 mod pictures;
 mod read_back;
 mod rules;
@@ -32,7 +33,9 @@ pub mod scene;
 mod scheduler;
 pub mod screen;
 mod session;
+pub mod shader;
 mod signals;
+mod skipping;
 mod targets;
 pub mod thread;
 mod thumbnail;
@@ -49,9 +52,11 @@ pub use entropy::Entropy;
 pub use image_hash::Meaning;
 pub use lock::Lock;
 pub use outbox::Outbox;
+pub use own_pixels::Makeup;
 pub use pictures::{Pictures, Target, Vsync};
 pub use rules::Rules;
 pub use scheduler::Waiter;
+pub use skipping::{Canvas, Skipping};
 pub use targets::Targets;
 pub use thumbnail::thumbnail;
 pub use timers::Timers;
@@ -60,7 +65,7 @@ pub use waits::{Key, Waits};
 pub use windows::{Candidate, main_window};
 pub use workers::Workers;
 
-use retake_wire::Settings;
+use retake_wire::{Redraw, Settings};
 
 /// All that the hook keeps for one game.
 pub struct Core {
@@ -84,6 +89,12 @@ pub struct Core {
     pub pads: Lock<input::pads::Pads>,
     /// Which pictures are drawn, and the last one.
     pub pictures: Pictures,
+    /// What they are made of.
+    pub makeup: Makeup,
+    /// How they are drawn larger than in the take, if they are.
+    pub redraw: Option<Redraw>,
+    /// What has been left out, in a replay that wants only some of them.
+    pub skipping: Option<Lock<Skipping>>,
     /// What is done to a picture on its way to the player.
     pub screen: Lock<screen::Screen>,
     /// What is on the textures and windows of a 2D renderer.
@@ -119,6 +130,9 @@ impl Core {
             input: Lock::default(),
             pads: Lock::default(),
             pictures: Pictures::new(&settings),
+            makeup: Makeup::default(),
+            redraw: Redraw::of(&settings),
+            skipping: Some(Skipping::new(&settings)).filter(Skipping::is_on).map(Lock::new),
             screen: Lock::new(screen::Screen::new(&settings, rules)),
             scene: Lock::default(),
             targets: Lock::default(),

@@ -4,7 +4,7 @@ use crate::Lock;
 use crate::backend::Host;
 use crate::screen::Look;
 use retake_events::{Frame, Layout};
-use retake_wire::{Report, Settings};
+use retake_wire::{Report, Settings, Way};
 use std::time::{Duration, Instant};
 use std::{io, mem};
 
@@ -14,6 +14,7 @@ const BREATHER: Duration = Duration::from_millis(1);
 /// draws when something changes may not draw again for long.
 const STEADY_PICTURES: u32 = 10;
 const PAUSE: Duration = Duration::from_millis(100);
+const USUAL_REFRESH_RATE: u32 = 60;
 /// A window that is no larger is a placeholder, and must not decide the size of the video.
 const PLACEHOLDER_PIXELS: usize = 1;
 
@@ -55,6 +56,8 @@ pub struct Pictures {
 
 #[derive(Default)]
 struct Pace {
+    /// How many pictures a second the player's display shows, if that is known.
+    refresh_rate: Option<u32>,
     /// Until when live play has time to draw in this frame, in which a game may present often.
     time_runs_out: Option<Instant>,
     /// Whether it has had time since the game last began a picture.
@@ -81,6 +84,9 @@ struct Last {
     /// What the screen did to it when it was last sent, and the result.
     look: Look,
     on_screen: Vec<u8>,
+    /// How it might have been drawn larger, and what the host has been told of that.
+    ways: &'static [Way],
+    told: &'static [Way],
 }
 
 impl Pictures {
@@ -113,6 +119,29 @@ impl Pictures {
         last.pixels.resize(length, 0);
         fill(&mut last.pixels);
         last.is_new = true;
+    }
+
+    /// Notes the ways in which the game's pictures might be drawn larger.
+    pub fn note_ways(&self, ways: &'static [Way]) {
+        self.last.lock().ways = ways;
+    }
+
+    /// Notes the rate of the player's display.
+    pub fn note_refresh_rate(&self, hertz: u32) {
+        self.pace.lock().refresh_rate = Some(hertz).filter(|&hertz| hertz > 0);
+    }
+
+    pub(crate) fn refresh_rate(&self) -> u32 {
+        self.pace.lock().refresh_rate.unwrap_or(USUAL_REFRESH_RATE)
+    }
+
+    /// Tells the host of the ways, if they have changed.
+    pub(crate) fn tell_ways(&self, host: &mut dyn Host, is_own_pixels: bool) {
+        let Last { ways, told, .. } = &mut *self.last.lock();
+        let ways = if is_own_pixels { &[] } else { *ways };
+        if mem::replace(told, ways) != ways {
+            host.report(&Report::Ways(ways.into()));
+        }
     }
 
     /// Whether the host asks for pictures.
@@ -172,7 +201,7 @@ impl Pictures {
 
     /// Answers one of the host's draws.
     pub(crate) fn send(&self, host: &mut dyn Host, now: Look) -> io::Result<()> {
-        let Last { pixels, layout, is_new, look, on_screen } = &mut *self.last.lock();
+        let Last { pixels, layout, is_new, look, on_screen, .. } = &mut *self.last.lock();
         let has_changed = mem::take(is_new) | (mem::replace(look, now) != *look);
         match layout.filter(|_| has_changed) {
             Some(layout) if *look == Look::default() => host.send_picture(layout, pixels)?,

@@ -26,7 +26,7 @@ pub(crate) struct ReadBack {
 impl ReadBack {
     pub(crate) fn new(settings: &Settings) -> Self {
         Self {
-            is_announced: settings.options.iter().any(|it| &*it.name == HookRules::READS_BACK),
+            is_announced: settings.option(HookRules::READS_BACK).is_some(),
             is_live: settings.live,
             is_possible: OnceLock::new(),
             last_loss: Lock::default(),
@@ -45,7 +45,7 @@ impl ReadBack {
 impl Core {
     /// Notes that the game has code to read pixels back.
     pub fn expect_read_back(&self) {
-        if self.rules.draws_for_reads && self.settings.recording {
+        if self.rules.draws_for_reads && self.settings.recording && self.skipping.is_none() {
             self.read_back.is_possible.get_or_init(Instant::now);
         }
     }
@@ -59,6 +59,7 @@ impl Core {
     pub fn note_read_back(&self) {
         let is_first = self.rules.draws_for_reads && !self.drawn.has_read_back();
         self.drawn.note_read_back();
+        self.skipping.iter().for_each(|it| it.lock().give_up());
         if !is_first {
             return;
         }

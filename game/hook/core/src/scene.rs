@@ -120,6 +120,12 @@ impl Scene {
         target.content = source.chain(target.view).fold(target.content, step);
     }
 
+    /// Whether a renderer's drawing reaches all of its target, or of its logical size.
+    pub fn has_plain_view(&mut self, renderer: usize) -> bool {
+        let view = self.target(renderer).view;
+        [View::Viewport, View::Clip, View::Scale].into_iter().all(|what| view[what as usize] == 0)
+    }
+
     /// What is on a texture.
     pub fn content(&mut self, texture: usize) -> u64 {
         self.canvas(texture).content

@@ -86,22 +86,34 @@ impl Core {
 
     /// Whether a drawing call is to be carried out. A picture is drawn whole or not at all.
     pub fn wants_drawing(&self, target: Target) -> bool {
-        self.drawn.has_read_back()
-            || self.read_back.is_expected()
-            || self.pictures.is_wanted(target)
+        self.drawn.has_read_back() || self.read_back.is_expected() || self.needs(target)
+    }
+
+    fn needs(&self, target: Target) -> bool {
+        let Some(skipping) = &self.skipping else { return self.pictures.is_wanted(target) };
+        skipping.lock().needs_picture(self.clock.now(), self.frame_end())
+            || target == Target::Texture
+    }
+
+    /// Whether the game's picture is to be [kept](crate::Pictures::keep).
+    pub fn wants_picture(&self) -> bool {
+        self.pictures.are_sent() && self.needs(Target::Window)
     }
 
     /// Ends the game's picture. If it was drawn, `read` may [keep](crate::Pictures::keep) it and
     /// `show` shows it. This then waits as the display would.
     pub fn present(&self, vsync: Vsync, read: impl FnOnce(), show: impl FnOnce()) {
+        let is_kept = self.wants_picture();
         if self.wants_drawing(Target::Window) {
             self.workers.in_driver(|| {
-                if self.pictures.are_sent() {
+                if is_kept {
                     read();
                 }
                 show();
             });
         }
+        self.skipping.iter().for_each(|it| it.lock().end_picture(self.clock.now(), is_kept));
+        self.makeup.end_picture();
         self.targets.lock().end_picture();
         if self.rules.every_wait {
             self.pictures.note_time(self.clock.now());

@@ -21,6 +21,7 @@ pub struct Session {
     joined: AtomicBool,
     frame_end: Lock<Option<Duration>>,
     is_far_from_a_thumbnail: AtomicBool,
+    has_thumbnails: AtomicBool,
 }
 
 struct Current {
@@ -71,9 +72,17 @@ impl Core {
         *self.session.frame_end.lock()
     }
 
-    /// Whether a game whose pixels are checked may leave this drawing out. Only a replay that is
-    /// verified may, because a mistake there is mended by running it again.
+    /// Notes that the picture at the end of each second is checked, unless the game sees a redraw.
+    pub fn expect_thumbnails(&self) {
+        self.session.has_thumbnails.store(self.redraw.is_none(), Relaxed);
+    }
+
+    /// Whether a game whose pixels are checked may leave this drawing out. Only a replay may,
+    /// because a mistake there is mended by running it again.
     pub fn may_leave_out(&self, target: Target) -> bool {
+        if self.skipping.is_some() {
+            return !self.wants_drawing(target);
+        }
         let settings = &self.settings;
         let is_verified = !settings.live && !settings.recording && settings.first_draw.is_none();
         let may = is_verified
@@ -138,6 +147,7 @@ impl Core {
         if self.settings.live {
             let (answers, time_in_dialogs) = self.dialogs.take();
             current.started += time_in_dialogs;
+            current.pacer.show_at(self.pictures.refresh_rate());
             let pace = current.pacer.pace(current.started.elapsed());
             std::thread::sleep(pace.wait);
             self.pictures.set_in_time(pace.draw);
@@ -164,6 +174,10 @@ impl Core {
         let frames = u64::from(self.settings.rate.frames_in_a_second());
         let is_far = current.frame.0 % frames + LEAD_IN < frames;
         self.session.is_far_from_a_thumbnail.store(is_far, Relaxed);
+        let checked = Frame(current.frame.0 / frames * frames + frames - 1);
+        let has_thumbnails = self.session.has_thumbnails.load(Relaxed);
+        let next = if has_thumbnails { orders.next_draw.min(checked) } else { orders.next_draw };
+        self.skipping.iter().for_each(|it| it.lock().begin_frame(current.frame, next));
         self.deliver(&orders.inputs);
         Ok(())
     }
@@ -220,11 +234,20 @@ impl Core {
         let frames = u64::from(self.settings.rate.frames_in_a_second());
         let ends_second = frame.next().0.is_multiple_of(frames);
         let end = FrameEnd { is_drawn: !orders.draws.is_empty(), ends_second };
+        let is_seen = end.is_drawn || ends_second && self.session.has_thumbnails.load(Relaxed);
+        if let Some(from) = self.skipping.as_ref().and_then(|it| it.lock().miss(is_seen)) {
+            host.report(&Report::Missed(from));
+            host.flush()?;
+            self.os.exit();
+        }
         let lines = self.os.take_lines();
         if !lines.is_empty() {
             host.report(&Report::Lines(lines));
         }
         self.backends.display.get().inspect(|display| display.end_frame(end));
+        if end.is_drawn {
+            self.pictures.tell_ways(host.as_mut(), self.makeup.is_own_pixels());
+        }
         let drawn = self.drawn.end_frame().map(Report::Drawn);
         for report in self.outbox.take().into_iter().chain(drawn).chain([Report::End]) {
             host.report(&report);

@@ -50,6 +50,8 @@ impl Core {
     /// Presents a window that is not the main one. The main one sets the pace, so this waits for the
     /// display only if it has already had its turn in this frame.
     pub fn present_aside(&self, window: usize, vsync: Vsync, show: impl FnOnce()) {
+        // Skipping knows of one window.
+        self.skipping.iter().for_each(|it| it.lock().give_up());
         if self.wants_drawing(Target::Window) {
             self.workers.in_driver(show);
         }

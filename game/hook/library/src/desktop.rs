@@ -194,7 +194,10 @@ impl Desktop {
                 self.title = CString::new(title.as_bytes()).unwrap_or_default();
                 c::SDL_SetWindowTitle(self.window, self.title.as_c_str().into());
             }
-            ToDesktop::Size(size, is_resizable) => self.resize(size, is_resizable),
+            ToDesktop::Size(size, is_resizable) => {
+                self.resize(size, is_resizable);
+                self.send(&FromDesktop::Refresh(player::refresh_rate(self.window)))?;
+            }
             ToDesktop::Picture(layout) => {
                 self.upload(layout)?;
                 self.send(&FromDesktop::Release)?;

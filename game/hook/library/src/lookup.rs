@@ -1,6 +1,7 @@
 //! `dlsym`, by which many engines get OpenGL, Vulkan and their sound library. The loader binds only
 //! the names that a program is linked with, so these would pass the hook by.
 
+use crate::gfx::gl::redraw;
 use crate::os::gamepads::udev;
 use crate::os::modules::Owner;
 use crate::os::{self, Address, Caller, Opaque, StandIn, Text};
@@ -23,8 +24,6 @@ const FOR_GAMES: &[&[StandIn]] = &[
     udev::lists::STAND_INS,
     udev::monitors::STAND_INS,
 ];
-/// What SDL gets too, since it only passes these on to the game or presents with them.
-const FOR_ALL_BUT_DRIVERS: &[&[StandIn]] = &[gfx::vulkan::STAND_INS, gfx::vulkan::draws::STAND_INS];
 
 fn real() -> Dlsym {
     static REAL: AtomicPtr<c_void> = AtomicPtr::new(std::ptr::null_mut());
@@ -40,19 +39,27 @@ fn real() -> Dlsym {
     }
 }
 
-fn stand_in(lists: &[&[StandIn]], name: Text) -> Option<Address> {
-    lists.iter().find_map(|list| os::find_stand_in(list, name))
-}
-
 pub fn for_games(name: Text) -> Option<Address> {
-    stand_in(gfx::gl::STAND_INS, name).or_else(|| stand_in(FOR_GAMES, name))
+    gfx::gl::stand_in(name)
+        .or_else(|| FOR_GAMES.iter().find_map(|list| os::find_stand_in(list, name)))
 }
 
 /// Gives ours for a name that the library has.
 unsafe extern "C" fn look_up(library: Opaque, name: Text) -> Option<Address> {
     // SAFETY: these are the arguments of a call of `dlsym`.
     unsafe { real()(library, name) }?;
-    for_games(name).or_else(|| stand_in(FOR_ALL_BUT_DRIVERS, name))
+    for_games(name).or_else(|| gfx::vulkan::stand_in(name))
+}
+
+fn for_sdl(name: Text) -> Option<Address> {
+    let finder = || os::find_stand_in(redraw::for_sdl::STAND_INS, name);
+    redraw::is_on().then(|| redraw::stand_in(name).or_else(finder))?
+}
+
+/// Has SDL's renderer draw larger.
+unsafe extern "C" fn look_up_for_sdl(library: Opaque, name: Text) -> Option<Address> {
+    // SAFETY: these are the arguments of a call of `dlsym`.
+    unsafe { real()(library, name) }.and(for_sdl(name))
 }
 
 /// The function that is to answer a call.
@@ -61,12 +68,21 @@ extern "C" fn choose(library: Opaque, name: Text, caller: usize) -> Dlsym {
     // With the two handles that stand for no library, the loader's own order finds ours.
     let is_library =
         ![libc::RTLD_DEFAULT.addr(), libc::RTLD_NEXT.addr()].contains(&library.address());
-    let is_ours = is_library
-        && os::active().is_some_and(|core| core.rules.private_display)
-        && (for_games(name).is_some() && os::is_game(caller)
-            || stand_in(FOR_ALL_BUT_DRIVERS, name).is_some()
-                && !matches!(caller.owner(), Owner::Driver | Owner::Hook | Owner::Shared));
-    if is_ours { look_up } else { real() }
+    if !is_library || os::active().is_none() {
+        return real();
+    }
+    // That leaves SDL, which may be a part of the game's own program. It only passes Vulkan's
+    // functions on to the game, or presents with them.
+    let is_no_driver = || !matches!(caller.owner(), Owner::Driver | Owner::Hook | Owner::Shared);
+    let is_ours = for_games(name).is_some() && os::is_game(caller)
+        || gfx::vulkan::stand_in(name).is_some() && is_no_driver();
+    if is_ours && os::core().rules.private_display {
+        look_up
+    } else if for_sdl(name).is_some() && is_no_driver() {
+        look_up_for_sdl
+    } else {
+        real()
+    }
 }
 
 /// It ends in a jump, because what `dlsym` finds depends on who called it.

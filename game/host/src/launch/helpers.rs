@@ -4,7 +4,9 @@
 
 use super::{GameArgs, gpu, os};
 use retake_format::Size;
-use retake_wire::{FOLDER_VARIABLE, Folder, Listener, ROLE_VARIABLE, Role, Settings, Stream};
+use retake_wire::{
+    FOLDER_VARIABLE, Folder, Listener, ROLE_VARIABLE, Redraw, Role, Settings, Stream,
+};
 use rustix::event::{PollFd, PollFlags, poll};
 use std::io::{self, Read, Write};
 use std::os::fd::OwnedFd;
@@ -35,7 +37,11 @@ impl Helpers {
         settings: &Settings,
         game: &GameArgs,
     ) -> io::Result<Self> {
-        let mut helpers = Self::offer_x_server(folder, hook, settings.rules.display)?;
+        let display = settings.rules.display;
+        let drawn =
+            settings.size.filter(|_| Redraw::of(settings).is_some_and(|it| it.way.is_seen()));
+        let mut helpers =
+            Self::offer_x_server(folder, hook, around(display, drawn.unwrap_or(display)))?;
         helpers.start(Role::Bus, session_bus(folder, hook)?, folder.bus_socket())?;
         if settings.live {
             fs::create_dir(folder.desktop().0)?;
@@ -127,11 +133,13 @@ fn give_role(command: &mut Command, role: Role, folder: &Folder, hook: &Path) {
     os::isolate(command, &name, false);
 }
 
+/// The least size that holds both.
+fn around(one: Size, other: Size) -> Size {
+    Size::new(one.width.max(other.width), one.height.max(other.height))
+}
+
 fn x_server(folder: &Folder, display: Size) -> io::Result<Command> {
-    let screen = Size::new(
-        display.width.max(LARGEST_SCREEN.width),
-        display.height.max(LARGEST_SCREEN.height),
-    );
+    let screen = around(display, LARGEST_SCREEN);
     // The server has only the socket in the folder. Its number names no more than a temporary file,
     // which it must not share with another.
     let number = 10_000 + fs::metadata(&folder.0)?.ino() % 1_000_000_000;

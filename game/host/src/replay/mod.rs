@@ -1,5 +1,6 @@
 //! Replaying a take, and checking it on the way.
 
+mod foresight;
 mod next_step;
 mod options;
 mod verdict;
@@ -8,20 +9,23 @@ pub use options::{CheckArgs, Cursor, ReplayOptions};
 pub use verdict::Verdict;
 
 use crate::record::EventQueue;
-use crate::runner::Runner;
+use crate::runner::{Missed, Runner};
 use crate::tweaks::Probe;
 use crate::{GameArgs, Home, Nobody, Viewer, identity, locale};
 use anyhow::{Context, Result, bail, ensure};
+use foresight::Foresight;
 use retake_format::{Aspect, Event, Frame, HookRules, InputState, NamedValue};
 use retake_replay::Verifier;
 use retake_shell::TakeFile;
 use retake_wire::{Hello, Integration, Settings};
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 use std::mem;
 use std::time::Duration;
 
 /// How far past the end of a range a replay goes, unseen, to reach a check of it.
 const MAX_OVERRUN: Duration = Duration::from_secs(10);
+
+const NEVER: Frame = Frame(u64::MAX);
 
 /// Replays a take, headless and as fast as the viewer allows.
 pub fn replay(
@@ -30,23 +34,40 @@ pub fn replay(
     options: &ReplayOptions,
     viewer: &mut dyn Viewer,
 ) -> Result<Verdict> {
-    let (verdict, left_undrawn) = run(take, game, options, viewer)?;
+    let skips =
+        options.draws && !options.profile && !game.is_debugged() && take.header().hook.is_some();
+    let end = options.to.map_or(take.frames(), |to| to.min(take.frames()));
+    let mut viewer = Foresight::new(viewer, skips.then_some(take.header().rate), end);
+    let mut earlier =
+        Missed { from: if skips { NEVER } else { Frame(0) }, notices: HashSet::new() };
+    let (verdict, left_undrawn) = loop {
+        let is_first = earlier.from == NEVER;
+        match run(take, game, options, earlier, &mut viewer).map_err(anyhow::Error::downcast) {
+            Err(Ok(missed @ Missed { .. })) if is_first => earlier = missed,
+            Err(Ok(missed)) => earlier = Missed { from: Frame(0), ..missed },
+            Err(Err(error)) => return Err(error),
+            Ok(result) => break result,
+        }
+        viewer.start_again();
+    };
     // What a game draws may show much later, so only a replay that draws it all can fail for that.
     if left_undrawn
         && !game.is_debugged()
         && verdict.desync.as_ref().is_some_and(|it| it.aspects == [Aspect::Picture])
     {
         let options = ReplayOptions { draws: true, ..options.clone() };
-        return Ok(run(take, game, &options, &mut Nobody)?.0);
+        let all = Missed { from: Frame(0), notices: HashSet::new() };
+        return Ok(run(take, game, &options, all, &mut Nobody)?.0);
     }
     Ok(verdict)
 }
 
-/// Also says whether the game left out drawing that its checks may have needed.
+/// Draws all that an `earlier` run missed. Also says whether the game left out drawing that its checks may have needed.
 fn run(
     take: &TakeFile,
     game: &GameArgs,
     options: &ReplayOptions,
+    earlier: Missed,
     viewer: &mut dyn Viewer,
 ) -> Result<(Verdict, bool)> {
     let header = take.header();
@@ -54,7 +75,7 @@ fn run(
         bail!("{flaw}, which leaves nothing to replay");
     }
     options.checks.require_some_in(take)?;
-    let settings = settings(take, options)?;
+    let settings = settings(take, options, earlier.from)?;
     let home = Home::stored_in(take, options.checks.trust)?;
     let locale = locale::choose(header.locale.as_ref(), &settings.rules)
         .with_context(|| take.name().to_owned())?;
@@ -64,6 +85,7 @@ fn run(
     let tweaks = options.tweaks.load(probe)?;
     let game = &with_tweaks(game, &tweaks);
     let mut runner = Runner::start(game, &settings, &home, &locale, header.check_every, viewer)?;
+    runner.notices = earlier.notices;
     suits(take, options, &runner.hello)?;
     // A take from before the game reported its state still checks all else.
     runner.reported.is_unchecked = header.check_every > 0 && !take.has_checks_of(Aspect::State);
@@ -83,9 +105,8 @@ fn run(
         runner.skipped = Some(EventQueue::new(Box::new(take.events()?), start));
     }
 
-    let mut verifier = Verifier::new(header, start)
-        .only(&options.checks.aspects())
-        .until(take.frames(), take.ending());
+    let mut verifier =
+        Verifier::new(header, start).only(&options.aspects()).until(take.frames(), take.ending());
     let mut verdict = Verdict::new(take, options, start..to, game_now, game.has_terminal());
     let mut recorded = VecDeque::new();
     loop {
@@ -114,7 +135,7 @@ fn run(
     verdict.add(verifier.finish());
     let (ending, last_words) = runner.finish();
     verdict.note_values(&runner.reported, game.quiet);
-    verdict.conclude(take, ending, last_words, verifier.has_compared());
+    verdict.conclude(take, ending, last_words, verifier.has_compared() || options.is_seen_larger());
     verdict.blame(&runner.likely_causes);
     if let Some(folder) = &options.extract_sounds {
         let count = runner.sounds.extract(folder)?;
@@ -125,7 +146,7 @@ fn run(
     Ok((verdict, runner.left_undrawn))
 }
 
-fn settings(take: &TakeFile, options: &ReplayOptions) -> Result<Settings> {
+fn settings(take: &TakeFile, options: &ReplayOptions, draws_from: Frame) -> Result<Settings> {
     let header = take.header();
     let rules = header.hook.unwrap_or_default();
     ensure!(
@@ -143,7 +164,7 @@ fn settings(take: &TakeFile, options: &ReplayOptions) -> Result<Settings> {
         rules,
         first_draw: options.draws.then_some(options.from),
         size: options.size,
-        options: options.for_the_game(take),
+        options: options.for_the_game(take, draws_from),
         profile: options.profile,
     })
 }

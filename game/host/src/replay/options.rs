@@ -5,6 +5,7 @@ use anyhow::{Result, ensure};
 use clap::ValueEnum;
 use retake_format::{Aspect, Frame, HookRules, NamedValue, Size};
 use retake_shell::TakeFile;
+use retake_wire::Redraw;
 use std::path::PathBuf;
 
 const ASPECTS: [Aspect; 4] = [Aspect::State, Aspect::Sound, Aspect::Picture, Aspect::Exit];
@@ -22,6 +23,8 @@ pub struct ReplayOptions {
     pub hears: bool,
     /// The size at which the game is to draw, if not its own and it can.
     pub size: Option<Size>,
+    /// How a hooked game is made to draw at that size; see [`Sharpness`](crate::Sharpness).
+    pub redraw: Option<Redraw>,
     /// An SDK game's drawing options.
     pub options: Vec<NamedValue>,
     /// When a hooked game's cursor is drawn, if not as the take's behaviour has it.
@@ -54,15 +57,29 @@ pub enum Cursor {
 }
 
 impl ReplayOptions {
+    /// The checks that count. A game that sees a larger window makes other drawing calls, and its
+    /// pictures have been compared in the trial of that.
+    pub(super) fn aspects(&self) -> Vec<Aspect> {
+        let mut aspects = self.checks.aspects();
+        aspects.retain(|&aspect| aspect != Aspect::Picture || !self.is_seen_larger());
+        aspects
+    }
+
+    pub(super) fn is_seen_larger(&self) -> bool {
+        self.redraw.is_some_and(|it| it.way.is_seen())
+    }
+
     /// What the game is told of how to draw.
-    pub(super) fn for_the_game(&self, take: &TakeFile) -> Vec<NamedValue> {
+    pub(super) fn for_the_game(&self, take: &TakeFile, draws_from: Frame) -> Vec<NamedValue> {
         let cursor = self.cursor.and_then(|cursor| cursor.to_possible_value());
         let for_the_hook = [
             cursor.map(|cursor| NamedValue::new(HookRules::CURSOR, cursor.get_name())),
             take.remarks().reads_back.then(|| NamedValue::new(HookRules::READS_BACK, true)),
+            Some(NamedValue::new(HookRules::DRAWS_FROM, draws_from.0.min(i64::MAX as u64) as i64)),
         ];
-        let for_the_hook =
-            for_the_hook.into_iter().flatten().filter(|_| take.header().hook.is_some());
+        let redraw = self.redraw.into_iter().flat_map(Redraw::options);
+        let for_the_hook = for_the_hook.into_iter().flatten().chain(redraw);
+        let for_the_hook = for_the_hook.filter(|_| take.header().hook.is_some());
         self.options.iter().cloned().chain(for_the_hook).collect()
     }
 }
@@ -80,7 +97,7 @@ pub struct CheckArgs {
 }
 
 impl CheckArgs {
-    pub(super) fn aspects(&self) -> Vec<Aspect> {
+    fn aspects(&self) -> Vec<Aspect> {
         if self.checks.is_empty() { ASPECTS.to_vec() } else { self.checks.clone() }
     }
 

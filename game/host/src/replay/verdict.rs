@@ -79,7 +79,7 @@ impl Verdict {
             is_for_output: options.is_for_output,
             game,
             frames,
-            aspects: options.checks.aspects(),
+            aspects: options.aspects(),
             lenient: options.allow_desync || options.tweaks.is_given(),
             is_debugged,
             has_state: take.header().hook.is_none(),

@@ -23,12 +23,23 @@ use std::time::Instant;
 #[error("the time-out came at frame {0}")]
 pub struct TimedOut(Frame);
 
+/// The error of a run in which the game left out drawing that turned out to be needed.
+#[derive(Debug, thiserror::Error)]
+#[error("the game must draw everything from frame {from}")]
+pub struct Missed {
+    pub from: Frame,
+    /// What the user has been told so far.
+    pub notices: HashSet<Name>,
+}
+
 /// A frame that has been ordered.
 struct Ordered {
     events: Vec<Event>,
     /// A hooked game's new file of tweaks, if those have changed.
     tweaks: Option<Name>,
     draws: Vec<f32>,
+    /// The next frame that may have a picture, if this one has none.
+    next_draw: Option<Frame>,
 }
 
 impl Ordered {
@@ -36,6 +47,7 @@ impl Ordered {
         let inputs = self.events.iter().filter(|event| event.is_input()).cloned().map(Order::Input);
         let inputs = inputs.chain(self.tweaks.clone().map(Order::Tweaks));
         let draws = self.draws.iter().copied().map(Order::Draw);
+        let draws = draws.chain(self.next_draw.map(Order::NextDraw));
         inputs.chain(draws).chain([Order::Step]).for_each(|order| connection.order(&order));
     }
 }
@@ -74,7 +86,8 @@ pub struct Runner<'a> {
     /// Whether it went, or hung, with a step or a picture unfinished.
     left_in_frame: bool,
     owed_pictures: usize,
-    notices: HashSet<Name>,
+    /// What the user has been told.
+    pub notices: HashSet<Name>,
     /// What the game says may be to blame, should the replay differ.
     pub likely_causes: Vec<Name>,
     /// How the hook gets at the game's pictures, if it does.
@@ -168,7 +181,8 @@ impl<'a> Runner<'a> {
         }
         let is_hooked = self.hello.integration == Integration::Hook;
         let tweaks = is_hooked.then(|| self.reported.give(&events)).flatten();
-        let frame = Ordered { events, tweaks, draws: blends };
+        let next_draw = Some(self.viewer.next_draw(self.to_order)).filter(|&it| it > self.to_order);
+        let frame = Ordered { events, tweaks, draws: blends, next_draw };
         frame.send(&mut self.connection);
         self.ordered.push_back(frame);
         self.to_order = self.to_order.next();
@@ -313,6 +327,8 @@ impl<'a> Runner<'a> {
                 reports.into_iter().try_for_each(|report| self.take_in(report))?;
             }
             Report::Profile(row) => self.viewer.profile(frame, &self.reported.locate(row))?,
+            Report::Missed(from) => bail!(Missed { from, notices: mem::take(&mut self.notices) }),
+            Report::Ways(ways) => self.viewer.may_redraw(&ways),
             Report::Notice(Notice { kind: NoticeKind::LikelyCause, text }) => {
                 self.likely_causes.push(text);
             }

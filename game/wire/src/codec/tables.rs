@@ -1,6 +1,7 @@
 //! The order of each struct's fields and the tag of each variant. These never change.
 
 use super::Codec;
+use crate::Way;
 use crate::desktop::*;
 use crate::messages::*;
 use retake_events::*;
@@ -84,7 +85,7 @@ structs! {
 
 enums! {
     Channels { 0 Rgba, 1 Bgra }
-    FromDesktop { 0 Ready, 1 Event(event), 2 Release, 3 Notice(text) }
+    FromDesktop { 0 Ready, 1 Event(event), 2 Release, 3 Notice(text), 4 Refresh(hertz) }
     Integration { 0 Hook, 1 Sdk }
     Event {
         0 Start(snapshot), 1 Snapshot(snapshot), 2 Key(key), 3 Text(text), 4 MouseMove(motion),
@@ -96,18 +97,19 @@ enums! {
     NoticeKind { 0 Other, 1 Threads, 2 Network, 3 Graphics, 4 LikelyCause, 5 WayIn, 6 Undrawn }
     Order {
         0 Restore(frame, snapshot), 1 Save, 2 Input(event), 3 Draw(blend), 4 Step, 5 Stop, 6 Release,
-        20 Tweaks(json)
+        7 NextDraw(frame), 20 Tweaks(json)
     }
     Report {
         0 Hello(hello), 1 Event(event), 2 Begin, 3 End, 4 Drawn(hash), 5 Samples(rate, samples),
         6 Picture(layout), 7 SamePicture, 8 Statistic(value), 9 SoundFile(hash, file),
         10 Profile(row), 11 Slipped(micros), 12 Notice(notice), 13 InexactSamples(rate, samples),
-        14 Heard(hash), 20 Lines(bytes)
+        14 Heard(hash), 15 Missed(frame), 16 Ways(ways), 20 Lines(bytes)
     }
     ToDesktop {
         0 Title(title), 1 Size(size, resizable), 2 Picture(layout), 3 Samples(rate, samples),
         4 Cursor(image), 5 Capture(captured)
     }
     Value { 0 Bool(flag), 1 Int(number), 2 F32(number), 3 F64(number), 4 Text(text) }
+    Way { 0 Window, 1 Dpi, 2 OpenGl }
     Window { 0 Focus(has), 1 Hover(has), 2 Resize(size), 3 Close }
 }

@@ -139,7 +139,7 @@ impl Format {
         if self.encoding == Self::S16 {
             for (sum, sample) in to.as_chunks_mut().0.iter_mut().zip(sound.as_chunks().0) {
                 let sample = i32::from(i16::from_le_bytes(*sample)) * i32::from(volume) / 128;
- let sample = sample.clamp(i16::MIN.into(), i16::MAX.into()) as i16;
+                let sample = sample.clamp(i16::MIN.into(), i16::MAX.into()) as i16;
                 *sum = i16::from_le_bytes(*sum).saturating_add(sample).to_le_bytes();
             }
             return;

@@ -7,8 +7,8 @@ pub use shapes::Shape;
 
 use crate::Rules;
 use crate::input::aimed_window;
-use retake_events::{Channels, Event, HookRules, Layout, Window};
-use retake_wire::{CursorImage, Settings};
+use retake_events::{Channels, Event, HookRules, Layout, Size, Window};
+use retake_wire::{CursorImage, Redraw, Scale, Settings};
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -39,6 +39,8 @@ enum When {
 /// The state of the screen.
 pub struct Screen {
     draws_cursor: When,
+    /// From the window's pixels to the picture's.
+    scale: Scale,
     /// `None` while the game hides it.
     cursor: Option<Arc<CursorImage>>,
     /// Where the mouse is, in the window's pixels.
@@ -59,8 +61,9 @@ pub struct Look {
 impl Screen {
     /// With the usual cursor, which has not been used yet.
     pub fn new(settings: &Settings, rules: Rules) -> Self {
-        let option = settings.options.iter().find(|option| &*option.name == HookRules::CURSOR);
-        let draws_cursor = match option.map(|option| option.value.to_string()).as_deref() {
+        let option = settings.option(HookRules::CURSOR);
+        let scale = Redraw::of(settings).map_or(Scale::ONE, |redraw| redraw.scale);
+        let draws_cursor = match option.map(ToString::to_string).as_deref() {
             Some("on") => When::Always,
             Some("auto") => When::InUse,
             None if rules.as_seen => When::InUse,
@@ -68,7 +71,8 @@ impl Screen {
         };
         Self {
             draws_cursor,
-            cursor: Some(Shape::Arrow.image().into()),
+            scale,
+            cursor: Some(enlarge(Shape::Arrow.image(), scale)),
             mouse: (0, 0),
             used_at: None,
             is_hovered: true,
@@ -79,7 +83,7 @@ impl Screen {
 
     /// Gives the cursor an image whose colours are multiplied by their alpha, or hides it.
     pub fn set_cursor(&mut self, image: Option<CursorImage>) {
-        self.cursor = image.map(Arc::new);
+        self.cursor = image.map(|image| enlarge(image, self.scale));
     }
 
     /// Sets the gamma, and how much of the window shows over the black behind it.
@@ -111,9 +115,20 @@ impl Screen {
             when => when == When::Always,
         };
         let shows = is_due && self.is_hovered && self.is_on_main_window && !mouse_is_captured;
-        let cursor = self.cursor.clone().filter(|_| shows).map(|image| (image, self.mouse));
+        let at = (self.scale.up(self.mouse.0), self.scale.up(self.mouse.1));
+        let cursor = self.cursor.clone().filter(|_| shows).map(|image| (image, at));
         Look { levels: self.levels.clone(), cursor }
     }
+}
+
+fn enlarge(image: CursorImage, scale: Scale) -> Arc<CursorImage> {
+    let (Size { width, height }, size) = (image.size, scale.size(image.size));
+    let pixel = |at: u32| {
+        let (x, y) = (at % size.width * width / size.width, at / size.width * height / size.height);
+        image.pixels.get((y * width + x) as usize).copied().unwrap_or_default()
+    };
+    let [x, y] = [image.x, image.y].map(|at| scale.up(at as i32) as u32);
+    Arc::new(CursorImage { size, x, y, pixels: (0..size.pixels() as u32).map(pixel).collect() })
 }
 
 impl Look {
@@ -147,7 +162,6 @@ impl Look {
 
 #[test]
 fn the_cursor_is_blended_over_the_dimmed_picture_and_cut_at_its_edge() {
-    use retake_events::Size;
     let pixels = vec![0xffff_ffff, 0xffff_ffff, 0xffff_ffff, 0x8080_0000];
     let image = Arc::new(CursorImage { size: Size::new(2, 2), x: 1, y: 1, pixels });
     let levels = Some(Arc::new([std::array::from_fn(|level| level as u8 / 2); 3]));

@@ -27,7 +27,10 @@ fn present<T>(real: impl FnOnce() -> T) -> Option<T> {
     }
     x11::note_source(Source::HashedCalls);
     let (vsync, mut result) = (*VSYNC.lock(), None);
-    core().present(vsync, || (), || result = Some(x11::land(real)));
+    gl::end_picture();
+    // Any other picture is read from the screen.
+    let read = || _ = gl::redraw::read_window(gl::keep);
+    core().present(vsync, read, || result = Some(x11::land(real)));
     result
 }
 
@@ -41,8 +44,10 @@ fn set_interval<T>(interval: c_int, success: T, real: impl FnOnce() -> T) -> T {
 }
 
 /// A driver starts its threads, reads the clock and talks to the server as it pleases.
-fn in_driver<T>(real: impl FnOnce() -> T) -> T {
-    if is_ours() { core().workers.in_driver(real) } else { real() }
+fn make_current<T>(real: impl FnOnce() -> T) -> T {
+    let result = if is_ours() { core().workers.in_driver(real) } else { real() };
+    gl::redraw::check_context();
+    result
 }
 
 /// What to give a game that looks a function of OpenGL up, where the driver would give `real`.
@@ -89,14 +94,14 @@ stand_ins! {
     }
 
     fn glXMakeCurrent(display: Opaque, drawable: c_ulong, context: Opaque) -> c_int {
-        in_driver(real)
+        make_current(real)
     }
 
     fn glXMakeContextCurrent(display: Opaque, draw: c_ulong, read: c_ulong, context: Opaque) -> c_int {
-        in_driver(real)
+        make_current(real)
     }
 
     fn eglMakeCurrent(display: Opaque, draw: Opaque, read: Opaque, context: Opaque) -> c_uint {
-        in_driver(real)
+        make_current(real)
     }
 }

@@ -52,6 +52,9 @@ functions! {
     safe fn SDL_GL_SetSwapInterval(interval: c_int) -> Status;
 
     safe fn SDL_GetRenderTarget(renderer: Renderer) -> Texture;
+    safe fn SDL_GetRenderDrawBlendMode(renderer: Renderer, mode: Out<u32>) -> Status;
+    safe fn SDL_GetRenderDrawColor(renderer: Renderer, red: Out<u8>, green: Out<u8>, blue: Out<u8>, alpha: Out<u8>) -> Status;
+    safe fn SDL_GetTextureBlendMode(texture: Texture, mode: Out<u32>) -> Status;
     /// From SDL 2.0.10, before which nothing was held back.
     safe fn SDL_RenderFlush | SDL_FlushRenderer(renderer: Renderer) -> Status;
     safe fn SDL_GetSurfaceBlendMode(surface: Surface, mode: Out<u32>) -> Status;

@@ -1,18 +1,24 @@
 //! The stand-ins for OpenGL: the calls that say where things are, and the calls that draw.
 
-use super::api::{READ_FRAMEBUFFER, driver};
-use super::discard::{self, prepare_to_draw};
+use super::attachments::Side;
+use super::discard::{self, prepare_to};
 use super::names::{LISTS, TEXTURES};
-use super::{hash_state, is_hashed, uploads, vertices};
+use super::redraw::next;
+use super::skipped::{self, Effect};
+use super::{hash_state, is_hashed, samplers, uploads, vertices};
 use crate::gfx::Hashed;
 use crate::os::{Opaque, active, core, items, may_be_game};
 
 fn draw(hash: impl FnOnce(), real: impl FnOnce()) {
+    carry_out(Effect::Draws, hash, real);
+}
+
+fn carry_out(effect: Effect, hash: impl FnOnce(), real: impl FnOnce()) {
     if !may_be_game() {
         return real();
     }
     hash();
-    if prepare_to_draw() {
+    if prepare_to(effect) {
         real();
     }
 }
@@ -26,10 +32,10 @@ fn draw_instances(count: i32, hash: impl FnOnce(), real: impl FnOnce()) {
 }
 
 /// For a call that cannot be left out, as others depend on it.
-fn draw_or_discard(real: impl FnOnce()) {
+fn draw_or_discard(effect: Effect, real: impl FnOnce()) {
     if may_be_game() {
         hash_state();
-        prepare_to_draw();
+        prepare_to(effect);
     }
     real();
 }
@@ -47,7 +53,7 @@ macro_rules! hashed {
         $($others:tt)*
     ) => {
         stand_ins! {
-            #[unsafe(no_mangle)] $real = driver;
+            #[unsafe(no_mangle)] $real = next;
             $(fn $($name)|+ ($($argument: $type),*) {
                 if may_be_game() {
                     $($argument.hash();)*
@@ -89,7 +95,7 @@ hashed! {
     }
 
     fn glClear(buffers: u32) {
-        draw(|| if is_hashed() { core().drawn.add_settings() }, real);
+        carry_out(Effect::Clears(buffers), || if is_hashed() { core().drawn.add_settings() }, real);
     }
 
     fn glDrawArrays(mode: u32, first: u32, count: i32) {
@@ -136,14 +142,14 @@ hashed! {
 
     fn glBegin(mode: u32) {
         hash_words(&[mode]);
-        draw_or_discard(real);
+        draw_or_discard(Effect::Draws, real);
     }
 
     fn glCallList(list: u32) {
         if is_hashed() {
             LISTS.lock().hash_name(list);
         }
-        draw_or_discard(real);
+        draw_or_discard(Effect::Draws, real);
     }
 
     fn glCallLists(count: i32, kind: u32, lists: *const u8) {
@@ -152,7 +158,7 @@ hashed! {
             let offsets = unsafe { vertices::integers(kind, lists, count) };
             offsets.for_each(|offset| LISTS.lock().hash(offset));
         }
-        draw_or_discard(real);
+        draw_or_discard(Effect::Draws, real);
     }
 
     fn glListBase(base: u32) {
@@ -170,7 +176,7 @@ hashed! {
             // SAFETY: these are the call's own arguments.
             unsafe { uploads::hash_pixels(width, height, format, kind, pixels) };
         }
-        draw_or_discard(real);
+        draw_or_discard(Effect::Draws, real);
     }
 
     fn glMultiDrawArrays(mode: u32, firsts: *const u32, counts: *const i32, draws: i32) {
@@ -181,7 +187,7 @@ hashed! {
                 ranges.for_each(|(&first, &count)| vertices::hash_range(first, count));
             }
         }
-        draw_or_discard(real);
+        draw_or_discard(Effect::Draws, real);
     }
 
     fn glMultiDrawElements(mode: u32, counts: *const i32, kind: u32, indices: *const usize, draws: i32) {
@@ -192,16 +198,17 @@ hashed! {
                 ranges.for_each(|(&start, &count)| vertices::hash_indexed(count, kind, start, 0));
             }
         }
-        draw_or_discard(real);
+        draw_or_discard(Effect::Draws, real);
     }
 
     fn glClearBufferfv(buffer: u32, index: i32, value: Opaque) {
-        draw_or_discard(real);
+        draw_or_discard(Effect::of_clearing(buffer), real);
     }
 
     fn glBindTexture(target: u32, name: u32) {
         if may_be_game() {
             TEXTURES.lock().current = name;
+            samplers::note_binding(target, name);
         }
         real();
     }
@@ -231,7 +238,9 @@ hashed! {
     fn glDeleteTextures(count: i32, names: *const u32) {
         if may_be_game() {
             // SAFETY: the caller has that many.
-            TEXTURES.lock().delete(unsafe { items(names, count) }.iter().copied());
+            let names = unsafe { items(names, count) }.iter().copied();
+            TEXTURES.lock().delete(names.clone());
+            names.inspect(|&name| samplers::forget(name)).for_each(skipped::forget_texture);
         }
         real();
     }
@@ -247,7 +256,7 @@ hashed! {
     }
 
     fn glBindFramebuffer | glBindFramebufferEXT(binding: u32, framebuffer: u32) {
-        if binding != READ_FRAMEBUFFER {
+        if binding != Side::Read as u32 {
             discard::set_framebuffer(framebuffer);
         }
         real();

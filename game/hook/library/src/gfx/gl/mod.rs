@@ -1,6 +1,7 @@
 //! OpenGL, whichever library gave the game its context.
 
 pub mod api;
+mod attachments;
 mod blits;
 mod blocks;
 mod buffers;
@@ -8,33 +9,44 @@ mod calls;
 mod discard;
 mod names;
 mod read;
+pub mod redraw;
+mod samplers;
 mod settings;
+mod skipped;
 mod uploads;
 mod values;
 mod vertices;
 
-pub use discard::discarding;
-pub use read::read;
+pub use attachments::WINDOW_SIZE;
+pub use discard::{discarding, end_picture};
+pub use read::{keep, read};
 
 use crate::os::{Address, StandIn, Text, active, core, find_stand_in, may_be_game};
 
-pub const STAND_INS: &[&[StandIn]] = &[
+const STAND_INS: &[&[StandIn]] = &[
     calls::STAND_INS,
     values::STAND_INS,
     settings::STAND_INS,
     buffers::STAND_INS,
     blocks::STAND_INS,
     blits::STAND_INS,
+    discard::STAND_INS,
+    skipped::STAND_INS,
 ];
+
+/// Ours of this name, if there is one.
+pub fn stand_in(name: Text) -> Option<Address> {
+    STAND_INS.iter().chain(&redraw::EXPORTED).find_map(|list| find_stand_in(list, name))
+}
 
 /// What to give a game that looks a function up, where the driver would give `real`.
 pub fn stand_in_for(name: Text, real: Option<Address>) -> Option<Address> {
-    let ours = STAND_INS.iter().find_map(|list| find_stand_in(list, name));
-    real.map(|real| ours.filter(|_| active().is_some()).unwrap_or(real))
+    real.map(|real| stand_in(name).filter(|_| active().is_some()).unwrap_or(real))
 }
 
 /// The game has a new context.
 pub fn begin_context() {
+    redraw::check_context();
     discard::forget();
     names::forget();
     blocks::forget();

@@ -1,8 +1,8 @@
 //! Hashing the state that shapes a drawing call. Only what holds as it draws counts, so an engine
 //! may probe its driver in between.
 
-use super::api::driver;
-use super::is_hashed;
+use super::redraw::next;
+use super::{discard, is_hashed};
 use crate::os::{core, items};
 use bytemuck::NoUninit;
 use std::ops::RangeInclusive;
@@ -21,6 +21,7 @@ fn set<T: NoUninit>(group: &str, which: [u32; 2], values: &[T]) {
 }
 
 fn switch(name: u32, on: bool) {
+    discard::note_switch(name, on);
     if SWITCHES.contains(&name) || LIGHTS.contains(&name) {
         set("switch", [name, 0], &[on]);
     }
@@ -38,7 +39,7 @@ fn length_of(name: u32) -> usize {
 macro_rules! settings {
     ($real:ident; plain { $($name:ident($($value:ident: $type:ty),*);)* } $($others:tt)*) => {
         stand_ins! {
-            #[unsafe(no_mangle)] $real = driver;
+            #[unsafe(no_mangle)] $real = next;
             $(fn $name($($value: $type),*) {
                 set(stringify!($name), [0; 2], &[$(f64::from($value)),*]);
                 $real();

@@ -1,14 +1,13 @@
 //! Hashing the pictures that a game draws for itself, and hands to OpenGL only to have them shown.
 //! All of its calls are then the same in every frame, and would check nothing.
 
-use super::api::{UNSIGNED_BYTE, integer};
+use super::api::{UNPACK_BUFFER_BINDING, UNSIGNED_BYTE, integer};
 use super::names::TEXTURES;
 use crate::gfx::Rows;
 
 /// What is smaller may be a glyph, and how those are packed depends on the driver.
 const FEWEST_PIXELS: i64 = 160 * 100;
 
-const UNPACK_BUFFER_BINDING: u32 = 0x88ef;
 /// The row length, the rows and pixels to skip, and the alignment.
 const UNPACKING: [u32; 4] = [0xcf2, 0xcf3, 0xcf4, 0xcf5];
 
@@ -34,6 +33,7 @@ fn pixel_bytes(format: u32, kind: u32) -> Option<i32> {
 /// The arguments are those of a valid `glTexSubImage2D`.
 pub unsafe fn hash(width: i32, height: i32, format: u32, kind: u32, pixels: *const u8) {
     if i64::from(width) * i64::from(height) >= FEWEST_PIXELS && TEXTURES.lock().is_in_use() {
+        crate::os::core().makeup.note_update(width, height);
         // SAFETY: the caller's promise.
         unsafe { hash_pixels(width, height, format, kind, pixels) };
     }

@@ -2,8 +2,8 @@
 //! immediate mode that are not among the first [places](super::calls). Where a uniform goes is the
 //! driver's choice, so that is left out.
 
-use super::api::driver;
 use super::is_hashed;
+use super::redraw::next;
 use crate::os::{core, items};
 use bytemuck::NoUninit;
 
@@ -21,7 +21,7 @@ macro_rules! values {
         matrices { $($($matrix:ident)|+ ($($home:ident)*): $cells:literal;)* }
     ) => {
         stand_ins! {
-            #[unsafe(no_mangle)] real = driver;
+            #[unsafe(no_mangle)] real = next;
             $(fn $($name)|+ ($($skipped: i32,)* $($value: $type),*) {
                 hash(&[$($value),*]);
                 real();

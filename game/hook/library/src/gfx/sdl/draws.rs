@@ -1,5 +1,6 @@
 //! The renderer's drawing calls: all go into the check, and those that nobody will see are left out.
 
+use super::cover::covers;
 use super::{images, renderer};
 use crate::os::{Text, core, items};
 use crate::sdl::{Area, Renderer, Status, Texture, is_sdl3};
@@ -71,6 +72,15 @@ fn draw(
     words: impl IntoIterator<Item = u64>,
     real: impl FnOnce() -> Status,
 ) -> Status {
+    hash((renderer, texture), shape, words);
+    carry_out((renderer, texture), |_| false, real)
+}
+
+fn hash(
+    (renderer, texture): (Renderer, Texture),
+    shape: Shape,
+    words: impl IntoIterator<Item = u64>,
+) {
     let ink = match shape {
         _ if !texture.is_null() => Ink::Texture(texture.address()),
         Shape::Triangles => Ink::Corners,
@@ -78,11 +88,14 @@ fn draw(
     };
     let shape = stir([shape as u64, images::hash_palette(texture), stir(words)]);
     core().scene.lock().draw(renderer.address(), ink, shape);
-    carry_out(renderer, real)
 }
 
-fn carry_out(renderer: Renderer, real: impl FnOnce() -> Status) -> Status {
-    if renderer::is_wanted(renderer) { real() } else { Status::ok() }
+fn carry_out(
+    (renderer, texture): (Renderer, Texture),
+    covers: impl FnOnce(bool) -> bool,
+    real: impl FnOnce() -> Status,
+) -> Status {
+    if renderer::is_wanted(renderer, texture, covers) { real() } else { Status::ok() }
 }
 
 /// Games park sprites outside the picture, where nobody sees that they are wrong. So what is drawn
@@ -100,11 +113,12 @@ fn draw_in(
             || y.max(y + height) <= 0.0
             || with_viewport(renderer, |viewport| viewport.extent()).is_some_and(is_past)
     };
-    if to.is_some_and(|to| is_parked(to.map(number))) {
-        return carry_out(renderer, real);
+    let area = to.map(|to| to.map(number));
+    if !area.is_some_and(is_parked) {
+        let shape = if texture.is_null() { Shape::Boxes } else { Shape::Copy };
+        hash((renderer, texture), shape, [from.word(), to.word()]);
     }
-    let shape = if texture.is_null() { Shape::Boxes } else { Shape::Copy };
-    draw((renderer, texture), shape, [from.word(), to.word()], real)
+    carry_out((renderer, texture), |is_drawn| covers((renderer, texture), area, is_drawn), real)
 }
 
 fn integer(bits: u32) -> f32 {
@@ -289,7 +303,7 @@ hashed! {
 
     fn SDL_RenderClear(renderer: Renderer) -> Status {
         core().scene.lock().clear(renderer.address());
-        carry_out(renderer, real)
+        carry_out((renderer, Texture::NULL), |_| true, real)
     }
 
     fn SDL_RenderFillRect(renderer: Renderer, area: Rectangle) -> Status {

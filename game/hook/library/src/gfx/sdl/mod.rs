@@ -1,6 +1,7 @@
 //! SDL's three ways to a picture: its renderer, the window's surface and OpenGL.
 
 mod blits2;
+mod cover;
 mod draws;
 mod first_check;
 mod images;

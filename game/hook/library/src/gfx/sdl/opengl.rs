@@ -90,6 +90,7 @@ patches! {
 
     fn SDL_GL_SwapWindow(window: Window) -> Status {
         let vsync = *VSYNC.lock();
+        gl::end_picture();
         windows::present(window, vsync, || (), || gl::read(api::window_size(window)), || _ = real());
         Status::ok()
     }

@@ -4,10 +4,11 @@ use super::{draws, surfaces};
 use crate::gfx::gl;
 use crate::os::modules::{self, Owner};
 use crate::os::{Out, core};
-use crate::sdl::{OVERRIDE, Pixels, Renderer, Status, Window, api};
+use crate::sdl::{OVERRIDE, Pixels, Renderer, Status, Texture, Window, api};
 use crate::window::sdl::windows;
 use retake_hook_core::thread::as_system;
-use retake_hook_core::{Lock, Target, Vsync};
+use retake_hook_core::{Canvas, Lock, Target, Vsync};
+use retake_wire::Way;
 use std::ffi::{CStr, c_int};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
@@ -52,18 +53,41 @@ pub fn vsync_of(renderer: Renderer) -> Option<bool> {
     on_window(renderer).map(|it| it.vsync == Vsync::On)
 }
 
-/// Whether to carry out a drawing call of this renderer's.
-pub fn is_wanted(renderer: Renderer) -> bool {
+/// Whether to carry out a call of this renderer's, which draws with a texture or with null. `covers`
+/// is told that, and says whether the call replaces all of its target.
+pub fn is_wanted(renderer: Renderer, source: Texture, covers: impl FnOnce(bool) -> bool) -> bool {
     let Some(OnWindow { may_be_read, keeps_queue, .. }) = on_window(renderer) else { return true };
-    let is_wanted = if api::SDL_GetRenderTarget(renderer).is_null() {
-        core().wants_drawing(Target::Window) || keeps_queue
-    } else {
-        may_be_read || core().wants_drawing(Target::Texture)
+    let (core, target) = (core(), api::SDL_GetRenderTarget(renderer));
+    let is_wanted = match (target.is_null(), &core.skipping) {
+        (true, _) => core.wants_drawing(Target::Window) || keeps_queue,
+        // The stand-ins of the first rules do not say where a texture is used.
+        (false, Some(_)) if core.rules.wide_sdl_hash => {
+            let target = core.targets.lock().begin(target.address() as u64);
+            core.wants_drawing(target)
+        }
+        (false, _) => may_be_read || core.wants_drawing(Target::Texture),
     };
+    core.makeup.note_call();
     if !is_wanted {
-        core().note_undrawn();
+        core.note_undrawn();
+    }
+    let Some(mut skipping) = core.skipping.as_ref().map(Lock::lock) else { return is_wanted };
+    let [source, target] = [source, target].map(|it| Canvas::whole(it.address() as u64));
+    if !is_wanted {
+        skipping.skip(target, covers(false));
+    } else if skipping.is_stale(target) && covers(true) {
+        skipping.wipe(target);
+    }
+    if source != Canvas::WINDOW {
+        skipping.copy(source, target);
     }
     is_wanted
+}
+
+/// A texture is gone.
+pub fn forget_texture(texture: Texture) {
+    let canvas = Canvas::whole(texture.address() as u64);
+    core().skipping.iter().filter(|_| !texture.is_null()).for_each(|it| it.lock().forget(canvas));
 }
 
 /// Has the game read pixels back.
@@ -98,6 +122,12 @@ pub fn create(window: Window, synced: bool, make: impl Fn(&CStr) -> Renderer) ->
     }
     let chosen = std::env::var("SDL_RENDER_DRIVER").unwrap_or_default();
     drivers.sort_by_key(|driver| driver.to_bytes() != chosen.as_bytes());
+    if gl::redraw::is_on() {
+        drivers.sort_by_key(|&driver| driver == c"software");
+        // SDL would work out a line's pixels by itself.
+        api::SDL_SetHintWithPriority(c"SDL_RENDER_LINE_METHOD".into(), c"3".into(), OVERRIDE);
+        gl::redraw::enlarge_all_targets();
+    }
 
     let made =
         as_system(|| drivers.into_iter().map(|name| (make(name), name)).find(|it| !it.0.is_null()));
@@ -116,6 +146,7 @@ pub fn create(window: Window, synced: bool, make: impl Fn(&CStr) -> Renderer) ->
     draws::begin(renderer);
     windows::set_renderer(window, renderer);
     if !software {
+        gl::redraw::check_context();
         as_system(|| windows::refit_canvas(window));
     }
     renderer
@@ -143,6 +174,7 @@ fn read(OnWindow { renderer, window, software, .. }: OnWindow) {
     } else if let Some(pixels) = Pixels::of(api::SDL_GetWindowSurface(window)) {
         // SAFETY: SDL has just given the surface.
         unsafe { surfaces::keep(pixels, surfaces::EVERYTHING) };
+        core().pictures.note_ways(&[Way::OpenGl]);
     }
 }
 

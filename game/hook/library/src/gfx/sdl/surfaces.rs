@@ -117,6 +117,7 @@ fn owner(window: Window) -> Window {
 pub unsafe fn keep(pixels: Pixels, parts: &[Rectangle]) {
     let size = Size::new(pixels.plane.width as u32, pixels.plane.height as u32);
     let layout = Layout::packed(size, Channels::Bgra);
+    core().pictures.note_ways(&[]);
     core().pictures.keep(layout, |out| {
         let (pitch, start) = (layout.stride as c_int, out.as_mut_ptr().expose_provenance());
         let picture = Pixels { format: XRGB8888, plane: Plane { pitch, start, ..pixels.plane } };
@@ -152,7 +153,12 @@ fn present(window: Window, parts: &[Rectangle], real: impl FnOnce() -> Status) -
     let parts = if core().rules.as_seen { parts } else { EVERYTHING };
     // Live play skips presents when it is behind, and the player would never get those parts.
     let has_missed = HAS_MISSED.swap(true, Relaxed);
+    // A later present may be of only some parts, so each is kept.
+    core().skipping.iter().for_each(|it| it.lock().need_picture(core().clock.now()));
     let show = || {
+        if core().skipping.is_some() {
+            return;
+        }
         HAS_MISSED.store(false, Relaxed);
         surfaces.update_real();
         _ = if has_missed { api::SDL_UpdateWindowSurface(window) } else { real() };

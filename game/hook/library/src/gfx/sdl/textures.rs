@@ -31,6 +31,9 @@ fn create(texture: Texture, content: u64) -> Texture {
 
 fn update(texture: Texture, area: Area, pixels: u64) {
     let Pixels { plane, .. } = Pixels::for_texture(texture, None, 0, 0);
+    core()
+        .makeup
+        .note_update(area.map_or(plane.width, |it| it[2]), area.map_or(plane.height, |it| it[3]));
     match area.filter(|&&area| area != [0, 0, plane.width, plane.height]) {
         Some(_) => core().scene.lock().update(texture.address(), stir([area.word(), pixels])),
         None => core().scene.lock().replace(texture.address(), pixels),
@@ -75,6 +78,7 @@ patches! {
 
     fn SDL_DestroyTexture(texture: Texture) {
         core().scene.lock().destroy(texture.address());
+        super::renderer::forget_texture(texture);
         LOCKED.lock().retain(|locked| locked.0 != texture);
         real();
     }
@@ -174,6 +178,7 @@ patches! {
 
     // The game is about to draw with it in OpenGL.
     fn SDL_GL_BindTexture(texture: Texture, width: Opaque, height: Opaque) -> Status {
+        core().skipping.iter().for_each(|it| it.lock().give_up());
         core().drawn.word(core().scene.lock().content(texture.address()));
         real()
     }

@@ -1,6 +1,6 @@
-//! Leaving out the drawing that no check needs.
+//! Leaving out the drawing that no check and no wanted picture needs.
 
-use super::{Outcome, loader};
+use super::{Outcome, loader, skipped};
 use crate::os::{self, Opaque, items};
 use retake_hook_core::Lock;
 use std::collections::BTreeMap;
@@ -19,13 +19,17 @@ struct Usage {
 
 #[repr(C)]
 struct Pass {
-    before: [u64; 3],
+    before: [u64; 2],
+    pass: u64,
     framebuffer: u64,
+    corner: [u32; 2],
 }
 
 #[repr(C)]
 struct Rendering<'a> {
-    before: [u32; 11],
+    before: [u32; 5],
+    corner: [u32; 2],
+    between: [u32; 4],
     count: u32,
     colours: *const Attachment,
     depth: Option<&'a Attachment>,
@@ -35,18 +39,30 @@ struct Rendering<'a> {
 struct Attachment {
     before: [u64; 2],
     view: u64,
+    between: u64,
+    resolved_view: u64,
+    resolved_layout: u32,
+    load: u32,
+    after: [u32; 5],
 }
 
-fn begin(commands: Opaque, target: u64) {
+fn begin(commands: Opaque, target: u64, views: &[(u64, bool)], corner: [u32; 2]) {
     let Some(core) = os::active() else { return };
     let target = core.targets.lock().begin(target);
-    if let Some(leaves_out) = ONE_TIME.lock().get_mut(&commands.address()) {
+    let leaves_out = ONE_TIME.lock().get_mut(&commands.address()).is_some_and(|leaves_out| {
         *leaves_out = core.may_leave_out(target);
-    }
+        *leaves_out
+    });
+    skipped::begin_pass(commands, views, corner, leaves_out);
+}
+
+fn begin_pass(commands: Opaque, &Pass { pass, framebuffer, corner, .. }: &Pass) {
+    begin(commands, framebuffer, &skipped::attachments(pass, framebuffer), corner);
 }
 
 fn draw(commands: Opaque, real: impl FnOnce()) {
     if ONE_TIME.lock().get(&commands.address()) != Some(&true) {
+        skipped::run(commands, 0);
         real();
     }
 }
@@ -56,6 +72,7 @@ stand_ins! {
 
     fn vkBeginCommandBuffer(commands: Opaque, usage: &Usage) -> Outcome {
         const ONE_TIME_SUBMIT: u32 = 1;
+        skipped::begin_buffer(commands);
         if usage.flags & ONE_TIME_SUBMIT != 0 {
             ONE_TIME.lock().insert(commands.address(), false);
         }
@@ -68,19 +85,20 @@ stand_ins! {
     }
 
     fn vkCmdBeginRenderPass(commands: Opaque, pass: &Pass, contents: u32) {
-        begin(commands, pass.framebuffer);
+        begin_pass(commands, pass);
         real();
     }
 
-    fn vkCmdBeginRenderPass2(commands: Opaque, pass: &Pass, subpass: Opaque) {
-        begin(commands, pass.framebuffer);
+    fn vkCmdBeginRenderPass2 | vkCmdBeginRenderPass2KHR(commands: Opaque, pass: &Pass, subpass: Opaque) {
+        begin_pass(commands, pass);
         real();
     }
 
-    fn vkCmdBeginRendering(commands: Opaque, pass: &Rendering) {
-        // SAFETY: the caller has that many, each of which begins so.
-        let first = unsafe { items(pass.colours, pass.count.min(1)) }.first();
-        begin(commands, first.or(pass.depth).map_or(0, |attachment| attachment.view));
+    fn vkCmdBeginRendering | vkCmdBeginRenderingKHR(commands: Opaque, pass: &Rendering) {
+        // SAFETY: the caller has that many.
+        let all = unsafe { items(pass.colours, pass.count) }.iter().chain(pass.depth);
+        let views = Vec::from_iter(all.flat_map(|it| [(it.view, skipped::wipes(it.load)), (it.resolved_view, true)]));
+        begin(commands, views.first().map_or(0, |view| view.0), &views, pass.corner);
         real();
     }
 

@@ -1,7 +1,8 @@
 //! Vulkan. Its pictures are read from the private server's screen, so the hook needs only to know
 //! when the game presents, and when it waits for the graphics card.
 
-pub mod draws;
+mod draws;
+mod skipped;
 
 use crate::os::modules::Library;
 use crate::os::{self, Address, Opaque, Text, core};
@@ -9,7 +10,9 @@ use crate::window::route::{Route, route};
 use crate::window::sdl::native;
 use crate::window::x11::{self, Source};
 use retake_hook_core::{Lock, Vsync};
-use std::ffi::CStr;
+use std::collections::BTreeMap;
+use std::ffi::{CStr, c_void};
+use std::ptr::NonNull;
 
 /// `VkResult`.
 type Outcome = i32;
@@ -23,9 +26,19 @@ struct SwapchainSettings {
 
 static VSYNC: Lock<Vsync> = Lock::new(Vsync::On);
 
-/// The loader's own functions serve every device.
+/// Where the functions are that the game has looked up, and been given ours for.
+static LOOKED_UP: Lock<BTreeMap<Vec<u8>, usize>> = Lock::new(BTreeMap::new());
+
+/// The loader's own functions serve every device, but it has none of most extensions.
 fn loader(name: &CStr) -> Option<Address> {
-    Library::named(&["libvulkan.so"])?.symbol(name)
+    let looked_up = || NonNull::new(*LOOKED_UP.lock().get(name.to_bytes())? as *mut c_void);
+    Library::named(&["libvulkan.so"]).and_then(|it| it.symbol(name)).or_else(looked_up)
+}
+
+/// Ours of this name, if there is one.
+pub fn stand_in(name: Text) -> Option<Address> {
+    let following = if skipped::is_followed() { skipped::STAND_INS } else { &[] };
+    [STAND_INS, draws::STAND_INS, following].iter().find_map(|it| os::find_stand_in(it, name))
 }
 
 mod vk {
@@ -47,9 +60,10 @@ stand_ins! {
     #[unsafe(no_mangle)] real = loader;
 
     fn vkGetInstanceProcAddr | vkGetDeviceProcAddr(owner: Opaque, name: Text) -> Option<Address> {
-        let ours = [STAND_INS, draws::STAND_INS].iter().find_map(|it| os::find_stand_in(it, name));
         let is_followed = os::active().is_some_and(|core| core.rules.private_display);
-        real().map(|real| ours.filter(|_| is_followed).unwrap_or(real))
+        let (real, ours) = (real()?, stand_in(name).filter(|_| is_followed));
+        LOOKED_UP.lock().extend(ours.map(|_| (name.bytes().into(), real.as_ptr() as usize)));
+        ours.or(Some(real))
     }
 
     fn vkCreateSwapchainKHR(
@@ -69,6 +83,7 @@ stand_ins! {
             return real();
         }
         x11::note_source(Source::Vulkan);
+        core().expect_thumbnails();
         // A swapchain gets its images back only by presenting them, so none is left out.
         let outcome = in_driver(|| {
             x11::land(|| {
@@ -79,6 +94,8 @@ stand_ins! {
             })
         });
         let vsync = *VSYNC.lock();
+        // SAFETY: it is the call's own argument.
+        unsafe { skipped::note_present(what) };
         core().present(vsync, || (), || ());
         outcome
     }
@@ -90,6 +107,8 @@ stand_ins! {
     }
 
     fn vkQueueSubmit(queue: Opaque, count: u32, work: Opaque, fence: u64) -> Outcome {
+        // SAFETY: these are the call's own arguments.
+        unsafe { skipped::note_submits(count, work) };
         in_driver(real)
     }
 

@@ -3,7 +3,7 @@
 use super::{events2, events3};
 use crate::os::{Opaque, items};
 use crate::sdl::kind::{BUTTON_DOWN, BUTTON_UP, KEY_DOWN, KEY_UP, MOTION, QUIT, WHEEL};
-use crate::sdl::{EventFilter, EventPointer, Gamepad, INIT_GAMEPADS, Joystick};
+use crate::sdl::{EventFilter, EventPointer, Gamepad, INIT_GAMEPADS, Joystick, Window};
 use crate::sdl::{api, api2, api3, is_compat, is_sdl3};
 use retake_events::{Event, Pad, PadAxis, PadButton};
 use retake_hook_core::Lock;
@@ -176,4 +176,27 @@ impl RealPad {
             }
         }
     }
+}
+
+mod c {
+    use super::c_int;
+    use crate::sdl::Window;
+
+    functions! {
+        crate::sdl::original;
+        safe fn SDL_GetWindowDisplayIndex | SDL_GetDisplayForWindow(window: Window) -> c_int;
+        /// SDL2 fills the mode in, and SDL3 returns its own. Each has the rate in one of six words.
+        safe fn SDL_GetDesktopDisplayMode(display: c_int, mode: &mut [u32; 6]) -> *const [u32; 6];
+    }
+}
+
+/// That of the display that a window is on, in hertz, or 0 if SDL does not know it.
+pub fn refresh_rate(window: Window) -> u32 {
+    let mut mode = [0; 6];
+    let own = c::SDL_GetDesktopDisplayMode(c::SDL_GetWindowDisplayIndex(window), &mut mode);
+    if !is_sdl3() {
+        return mode[3];
+    }
+    // SAFETY: SDL3 has given a mode, or null.
+    unsafe { own.as_ref() }.map_or(0, |mode| f32::from_bits(mode[5]).round() as u32)
 }

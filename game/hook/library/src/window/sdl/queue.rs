@@ -158,6 +158,9 @@ pub fn poll_player() -> Vec<retake_events::Event> {
     if !has_player() {
         return Vec::new();
     }
+    if !windows::main().is_null() {
+        core().pictures.note_refresh_rate(player::refresh_rate(windows::main()));
+    }
     let at = core().input.lock().mouse.at;
     let mut events = player::poll_desktop(filter, at);
     let resize = windows::resized_by_player().map(Change::Resize);

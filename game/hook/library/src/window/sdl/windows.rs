@@ -2,6 +2,7 @@
 //! depends only on the game and the take.
 
 use super::{gamma, native, pixel_format, queue, video, viewport};
+use crate::gfx::gl;
 use crate::os::{Opaque, Out, core};
 use crate::sdl::api::{self, window_size};
 use crate::sdl::{Flag, Renderer, Status, Window as Handle, api2, api3, is_sdl3};
@@ -294,6 +295,7 @@ pub fn refit_canvas(handle: Handle) {
     let Some(Window { size, canvas: (mut canvas, old_size), .. }) = with(handle, |it| *it) else {
         return;
     };
+    *gl::WINDOW_SIZE.lock() = Some(size);
     let context = api::SDL_GL_GetCurrentContext();
     if core().settings.live
         || route() == Route::SdlOnServer

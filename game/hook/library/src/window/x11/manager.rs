@@ -1,10 +1,11 @@
 //! The window manager. It draws nothing and holds up no request: it keeps the game's main window
 //! in the screen's corner, gives out the focus, and answers what toolkits ask of a desktop.
 
-use super::screen;
 use super::server::{Result, Server};
+use super::{scale_by, screen, seen_scale};
 use crate::os::core;
 use retake_events::{Size, Window as Change};
+use retake_wire::Way;
 use x11rb::connection::Connection;
 use x11rb::properties::WmSizeHints;
 use x11rb::protocol::Event;
@@ -43,6 +44,8 @@ struct Managed {
     size: Size,
     /// While it fills the screen, the size to go back to.
     windowed_size: Option<Size>,
+    /// The size that the manager has last given it.
+    given: Option<Size>,
 }
 
 impl Manager {
@@ -84,8 +87,7 @@ impl Manager {
         ];
         set(server, *root, atoms._NET_SUPPORTED, AtomEnum::ATOM, &supported)?;
         x.set_input_focus(InputFocus::NONE, NONE, CURRENT_TIME)?;
-        let screen = core().settings.rules.display;
-        screen::resize(server, screen)?;
+        let screen = screen::begin(server)?;
         Ok(Self {
             atoms,
             screen,
@@ -126,7 +128,10 @@ impl Manager {
             Event::ConfigureNotify(it) => {
                 let Some(window) = self.find(it.window) else { return Ok(false) };
                 window.at = (it.x.into(), it.y.into());
-                window.size = Size::new(it.width.into(), it.height.into());
+                let size = Size::new(it.width.into(), it.height.into());
+                if std::mem::replace(&mut window.size, size) != size && window.given != Some(size) {
+                    window.given = None;
+                }
             }
             Event::ClientMessage(it) if it.type_ == self.atoms._NET_REQUEST_FRAME_EXTENTS => {
                 set(server, it.window, self.atoms._NET_FRAME_EXTENTS, AtomEnum::CARDINAL, &[0; 4])?;
@@ -149,7 +154,7 @@ impl Manager {
             Change::Focus(has) => self.has_focus = has,
             Change::Resize(size) if size.is_valid() => {
                 self.players_size = Some(size);
-                resize(server, id, size)?;
+                self.resize(server, id, seen_scale().size(size))?;
             }
             Change::Close => {
                 let words = [self.atoms.WM_DELETE_WINDOW, CURRENT_TIME, 0, 0, 0];
@@ -186,6 +191,7 @@ impl Manager {
             at: (place.x.into(), place.y.into()),
             size,
             windowed_size: None,
+            given: None,
         });
         let events = ChangeWindowAttributesAux::new().event_mask(EventMask::PROPERTY_CHANGE);
         x.change_window_attributes(id, &events)?;
@@ -217,17 +223,30 @@ impl Manager {
         let fills = action == 1 || action == 2 && window.windowed_size.is_none();
         let size = if fills {
             window.windowed_size.get_or_insert(window.size);
-            Some(core().settings.rules.display)
+            Some(seen_scale().size(core().settings.rules.display))
         } else {
             window.windowed_size.take()
         };
         set(server, id, atoms._NET_WM_STATE, AtomEnum::ATOM, if fills { &states } else { &[] })?;
-        size.map_or(Ok(()), |size| resize(server, id, size))
+        size.map_or(Ok(()), |size| self.resize(server, id, size))
+    }
+
+    fn resize(&mut self, server: &Server, id: Window, size: Size) -> Result<()> {
+        self.find(id).into_iter().for_each(|window| window.given = Some(size));
+        server.x.configure_window(
+            id,
+            &ConfigureWindowAux::new().width(size.width).height(size.height),
+        )?;
+        Ok(())
     }
 
     /// Puts every window within the main one, and that within the screen.
     fn arrange(&mut self, server: &Server) -> Result<()> {
         let Some(main) = self.main() else { return Ok(()) };
+        let enlarged = scale_by(Way::Window).size(main.size);
+        if main.given.is_none() && enlarged != main.size {
+            self.resize(server, main.id, enlarged)?;
+        }
         let width = main.size.width.clamp(self.screen.width, server.largest.width);
         let needed =
             Size::new(width, main.size.height.clamp(self.screen.height, server.largest.height));
@@ -273,10 +292,5 @@ fn set(
     words: &[u32],
 ) -> Result<()> {
     server.x.change_property32(PropMode::REPLACE, window, name, kind, words)?;
-    Ok(())
-}
-
-fn resize(server: &Server, window: Window, Size { width, height }: Size) -> Result<()> {
-    server.x.configure_window(window, &ConfigureWindowAux::new().width(width).height(height))?;
     Ok(())
 }

@@ -16,6 +16,7 @@ pub mod socket;
 pub use pictures::{Source, note_source};
 
 use super::route::{Route, SDL_HAS_PICTURE, route};
+use crate::gfx::gl;
 use crate::os::{self, core};
 use keyboard::Keyboard;
 use manager::Manager;
@@ -25,6 +26,7 @@ use pointer::Pointer;
 use retake_events::{Event, SampleRate};
 use retake_hook_core::Lock;
 use retake_hook_core::backend::{self, FrameEnd};
+use retake_wire::{Scale, Way};
 use server::{Result, Server};
 use std::sync::atomic::Ordering::Relaxed;
 use x11rb::connection::Connection;
@@ -38,6 +40,16 @@ struct Display {
     pointer: Pointer,
     pictures: Pictures,
     player: Option<Player>,
+}
+
+/// How many times as large the game is to see its window, if that is done in this way.
+fn scale_by(way: Way) -> Scale {
+    core().redraw.filter(|redraw| redraw.way == way).map_or(Scale::ONE, |redraw| redraw.scale)
+}
+
+/// The same, in either way.
+fn seen_scale() -> Scale {
+    Scale(scale_by(Way::Window).0 * scale_by(Way::Dpi).0)
 }
 
 /// Does some work on the display, if the game has one. It cannot go on without its server.
@@ -96,6 +108,9 @@ impl Display {
                 is_quiet &= !self.manager.handle(&self.server, &event)?;
             }
             if is_quiet {
+                if route() == Route::Server {
+                    *gl::WINDOW_SIZE.lock() = self.manager.main_size();
+                }
                 return Ok(());
             }
         }
@@ -141,7 +156,10 @@ impl Display {
         self.pointer.watch(&self.server)?;
         let is_read = !SDL_HAS_PICTURE.load(Relaxed);
         self.manager.games_own_size().filter(|_| is_read).inspect(|&size| core().note_window(size));
-        let end = FrameEnd { is_drawn: end.is_drawn && is_read, ..end };
+        if end.is_drawn && is_read {
+            core().pictures.note_ways(pictures::ways());
+        }
+        let end = FrameEnd { is_drawn: end.is_drawn && is_read && !gl::redraw::is_on(), ..end };
         self.pictures.end_frame(&self.server, size, end)?;
         let Self { server, manager, pointer, pictures, player: Some(player), .. } = self else {
             return Ok(());

@@ -7,7 +7,7 @@ use memmap2::Mmap;
 use retake_events::{Channels, Event as TakeEvent, Layout, Size};
 use retake_hook_core::backend::FrameEnd;
 use retake_hook_core::thumbnail;
-use retake_wire::NoticeKind;
+use retake_wire::{NoticeKind, Way};
 use std::fs::File;
 use std::os::fd::OwnedFd;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
@@ -37,6 +37,12 @@ pub fn note_source(source: Source) {
     if SOURCE.load(Relaxed) < source as u8 {
         SOURCE.store(source as u8, Relaxed);
     }
+}
+
+/// How the game might be made to draw larger. The first two give it a chance to draw finer text.
+pub fn ways() -> &'static [Way] {
+    let ways = &[Way::Window, Way::Dpi, Way::OpenGl];
+    if SOURCE.load(Relaxed) == Source::HashedCalls as u8 { ways } else { &ways[..2] }
 }
 
 pub struct Pictures {

@@ -59,6 +59,9 @@ impl Player {
                 }
                 (Ok(Some(FromDesktop::Event(event))), _) => events.push(event),
                 (Ok(Some(FromDesktop::Release)), _) => self.free_slots += 1,
+                (Ok(Some(FromDesktop::Refresh(hertz))), _) => {
+                    core().pictures.note_refresh_rate(hertz)
+                }
                 (Ok(Some(FromDesktop::Notice(text))), _) => {
                     core().outbox.notice(NoticeKind::Other, &text)
                 }

@@ -1,11 +1,12 @@
 //! The take's mouse, as the server's pointer, and what the game does with that.
 
 use super::server::{Result, Server};
+use super::{scale_by, seen_scale};
 use crate::os::core;
 use crate::window::route::{Route, route};
 use retake_events::{MouseButton, MouseMove, Size, Wheel};
 use retake_hook_core::screen::Shape;
-use retake_wire::CursorImage;
+use retake_wire::{CursorImage, Way};
 use x11rb::connection::Connection;
 use x11rb::protocol::Event;
 use x11rb::protocol::xfixes::{ConnectionExt as _, CursorNotifyMask};
@@ -112,7 +113,10 @@ impl Pointer {
         server: &Server,
         MouseMove { x, y, dx, dy }: MouseMove,
     ) -> Result<()> {
-        let motion = if self.is_captured { (dx, dy) } else { (x, y) };
+        // A toolkit does not scale raw motion by the dots to the inch.
+        let (scale, x, y) =
+            if self.is_captured { (scale_by(Way::Window), dx, dy) } else { (seen_scale(), x, y) };
+        let motion = (scale.up(x), scale.up(y));
         server.fake(MOTION_NOTIFY_EVENT, self.is_captured.into(), motion)?;
         self.at = self.position(server)?;
         Ok(())

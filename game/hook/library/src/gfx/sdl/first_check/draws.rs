@@ -12,7 +12,11 @@ type Rectangle<'a> = Option<&'a [u32; 4]>;
 type Point<'a> = Option<&'a [u32; 2]>;
 
 fn draw(renderer: Renderer, real: impl FnOnce() -> Status) -> Status {
-    if renderer::is_wanted(renderer) { real() } else { Status::ok() }
+    carry_out(renderer, false, real)
+}
+
+fn carry_out(renderer: Renderer, covers: bool, real: impl FnOnce() -> Status) -> Status {
+    if renderer::is_wanted(renderer, Texture::NULL, |_| covers) { real() } else { Status::ok() }
 }
 
 /// Games park sprites above the picture or to its left, where nobody sees that they are wrong. So
@@ -62,7 +66,6 @@ hashed! {
     real;
 
     draws {
-        SDL_RenderClear();
         SDL_RenderDrawPoint(x: i32, y: i32);
         SDL_RenderDrawPointF | SDL_RenderPoint(x: f32, y: f32);
         SDL_RenderDrawLine(x: i32, y: i32, to_x: i32, to_y: i32);
@@ -95,6 +98,11 @@ hashed! {
         SDL_RenderSetScale | SDL_SetRenderScale(across: f32, down: f32);
         SDL_RenderSetLogicalSize(width: i32, height: i32);
         SDL_SetRenderLogicalPresentation(width: i32, height: i32, mode: u32);
+    }
+
+    fn SDL_RenderClear(renderer: Renderer) -> Status {
+        core().drawn.word(1);
+        carry_out(renderer, true, real)
     }
 
     fn SDL_RenderCopy(renderer: Renderer, texture: Texture, from: Rectangle, to: Rectangle) -> Status {

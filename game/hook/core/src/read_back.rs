@@ -14,6 +14,9 @@ const PICTURES_IN_REACH: usize = 2;
 /// How much real time is spent on drawing to avoid starting again. Most reads come early.
 const WORTH_A_TRY: Duration = Duration::from_secs(2);
 
+/// A game that is recorded for slow motion could not be played if it drew every step.
+const MOST_PICTURES_IN_PLAY: f64 = 90.0;
+
 pub(crate) struct ReadBack {
     is_announced: bool,
     is_live: bool,
@@ -45,7 +48,9 @@ impl ReadBack {
 impl Core {
     /// Notes that the game has code to read pixels back.
     pub fn expect_read_back(&self) {
-        if self.rules.draws_for_reads && self.settings.recording && self.skipping.is_none() {
+        let Settings { live, recording, rate, .. } = self.settings;
+        let is_too_dear = live && rate.fps() > MOST_PICTURES_IN_PLAY || self.skipping.is_some();
+        if self.rules.draws_for_reads && recording && !is_too_dear {
             self.read_back.is_possible.get_or_init(Instant::now);
         }
     }

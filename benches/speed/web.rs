@@ -1,6 +1,7 @@
 //! A canvas game in a browser, beside timesnap, which films a page with no input and no sound.
 
 use crate::bench::{Bench, Target};
+use std::fs;
 
 const GAME: &str = "retake web game";
 const FRAMES: u32 = 600;
@@ -38,15 +39,27 @@ fn rendering(bench: &Bench) {
     bench.report("  against timesnap's PNGs and ffmpeg", ratio, "x", Target::AtMost(0.67));
 }
 
+/// Runs a command, and writes to `memory` the kilobytes that all processes have, twice a second.
+fn weighed(command: &str) -> String {
+    let sum =
+        r#"grep -hs ^Pss: /proc/[0-9]*/smaps_rollup | awk "{ sum += \$2 } END { print sum }""#;
+    contained(&format!("while sleep 0.5; do {sum}; done >memory & {command}"))
+}
+
 fn verifying(bench: &Bench) {
     const SECONDS: u32 = 20;
-    let [short, long] = [SECONDS, 10 * SECONDS].map(|seconds| {
+    let [(short, least), (long, most)] = [SECONDS, 10 * SECONDS].map(|seconds| {
         bench.sh(&record("b", 60 * seconds));
-        bench.sh(&contained(&format!("play b.take --verify -- {GAME}")))
+        let cost = bench.sh(&weighed(&format!("play b.take --verify -- {GAME}")));
+        let memory = fs::read_to_string(bench.path("memory")).unwrap();
+        let kilobytes = memory.lines().filter_map(|line| line.parse::<u32>().ok()).max().unwrap();
+        (cost, f64::from(kilobytes) * 1024.0 / 1e6)
     });
     let speed = f64::from(SECONDS) / short.wall_seconds;
     bench.report("verify: 20 s of it, with start-up", speed, "x real time", Target::AtLeast(2.0));
+    bench.report("  the memory of all its processes", least, "MB", Target::None);
+    bench.report("  and over ten times the length", most / least, "x", Target::AtMost(1.1));
     bench.report("  its largest process", short.peak_megabytes, "MB", Target::None);
     let growth = long.peak_megabytes / short.peak_megabytes;
-    bench.report("  and over ten times the length", growth, "x", Target::AtMost(1.1));
+    bench.report("  and over ten times the length", growth, "x", Target::None);
 }

@@ -68,6 +68,11 @@ export function stepAnimations() {
   }
 }
 
+// What is animated would get a layer of its own, whose pixels depend on when it was painted before.
+const flatStyle = new CSSStyleSheet();
+flatStyle.replaceSync(":root { will-change: contents }");
+if (!SETTINGS.live) document.adoptedStyleSheets.push(flatStyle);
+
 swallow(window, "animationstart animationiteration animationend animationcancel");
 swallow(window, "transitionrun transitionstart transitionend transitioncancel");
 afterMaking("Animation", (animation) => swallow(animation, "finish cancel"));

@@ -3,6 +3,7 @@
 
 import { notice } from "./notices.js";
 import { wrap } from "./patch.js";
+import { Surface, WHOLE, drawing, lacking } from "./surfaces.js";
 
 /** The settings that bear on `clear`, each with the arguments that it starts with. */
 const CLEAR_SETTINGS = Object.entries({
@@ -16,26 +17,22 @@ const CLEAR_SETTINGS = Object.entries({
 
 export const GL_PROTOTYPES = [WebGLRenderingContext.prototype, WebGL2RenderingContext.prototype];
 
-export const drawing = {
-  /** @type {Step["leavesOut"]} */
-  leavesOut: "nothing",
-  readsBack: false,
-  /** Whether the game has read a canvas that lacked some drawing. */
-  hasMisread: false,
-};
+export const { COLOR_BUFFER_BIT: COLOUR, DEPTH_BUFFER_BIT: DEPTH, STENCIL_BUFFER_BIT: STENCIL } = WebGLRenderingContext;
+export const BITS = [COLOUR, DEPTH, STENCIL];
 
 /** @type {WeakMap<object, DrawingBuffer>} That of each canvas. */
 export const buffers = new WeakMap();
 /** @type {Set<DrawingBuffer>} Those that this frame has drawn on. */
 const drawnOn = new Set();
-/** @type {Set<DrawingBuffer>} Those that lack some drawing. */
-const lacking = new Set();
 /** The browser's own functions, for each kind of context. */
 const realCalls = new Map(GL_PROTOTYPES.map((it) => [it, Object.getOwnPropertyDescriptors(it)]));
 
 export class DrawingBuffer {
-  /** @type {Map<string, unknown[]>} The game's arguments for each of the settings. */
+  /** @type {Map<string, unknown[]>} The game's last arguments for each call that is followed. */
   settings = new Map();
+  /** @type {Map<number, WebGLTexture>} Those that are bound, by their target and unit. */
+  textures = new Map();
+  surfaces = BITS.map((bit) => new Surface(bit, bit === COLOUR));
   /** Whether it holds the picture of an earlier frame, which the next drawing replaces. */
   #isSpent = false;
   #gl;
@@ -51,31 +48,33 @@ export class DrawingBuffer {
     this.isPreserved = isPreserved;
   }
 
-  /** Gets ready for a call that draws, and says whether to make it. */
-  admits() {
-    const isAim = !this.#call("getParameter", this.#gl.FRAMEBUFFER_BINDING);
-    if (isAim) drawnOn.add(this);
-    const isSpared = drawing.leavesOut === "all" || (drawing.leavesOut === "screen" && isAim && this.#isSpent);
-    if (isSpared && !drawing.readsBack) lacking.add(this);
-    else if (isAim && this.#isSpent) this.#wipe();
-    return !isSpared || drawing.readsBack;
+  /** Notes that this frame draws on it, or would. */
+  beginFrame() {
+    if (this.#isSpent && !drawnOn.has(this)) this.surfaces.forEach((it) => it.wipe(WHOLE));
+    drawnOn.add(this);
   }
 
   endFrame() {
     this.#isSpent = !this.isPreserved && Boolean(this.#gl.canvas.isConnected);
   }
 
-  #wipe() {
+  /** @param {number} bit Of a kind of surface. Says whether the game keeps drawing from a part of each pixel. */
+  masks(bit) {
+    if (bit === STENCIL) return (Number(this.settings.get("stencilMask") ?? -1) & 255) !== 255;
+    return this.settings.get(bit === DEPTH ? "depthMask" : "colorMask")?.some((writes) => !writes);
+  }
+
+  wipeIfSpent() {
+    if (!this.#isSpent) return;
     const gl = this.#gl;
     const hindrances = [gl.SCISSOR_TEST, gl.RASTERIZER_DISCARD].filter((it) => it && gl.isEnabled(it));
     const changed = CLEAR_SETTINGS.filter(([name]) => this.settings.has(name));
     hindrances.forEach((it) => gl.disable(it));
     changed.forEach(([name, plain]) => this.#set(name, plain));
-    this.#call("clear", gl.COLOR_BUFFER_BIT | gl.DEPTH_BUFFER_BIT | gl.STENCIL_BUFFER_BIT);
+    this.#call("clear", COLOUR | DEPTH | STENCIL);
     changed.forEach(([name]) => this.#set(name, this.settings.get(name) ?? []));
     hindrances.forEach((it) => gl.enable(it));
     this.#isSpent = false;
-    lacking.delete(this);
   }
 
   /**
@@ -99,22 +98,18 @@ export class DrawingBuffer {
 
 /** @param {Native} source Anything that has pixels. */
 export function noteRead(source) {
-  const buffer = buffers.get(source);
-  if (!buffer) return;
+  if (!buffers.has(source)) return;
   drawing.readsBack = true;
-  drawing.hasMisread ||= lacking.has(buffer);
-  if (drawing.hasMisread && drawing.leavesOut === "all") notice("undrawn", "undrawn");
+  if (lacking.size > 0) notice("undrawn", "undrawn");
 }
 
-/** Ends a frame, and says whether a picture of it would lack some drawing. */
 export function endDrawing() {
   drawnOn.forEach((buffer) => buffer.endFrame());
   drawnOn.clear();
-  return lacking.size > 0;
 }
 
 for (const prototype of GL_PROTOTYPES) {
-  for (const [name] of CLEAR_SETTINGS) {
+  for (const name of ["activeTexture", "scissor", "viewport", ...CLEAR_SETTINGS.map(([name]) => name)]) {
     wrap(prototype, name, (real, args, gl) => [real(), buffers.get(gl.canvas)?.settings.set(name, args)][0]);
   }
   wrap(prototype, "stencilMaskSeparate", (real, [face, mask], gl) => {

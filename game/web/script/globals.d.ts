@@ -11,8 +11,9 @@ declare const SETTINGS: {
   live: boolean;
   /** The tweaks that the page starts with, as JSON. */
   tweaks: string;
-  /** The script for audio worklets. */
+  /** The scripts for audio worklets, and for the worker that writes a canvas. */
   worklet: string;
+  pixelWriter: string;
 };
 
 /** Input, in the numbers of a take. */
@@ -53,7 +54,9 @@ interface Step {
   /** As JSON, if they have changed. */
   tweaks: string | null;
   /** Which of WebGL's drawing it does without. */
-  leavesOut: "nothing" | "screen" | "all";
+  leavesOut: "nothing" | "unseen" | "all";
+  /** The first frame, from this one on, that may be seen. */
+  nextPicture: number;
 }
 
 interface Sound {

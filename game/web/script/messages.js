@@ -18,6 +18,8 @@ const otherEnds = new WeakMap();
 const unstarted = new WeakMap();
 let hasThreads = false;
 
+export const RealWorker = Worker;
+
 /** @param {Native} transfer The second argument of a `postMessage`. */
 function noteTransfer(transfer) {
   for (const item of transfer?.transfer ?? (Array.isArray(transfer) ? transfer : [])) {

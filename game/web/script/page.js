@@ -4,7 +4,7 @@ import { findAnimations, stepAnimations } from "./animations.js";
 import { owesSound, renderSound } from "./audio.js";
 import { advance, runFrameCallbacks } from "./clock.js";
 import { beginHashing } from "./dom.js";
-import { drawing, endDrawing } from "./drawing-buffer.js";
+import { endDrawing } from "./drawing-buffer.js";
 import { pageLoad } from "./elements.js";
 import { entropy } from "./entropy.js";
 import { drawn, heard } from "./hash.js";
@@ -18,10 +18,13 @@ import { watchListeners } from "./old-names.js";
 import { scope } from "./patch.js";
 import { pollPlayer } from "./player.js";
 import { changeTweaks, takeLines } from "./report.js";
-import { postCanvas } from "./sole-canvas.js";
+import { writeCanvas } from "./sole-canvas.js";
 import { speak } from "./speaker.js";
+import { drawing, missedSince } from "./surfaces.js";
 import { activity, run, settle } from "./tasks.js";
 import { leaving } from "./window.js";
+
+const MOST_ARGUMENTS = 8192;
 
 /** @type {string[]} Those of this frame, each with its place. */
 const exceptions = [];
@@ -49,18 +52,22 @@ async function sound(step) {
   const { rate, samples } = (await renderSound(step)) ?? {};
   if (!rate || !samples) return undefined;
   if (SETTINGS.live) speak(rate, samples);
-  const bytes = Array.from(new Uint8Array(samples.buffer), (byte) => String.fromCharCode(byte));
-  return { rate, samples: btoa(bytes.join("")) };
+  const bytes = new Uint8Array(samples.buffer);
+  let text = "";
+  for (let at = 0; at < bytes.length; at += MOST_ARGUMENTS) {
+    text += Reflect.apply(String.fromCharCode, null, bytes.subarray(at, at + MOST_ARGUMENTS));
+  }
+  return { rate, samples: btoa(text) };
 }
 
 scope[Symbol.for("retake")] = {
   pollPlayer,
-  postCanvas,
+  writeCanvas,
   lastSound: () => sound(),
 
   /** @param {Step} step */
-  async begin({ time, inputs, tweaks, leavesOut }) {
-    drawing.leavesOut = leavesOut;
+  async begin({ frame, time, inputs, tweaks, leavesOut, nextPicture }) {
+    Object.assign(drawing, { frame, leavesOut, nextPicture });
     changeTweaks(tweaks);
     if (!hasLoaded) {
       await pageLoad;
@@ -103,6 +110,7 @@ scope[Symbol.for("retake")] = {
       heard: heard.take(),
       randomNumbers: entropy.drawn,
       readsBack: drawing.readsBack,
+      missedSince: missedSince(),
       hidesCursor: hidesCursor(),
       lines: takeLines(),
       exceptions: exceptions.splice(0),

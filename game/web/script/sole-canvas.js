@@ -3,6 +3,7 @@
 
 import { roots } from "./animations.js";
 import { plainCanvases } from "./canvas.js";
+import { RealWorker } from "./messages.js";
 
 /** The styles that could change how a canvas looks, each with the value that does not. */
 const PLAIN_STYLE = Object.entries({
@@ -32,8 +33,10 @@ const PLAIN_STYLE = Object.entries({
 const SURROUNDINGS = ["background", "border-color", "border-image", "border-style", "border-width", "box-shadow"];
 
 const RealVideoFrame = globalThis.VideoFrame;
-const RealRequest = XMLHttpRequest;
-let pixelBytes = new Uint8Array();
+/** @type {Worker | undefined} */
+let writer;
+/** Whether the page's policy forbids that, or the browser lacks what it needs. */
+let hasWriterFailed = false;
 
 /** @param {Node} node */
 function isBlank(node) {
@@ -85,25 +88,29 @@ function findSoleCanvas() {
   return { canvas, x, y, width, height, scene: JSON.stringify([scene, innerWidth, innerHeight]) };
 }
 
-/**
- * Posts the pixels of the page's sole canvas, if it has one, and says where they go.
- * @param {string} address
- */
-export async function postCanvas(address) {
+/** @param {VideoFrame} frame */
+function writeFrame(frame) {
+  return new Promise((resolve) => {
+    writer ??= new RealWorker(URL.createObjectURL(new Blob([SETTINGS.pixelWriter])));
+    writer.onmessage = ({ data }) => resolve(data);
+    writer.onerror = (event) => resolve(event.preventDefault());
+    writer.postMessage(frame, [frame]);
+  });
+}
+
+/** Writes the pixels of the page's sole canvas to a file, if it has one, and says where they go. */
+export async function writeCanvas() {
   const { canvas, ...place } = findSoleCanvas() ?? {};
-  if (!canvas) return null;
+  if (!canvas || hasWriterFailed) return null;
   let frame;
   try {
     frame = new RealVideoFrame(canvas, { timestamp: 0 });
-    if (frame.colorSpace.primaries !== "bt709" || frame.colorSpace.transfer !== "iec61966-2-1") return null;
-    if (pixelBytes.length !== frame.allocationSize()) pixelBytes = new Uint8Array(frame.allocationSize());
-    await frame.copyTo(pixelBytes);
-    const request = new RealRequest();
-    request.open("POST", address, false);
-    request.send(pixelBytes);
-    return { ...place, format: frame.format };
+    const { format, colorSpace } = frame;
+    if (colorSpace.primaries !== "bt709" || colorSpace.transfer !== "iec61966-2-1") return null;
+    hasWriterFailed = !(await writeFrame(frame));
+    return hasWriterFailed ? null : { ...place, format };
   } catch {
-    // It holds another site's image, or the page's policy forbids the request.
+    // It holds another site's image.
     return null;
   } finally {
     frame?.close();

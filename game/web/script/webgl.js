@@ -1,6 +1,7 @@
 // Hashing what WebGL draws, and showing the game one graphics card everywhere.
 
-import { GL_PROTOTYPES, buffers, noteRead } from "./drawing-buffer.js";
+import { GL_PROTOTYPES, noteRead } from "./drawing-buffer.js";
+import { admits } from "./framebuffers.js";
 import { drawn } from "./hash.js";
 import { scope, wrap } from "./patch.js";
 
@@ -40,13 +41,14 @@ function hashValues(name, args) {
 }
 
 /**
+ * @param {string} name
  * @param {() => unknown} real
- * @param {unknown[]} args
+ * @param {number[]} args
  * @param {Native} gl
  */
-function draw(real, args, gl) {
+function draw(name, real, args, gl) {
   for (const value of args) drawn.value(value);
-  if (buffers.get(gl.canvas)?.admits() ?? true) real();
+  if (admits(gl, name, args)) real();
 }
 
 /** @type {WeakSet<object>} */
@@ -54,14 +56,10 @@ const wrappedExtensions = new WeakSet();
 
 for (const prototype of GL_PROTOTYPES) {
   for (const name of Object.keys(prototype)) {
-    if (GL_DRAWS.test(name)) wrap(prototype, name, draw);
+    if (GL_DRAWS.test(name)) wrap(prototype, name, (real, args, gl) => draw(name, real, args, gl));
     if (GL_VALUES.test(name)) wrap(prototype, name, (real, args) => [hashValues(name, args), real()][1]);
   }
   wrap(prototype, "readPixels beginQuery beginTransformFeedback", (real, _, gl) => [noteRead(gl.canvas), real()][1]);
-  wrap(prototype, "blitFramebuffer copyTexImage2D copyTexSubImage2D copyTexSubImage3D", (real, _, gl) => {
-    if (!gl.getParameter(gl.READ_FRAMEBUFFER_BINDING ?? gl.FRAMEBUFFER_BINDING)) noteRead(gl.canvas);
-    return real();
-  });
   wrap(prototype, "texImage2D texImage3D texSubImage2D texSubImage3D", (real, args) => {
     noteRead(args.at(-1));
     return real();
@@ -74,7 +72,9 @@ for (const prototype of GL_PROTOTYPES) {
     const extension = HIDDEN_EXTENSIONS.test(name) ? null : real();
     if (extension && !wrappedExtensions.has(extension)) {
       wrappedExtensions.add(extension);
-      wrap(extension, "drawArraysInstancedANGLE drawElementsInstancedANGLE", (real, args) => draw(real, args, gl));
+      wrap(extension, "drawArraysInstancedANGLE drawElementsInstancedANGLE", (real, args) =>
+        draw("drawInstanced", real, args, gl),
+      );
     }
     return extension;
   });

@@ -1,18 +1,21 @@
 //! Taking a page's pictures. Each is a screenshot, or the last one with a canvas's new pixels in it.
 
-use crate::inbox::Inbox;
 use crate::page::Page;
 use crate::pictures::Picture;
 use anyhow::Result;
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::Value;
+use std::fs::File;
+use std::io::{Read, Seek, SeekFrom};
 use std::rc::Rc;
-use std::sync::Arc;
+use walkdir::WalkDir;
 
+/// How the file begins in which the script writes a canvas's pixels.
+const MARK: [u8; 16] = *b"Retake's canvas\n";
 /// A canvas that turns out not to be what the page shows is left alone for so many pictures.
 const REST: u32 = 60;
 
-/// The answer of `postCanvas`. The place is in the device's pixels.
+/// The answer of `writeCanvas`. The place is in the device's pixels.
 #[derive(Deserialize, PartialEq)]
 struct Canvas {
     x: i64,
@@ -23,9 +26,10 @@ struct Canvas {
     scene: String,
 }
 
+#[derive(Default)]
 pub struct Capture {
-    /// A page from another server has none.
-    inbox: Option<Arc<Inbox>>,
+    file: Option<File>,
+    pixels: Vec<u8>,
     picture: Rc<Picture>,
     /// The canvas that the last screenshot was seen to show exactly.
     shown: Option<Canvas>,
@@ -33,21 +37,15 @@ pub struct Capture {
 }
 
 impl Capture {
-    pub fn new(inbox: Option<Arc<Inbox>>) -> Self {
-        Self { inbox, picture: Rc::default(), shown: None, rest: 0 }
-    }
-
     /// It reuses the last one's memory, if nobody holds that any more.
     pub fn picture_of(&mut self, page: &mut Page) -> Result<Rc<Picture>> {
         self.rest = self.rest.saturating_sub(1);
-        let canvas: Option<Canvas> = match self.inbox.as_ref().filter(|_| self.rest == 0) {
-            Some(inbox) => page.call("postCanvas", json!(inbox.address()))?,
-            None => None,
-        };
+        let canvas: Option<Canvas> =
+            if self.rest == 0 { page.call("writeCanvas", Value::Null)? } else { None };
+        let is_read = canvas.as_ref().and_then(|canvas| self.read(canvas, page)).is_some();
         let picture = Rc::make_mut(&mut self.picture);
         let paste = |picture: &mut Picture| {
-            let (canvas, inbox) = canvas.as_ref().zip(self.inbox.as_ref())?;
-            canvas.paste(&inbox.bytes(), picture)
+            canvas.as_ref().filter(|_| is_read)?.paste(&self.pixels, picture)
         };
         if canvas != self.shown || paste(picture).is_none() {
             picture.decode(&page.screenshot()?)?;
@@ -61,14 +59,30 @@ impl Capture {
         }
         Ok(self.picture.clone())
     }
+
+    fn read(&mut self, canvas: &Canvas, page: &Page) -> Option<()> {
+        self.file = self.file.take().or_else(|| marked_file(page));
+        let file = self.file.as_mut()?;
+        self.pixels.resize(4 * canvas.width * canvas.height, 0);
+        file.seek(SeekFrom::Start(MARK.len() as u64)).ok()?;
+        file.read_exact(&mut self.pixels).ok()
+    }
+}
+
+/// The browser gives a page's files names of its own.
+fn marked_file(page: &Page) -> Option<File> {
+    let entries = WalkDir::new(page.buckets()).into_iter().flatten();
+    entries.filter(|entry| entry.file_type().is_file()).find_map(|entry| {
+        let (mut file, mut start) = (File::open(entry.path()).ok()?, [0; MARK.len()]);
+        (file.read_exact(&mut start).is_ok() && start == MARK).then_some(file)
+    })
 }
 
 impl Canvas {
     /// Puts the part that shows into a picture. It fails if the page would show through.
     fn paste(&self, pixels: &[u8], picture: &mut Picture) -> Option<()> {
         let (order, alpha) = self.format.split_at_checked(3)?;
-        let is_known = ["RGB", "BGR"].contains(&order);
-        (is_known && pixels.len() == 4 * self.width * self.height).then_some(())?;
+        ["RGB", "BGR"].contains(&order).then_some(())?;
         let unused = u32::from_le_bytes([0, 0, 0, if alpha == "X" { 255 } else { 0 }]);
         let is_swapped = order == "BGR";
         let cut = |place: i64| (place.max(0) as usize, (-place).max(0) as usize);

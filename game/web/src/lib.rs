@@ -9,7 +9,6 @@ mod browser;
 mod capture;
 mod devtools;
 mod emulation;
-mod inbox;
 mod input;
 mod page;
 mod pictures;

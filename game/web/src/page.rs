@@ -13,6 +13,7 @@ use retake_wire::Settings;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 use std::mem;
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 /// The page that a browser starts on.
@@ -94,13 +95,11 @@ impl Page {
     }
 
     fn pin(&mut self, locale: &Locale) -> Result<()> {
-        let no_bodies =
-            json!({ "maxTotalBufferSize": 1, "maxResourceBufferSize": 1, "maxPostDataSize": 1 });
         let watching = [
             ("Page.enable", json!({})),
             ("Inspector.enable", json!({})),
             ("Runtime.enable", json!({})),
-            ("Network.enable", no_bodies),
+            ("Network.enable", json!({ "maxTotalBufferSize": 1, "maxResourceBufferSize": 1 })),
             (
                 "Target.setAutoAttach",
                 json!({ "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true }),
@@ -206,6 +205,11 @@ impl Page {
             "returnByValue": true,
         });
         self.browser.devtools.send(self.session.as_deref(), "Runtime.callFunctionOn", call)
+    }
+
+    /// The folder of its storage buckets.
+    pub fn buckets(&self) -> PathBuf {
+        self.browser.buckets()
     }
 
     /// All that it shows, as a PNG.

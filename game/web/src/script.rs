@@ -13,14 +13,15 @@ macro_rules! modules {
 
 /// Each comes after those that it imports.
 const WORKLET: &[&str] = modules!("patch" "entropy" "worklet");
+const PIXEL_WRITER: &[&str] = modules!("patch" "pixel-writer");
 const WORKER_START: &[&str] = modules!("patch" "worker-name");
 const PAGE_START: &[&str] = modules!("patch");
 const COMMON: &[&str] = modules!("notices" "tasks" "clock" "entropy" "requests");
 const WORKER: &[&str] = modules!("worker");
 const PAGE: &[&str] = modules!(
-    "hash" "old-names" "elements" "messages" "drawing-buffer" "canvas" "webgl" "worklets" "audio"
-    "speaker" "media" "animations" "sole-canvas" "observers" "dom" "keys" "keyboard" "hover" "mouse"
-    "pads" "player" "input" "window" "limits" "report" "page"
+    "hash" "old-names" "elements" "messages" "surfaces" "drawing-buffer" "framebuffers" "canvas"
+    "webgl" "worklets" "audio" "speaker" "media" "animations" "sole-canvas" "observers" "dom" "keys"
+    "keyboard" "hover" "mouse" "pads" "player" "input" "window" "limits" "report" "page"
 );
 
 /// The scripts for a page that opens at some time of the game's.
@@ -41,6 +42,7 @@ impl Scripts {
         });
         let worker = join(&given, &[WORKER_START, COMMON, WORKER]);
         given["tweaks"] = tweaks.into();
+        given["pixelWriter"] = join(&Value::Null, &[PIXEL_WRITER]).into();
         given["worklet"] = join(&given, &[WORKLET]).into();
         let page = join(&given, &[PAGE_START, COMMON, PAGE]);
         Self {

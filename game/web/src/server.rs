@@ -1,6 +1,5 @@
 //! Serving a game's folder on loopback.
 
-use crate::inbox::Inbox;
 use anyhow::Result;
 use percent_encoding::percent_decode_str;
 use std::fs::File;
@@ -8,7 +7,6 @@ use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
 use std::net::{Ipv4Addr, TcpListener, TcpStream};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 use std::thread;
 
 /// The browser is told that this name leads to the server's port. So the page's address, and with it
@@ -28,20 +26,20 @@ const UNPACKERS: [&str; 2] = ["fflate", "pako"];
 const MOST_REQUEST_BYTES: u64 = 64 << 10;
 
 /// Serves a folder, whose path has no links in it, until this process ends. Gives the port.
-pub fn start(folder: &Path, inbox: Arc<Inbox>) -> io::Result<u16> {
+pub fn start(folder: &Path) -> io::Result<u16> {
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
     let (port, folder) = (listener.local_addr()?.port(), folder.to_owned());
     thread::spawn(move || {
         for stream in listener.incoming().flatten() {
-            let (folder, inbox) = (folder.clone(), inbox.clone());
+            let folder = folder.clone();
             // A browser may leave a video half read, and drops a request that it no longer wants.
-            thread::spawn(move || answer(&stream, &folder, &inbox).ok());
+            thread::spawn(move || answer(&stream, &folder).ok());
         }
     });
     Ok(port)
 }
 
-fn answer(mut stream: &TcpStream, folder: &Path, inbox: &Inbox) -> Result<()> {
+fn answer(mut stream: &TcpStream, folder: &Path) -> Result<()> {
     let (mut head, mut lines) = (Vec::new(), BufReader::new(stream.take(MOST_REQUEST_BYTES)));
     while !head.ends_with(b"\r\n\r\n") && lines.read_until(b'\n', &mut head)? > 0 {}
     let mut headers = [httparse::EMPTY_HEADER; 100];
@@ -59,11 +57,6 @@ fn answer(mut stream: &TcpStream, folder: &Path, inbox: &Inbox) -> Result<()> {
     // Any page in any of the user's browsers can reach the port, but not under that name.
     if asked("Host") != Some(HOST) {
         return Ok(begin("403 Forbidden", "", 0).map(drop)?);
-    }
-    if request.path == Some(&inbox.path) {
-        lines.get_mut().set_limit(u64::MAX);
-        inbox.receive(lines, asked("Content-Length").unwrap_or_default().parse()?)?;
-        return Ok(begin("204 No Content", "", 0).map(drop)?);
     }
     let Some(path) = request.path.and_then(|address| find(address, folder)) else {
         return Ok(begin("404 Not Found", "", 0).map(drop)?);
@@ -146,8 +139,7 @@ mod tests {
         #[cfg(unix)]
         std::os::unix::fs::symlink("../secret", folder.join("link")).unwrap();
         let mut stream =
-            TcpStream::connect((Ipv4Addr::LOCALHOST, start(&folder, Arc::default()).unwrap()))
-                .unwrap();
+            TcpStream::connect((Ipv4Addr::LOCALHOST, start(&folder).unwrap())).unwrap();
         write!(stream, "GET {path} HTTP/1.1\r\n{headers}\r\nConnection: close\r\n\r\n").unwrap();
         io::read_to_string(stream).unwrap()
     }

@@ -22,9 +22,6 @@ use std::rc::Rc;
 use std::time::{Duration, Instant};
 use std::{mem, thread};
 
-/// Live play leaves drawing out only for a page that has drawn in so many frames in a row.
-const STEADY_FRAMES: u32 = 10;
-
 struct Session {
     settings: Settings,
     reporter: Reporter,
@@ -39,7 +36,6 @@ struct Session {
     /// The last picture, and how it was last sent.
     picture: Option<(Rc<Picture>, Look)>,
     has_changed: bool,
-    drawn_in_a_row: u32,
     next_page: Option<String>,
     pacer: Pacer,
     started: Option<Instant>,
@@ -63,12 +59,11 @@ pub fn run(folder: &Folder, site: &Site, launch: Launch) -> Result<Outcome> {
         reporter,
         page,
         sharper,
-        captures: [(); 2].map(|()| Capture::new(site.inbox.clone())),
+        captures: Default::default(),
         devices: Devices::default(),
         screen: Screen::new(&settings, rules),
         picture: None,
         has_changed: true,
-        drawn_in_a_row: 0,
         next_page: None,
         pacer: Pacer::new(settings.rate),
         started: None,
@@ -154,7 +149,8 @@ impl Session {
             rate: self.settings.rate.to_string(),
             inputs: self.devices.deliver(&orders.inputs, now),
             tweaks: orders.tweaks.as_deref().map(Into::into),
-            leaves_out: self.leaves_out(is_in_time),
+            leaves_out: self.leaves_out(),
+            next_picture: frame.0 + u64::from(!is_in_time),
         };
         // If it hangs, the host must have its input. That costs the last frame its sound.
         let stepped = self.page.step(&step, || self.reporter.end(None))?;
@@ -166,7 +162,6 @@ impl Session {
         let notices = self.page.requests.notices.drain(..).map(Report::Notice);
         notices.chain(window.map(Report::Event)).for_each(|it| self.reporter.link.report(&it));
         self.has_changed |= stepped.has_changed;
-        self.drawn_in_a_row = stepped.drawn.map_or(0, |_| self.drawn_in_a_row.saturating_add(1));
         self.next_page.clone_from(&stepped.next_page);
         let pictures = orders.draws.iter().map(|_| self.draw(frame, stepped.hides_cursor));
         // The frame counts even if the window closes before its picture is taken.
@@ -196,14 +191,13 @@ impl Session {
         Ok(pace.draw)
     }
 
-    fn leaves_out(&self, is_shown: bool) -> LeavesOut {
+    fn leaves_out(&self) -> LeavesOut {
         let Settings { first_draw, options, live, .. } = &self.settings;
         let reads_back = options.iter().any(|option| &*option.name == HookRules::READS_BACK);
         match live {
-            _ if is_shown || reads_back || first_draw.is_some() => LeavesOut::Nothing,
+            _ if reads_back || first_draw.is_some() => LeavesOut::Nothing,
             false => LeavesOut::All,
-            true if self.drawn_in_a_row >= STEADY_FRAMES => LeavesOut::Screen,
-            true => LeavesOut::Nothing,
+            true => LeavesOut::Unseen,
         }
     }
 

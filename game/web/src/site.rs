@@ -1,13 +1,11 @@
 //! The game that the command line names.
 
-use crate::inbox::Inbox;
 use crate::server;
 use anyhow::{Context, Result, ensure};
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use std::ffi::OsStr;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 const ESCAPED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'.').remove(b'-').remove(b'_');
 
@@ -20,7 +18,6 @@ pub struct Site {
     pub page: Option<PathBuf>,
     /// Where our own server listens.
     pub port: Option<u16>,
-    pub inbox: Option<Arc<Inbox>>,
 }
 
 impl Site {
@@ -33,7 +30,7 @@ impl Site {
         if let Some((_, rest)) = text.split_once("://").filter(is_address) {
             // A development server's port may change from day to day.
             let name = rest.split([':', '/', '?', '#']).next().unwrap_or_default().into();
-            return Ok(Self { address: text.into(), name, page: None, port: None, inbox: None });
+            return Ok(Self { address: text.into(), name, page: None, port: None });
         }
         let (path, query) = match text.find(['?', '#']).filter(|_| !Path::new(game).exists()) {
             Some(at) => (Path::new(&text[..at]), &text[at..]),
@@ -44,13 +41,10 @@ impl Site {
         let page = if path.is_dir() { first_page(&path)? } else { path };
         let (folder, file) = page.parent().zip(page.file_name()).context("that is no page")?;
         let file = utf8_percent_encode(&file.to_string_lossy(), ESCAPED).to_string();
-        let inbox = Arc::<Inbox>::default();
-        let port = server::start(folder, inbox.clone());
         Ok(Self {
             address: format!("http://{}/{file}{query}", server::HOST),
             name: folder.file_name().unwrap_or_default().to_string_lossy().into(),
-            port: Some(port.context("cannot serve the game on loopback")?),
-            inbox: Some(inbox),
+            port: Some(server::start(folder).context("cannot serve the game on loopback")?),
             page: Some(page),
         })
     }

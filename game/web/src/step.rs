@@ -17,6 +17,8 @@ pub struct Step {
     /// As JSON, if they have changed.
     pub tweaks: Option<String>,
     pub leaves_out: LeavesOut,
+    /// The first frame, from this one on, that may be seen.
+    pub next_picture: u64,
 }
 
 /// Which of WebGL's drawing a frame does without.
@@ -24,8 +26,8 @@ pub struct Step {
 #[serde(rename_all = "camelCase")]
 pub enum LeavesOut {
     Nothing,
-    /// What the canvas's next drawing would wipe. A texture may show in any later picture.
-    Screen,
+    /// What is likely to be wiped before the next picture.
+    Unseen,
     All,
 }
 

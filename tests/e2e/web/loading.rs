@@ -10,7 +10,7 @@ use std::time::Duration;
 use std::{fs, thread};
 
 /// Serves a folder as a development server would, with a seeded delay before each answer.
-pub fn slow_server(folder: PathBuf) -> String {
+fn slow_server(folder: PathBuf) -> String {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = format!("http://{}", listener.local_addr().unwrap());
     thread::spawn(move || {

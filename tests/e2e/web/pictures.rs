@@ -1,6 +1,5 @@
 //! What a page shows, and when.
 
-use super::loading::slow_server;
 use super::{game, log_of, record, with_game};
 use crate::hook::{BACKGROUND, WHITE, logged, replay, square, steps};
 use crate::video::media::{Decoded, assert_near};
@@ -27,18 +26,14 @@ fn each_picture_is_in_its_own_frame_and_a_key_one_frame_late_is_a_desync() {
 #[test]
 fn a_sole_canvas_is_read_and_gives_the_pixels_of_a_screenshot_whatever_covers_it() {
     let scratch = with_game();
-    let server = slow_server(scratch.path("game"));
+    scratch.write("keys.txt", "22 end");
     for words in ["alone", "alone&webgl"] {
-        scratch.write("keys.txt", "22 end");
-        let games = [game(words), format!("retake web '{server}/index.html?{words}'")];
-        let [read, shot] = games.map(|game| {
+        let [read, shot] = [game(words), game(&format!("{words}&veiled"))].map(|game| {
             let rec = "rec -o a.take --display 160x120 --script keys.txt --capture -";
             scratch.sh(&format!("{rec} -- {game}")).ok()
         });
-        assert_eq!(
-            [&read, &shot].map(|it| logged(&it.stderr)),
-            [["21: posted true"], ["21: posted false"]]
-        );
+        let logs = [&read, &shot].map(|it| logged(&it.stderr));
+        assert_eq!(logs, [["22: buckets 1"], ["22: buckets 0"]]);
         let [read, shot] = [read, shot].map(|it| Decoded::stream(&it.stdout));
         assert_eq!(
             Vec::from_iter((0..22).filter(|&at| read.pictures[at] != shot.pictures[at])),

@@ -12,7 +12,7 @@ use anyhow::{Context, Result, ensure};
 use retake_shell::ScratchFolder;
 use std::ffi::OsString;
 use std::fs::{self, File};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
 use std::{env, io};
 
@@ -35,7 +35,7 @@ const FLAGS: &[&str] = &[
     "--disable-sync",
     "--no-pings",
     "--disable-features=AutofillServerCommunication,BackForwardCache,MediaRouter,NetworkTimeServiceQuerying,\
-     OptimizationHints,SpareRendererForSitePerProcess,Translate",
+     OptimizationHints,SpareRendererForSitePerProcess,Translate,WebUIOmniboxAimPopup,WebUIOmniboxPopup",
     // A page that is covered or slow goes on as any other.
     "--disable-background-timer-throttling",
     "--disable-backgrounding-occluded-windows",
@@ -126,6 +126,11 @@ impl Browser {
     pub fn keep_storage(mut self) -> Result<()> {
         ensure!(self.process.wait()?.success(), "the browser failed:\n{}", self.last_words());
         storage::keep(self.profile.path()).context("cannot keep the page's storage in the home")
+    }
+
+    /// The folder of its pages' storage buckets.
+    pub fn buckets(&self) -> PathBuf {
+        storage::buckets(self.profile.path())
     }
 
     /// The end of what it has printed.

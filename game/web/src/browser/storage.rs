@@ -5,10 +5,15 @@ use std::{env, fs, io};
 use walkdir::WalkDir;
 
 /// The parts of a profile that hold `localStorage`, IndexedDB and a page's own files.
-const PARTS: [&str; 4] = ["Local Storage", "IndexedDB", "WebStorage", "File System"];
+const PARTS: [&str; 4] = ["Local Storage", "IndexedDB", BUCKETS, "File System"];
+const BUCKETS: &str = "WebStorage";
 
 fn in_the_home() -> PathBuf {
     env::home_dir().unwrap_or_default().join(".retake-web")
+}
+
+pub fn buckets(profile: &Path) -> PathBuf {
+    profile.join("Default").join(BUCKETS)
 }
 
 pub fn restore(profile: &Path) -> io::Result<()> {

@@ -55,6 +55,8 @@ impl HookRules {
     pub const READS_BACK: &str = "retake.reads_back";
     /// Something that the game's mixer plays and the sound events leave out, in words.
     pub const UNMIXED: &str = "retake.unmixed";
+    /// The game is a page in a browser, which draws at any size by itself.
+    pub const PAGE: &str = "retake.page";
     /// When to draw the cursor: `auto`, `on` or `off`.
     pub const CURSOR: &str = "retake.cursor";
     /// The frame before which drawing that no ordered picture needs may be left out.

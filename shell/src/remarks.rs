@@ -17,6 +17,8 @@ pub struct Remarks {
     current: Option<(usize, Frame)>,
     /// Whether the game read back pixels that it had drawn.
     pub reads_back: bool,
+    /// Whether it is a page in a browser.
+    pub is_page: bool,
     /// What the game's mixer played that the sound events leave out.
     pub unmixed: Vec<Name>,
 }
@@ -26,6 +28,7 @@ impl Remarks {
     pub(crate) fn add(&mut self, frame: Frame, NamedValue { name, value }: NamedValue) {
         match (&*name, value) {
             (HookRules::READS_BACK, _) => self.reads_back = true,
+            (HookRules::PAGE, _) => self.is_page = true,
             (HookRules::UNMIXED, Value::Text(what)) if self.unmixed.len() < MOST => {
                 self.unmixed.push(what.replace(char::is_control, " ").into());
             }

@@ -22,6 +22,8 @@ let lastNumber = 0;
 let depth = 0;
 let readings = 0;
 
+export const requestRealFrame = scope.requestAnimationFrame?.bind(scope);
+
 /** In milliseconds. */
 export const clock = { now: SETTINGS.start };
 

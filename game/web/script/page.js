@@ -16,7 +16,7 @@ import { notices } from "./notices.js";
 import { stepObservers } from "./observers.js";
 import { watchListeners } from "./old-names.js";
 import { scope } from "./patch.js";
-import { pollPlayer } from "./player.js";
+import { pollPlayer, refreshRate } from "./player.js";
 import { changeTweaks, takeLines } from "./report.js";
 import { writeCanvas } from "./sole-canvas.js";
 import { speak } from "./speaker.js";
@@ -111,6 +111,7 @@ scope[Symbol.for("retake")] = {
       randomNumbers: entropy.drawn,
       readsBack: drawing.readsBack,
       missedSince: missedSince(),
+      refreshRate,
       hidesCursor: hidesCursor(),
       lines: takeLines(),
       exceptions: exceptions.splice(0),

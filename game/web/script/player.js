@@ -1,5 +1,6 @@
 // The player's real input. The page never hears it: it is logged, and comes back as a replay's would.
 
+import { requestRealFrame } from "./clock.js";
 import { SCANCODES } from "./keys.js";
 import { mouse, reallyLock, reallyLockedBy, reallyUnlock } from "./mouse.js";
 import { pollPads } from "./pads.js";
@@ -11,6 +12,7 @@ const UNLOGGED =
   "pointerout pointerover pointerrawupdate pointerup gotpointercapture lostpointercapture " +
   "gamepadconnected gamepaddisconnected resize visibilitychange pointerlockerror";
 const ESCAPE = 41;
+const MEASURED_FRAMES = 240;
 /** The keys up to this one have characters, which depend on the layout. */
 const LAST_CHARACTER_KEY = 56;
 
@@ -70,6 +72,19 @@ capture("pointerlockchange", () => {
 });
 // The browser pretends that the window always has the focus, but tells of that in its own time.
 addEventListener("focus", (it) => it.isTrusted && it.target === window && it.stopImmediatePropagation(), true);
+
+/** In hertz, or 0 until it is known. */
+export let refreshRate = 0;
+
+/** The shortest time between two of the first real frames is the display's. */
+async function measureRefreshRate() {
+  for (let count = 0, last = -Infinity; count < MEASURED_FRAMES; count++) {
+    const time = await new Promise(requestRealFrame);
+    if (time > last) refreshRate = Math.max(refreshRate, Math.round(1000 / (time - last)));
+    last = time;
+  }
+}
+if (SETTINGS.live) measureRefreshRate();
 
 /** What the player has done since the last call. */
 export function pollPlayer() {

@@ -10,17 +10,21 @@ use crate::reporter::Reporter;
 use crate::script::milliseconds;
 use crate::site::Site;
 use crate::step::{LeavesOut, Sound, Step, Stepped};
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use retake_events::{Event, Frame, HookRules, NamedValue, Size, Window};
 use retake_hook_core::Rules;
 use retake_hook_core::screen::{Look, Screen};
 use retake_shell::Outcome;
-use retake_wire::{Folder, FrameOrders, Hello, Integration, Link, NoticeKind, PROTOCOL};
-use retake_wire::{Pacer, Report, Settings};
+use retake_wire::{Folder, FrameOrders, Hello, Link, NoticeKind, Pacer, Report, Scale, Settings};
 use serde_json::Value;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 use std::{mem, thread};
+
+/// Drawing that was left out is needed after all, so the host must run the game again.
+#[derive(Debug, thiserror::Error)]
+#[error("the page must draw everything from frame {0}")]
+struct Missed(Frame);
 
 struct Session {
     settings: Settings,
@@ -51,7 +55,8 @@ pub fn run(folder: &Folder, site: &Site, launch: Launch) -> Result<Outcome> {
     let mut sharper = scale.map(open).transpose()?;
     sharper.iter_mut().for_each(|page| page.prints = false);
 
-    let link = Link::connect(folder, hello(site)).context("cannot reach the host")?;
+    let hello = Hello::of_unmodified(&site.name, &site.page.clone().unwrap_or_default());
+    let link = Link::connect(folder, hello).context("cannot reach the host")?;
     let mut reporter = Reporter::new(link, settings.rate);
     reporter.notice(NoticeKind::WayIn, &format!("a script in {}", launch.program.display()));
     let rules = Rules::of(settings.rules.behaviour).context("the take needs a newer Retake")?;
@@ -69,7 +74,15 @@ pub fn run(folder: &Folder, site: &Site, launch: Launch) -> Result<Outcome> {
         started: None,
         settings,
     };
+    session.screen.set_scale(scale.map_or(Scale::ONE, Scale));
     let result = session.play();
+    if let Some(&Missed(from)) = result.as_ref().err().and_then(|it| it.downcast_ref()) {
+        // The host ends the game as soon as it hears of it.
+        drop((session.page, session.sharper));
+        session.reporter.link.report(&Report::Missed(from));
+        session.reporter.link.flush()?;
+        return Ok(Outcome::Done);
+    }
     let has_quit = session.settings.live && result.as_ref().is_err_and(|it| it.is::<Closed>());
     if has_quit {
         // The frame in which the window closed is no part of the take.
@@ -86,21 +99,6 @@ pub fn run(folder: &Folder, site: &Site, launch: Launch) -> Result<Outcome> {
 fn scale_to(wanted: Size, own: Size) -> f64 {
     let ratio = |wanted, own| f64::from(wanted) / f64::from(own);
     ratio(wanted.width, own.width).min(ratio(wanted.height, own.height))
-}
-
-fn hello(site: &Site) -> Hello {
-    Hello {
-        protocol: PROTOCOL,
-        integration: Integration::Hook,
-        name: site.name.as_str().into(),
-        version: "".into(),
-        executable: site.page.clone().unwrap_or_default().to_string_lossy().into(),
-        buttons: Vec::new(),
-        axes: Vec::new(),
-        tweaks: Vec::new(),
-        options: Vec::new(),
-        snapshots: false,
-    }
 }
 
 impl Session {
@@ -135,14 +133,11 @@ impl Session {
         let is_in_time =
             self.settings.live && self.follow_player(&mut orders.inputs, &mut reports)?;
         self.reporter.begin_next(Some(reports));
-        let mut size = (frame == Frame(0)).then_some(self.page.size);
-        for event in &orders.inputs {
-            self.screen.note(event, now);
-            if let Event::Window(Window::Resize(new)) = *event {
-                self.pages().try_for_each(|page| page.resize(new))?;
-                size = Some(new);
-            }
-        }
+        let remarks = self.follow_window(frame, &orders.inputs)?;
+        let next_picture = match self.settings.live {
+            true if !is_in_time => frame.next(),
+            _ => orders.next_draw.min(self.settings.draws_from()).max(frame),
+        };
         let step = Step {
             frame: frame.0,
             time: milliseconds(now),
@@ -150,17 +145,20 @@ impl Session {
             inputs: self.devices.deliver(&orders.inputs, now),
             tweaks: orders.tweaks.as_deref().map(Into::into),
             leaves_out: self.leaves_out(),
-            next_picture: frame.0 + u64::from(!is_in_time),
+            next_picture: next_picture.0,
         };
         // If it hangs, the host must have its input. That costs the last frame its sound.
         let stepped = self.page.step(&step, || self.reporter.end(None))?;
         self.reporter.end(stepped.earlier_sound.as_ref())?;
-        self.step_sharper(&step, &stepped)?;
+        let missed = self.step_sharper(&step, &stepped)?.into_iter().chain(stepped.missed_since);
+        if let Some(from) = missed.min().filter(|_| !orders.draws.is_empty()) {
+            bail!(Missed(Frame(from)));
+        }
 
-        let window =
-            size.map(|size| Event::Value(NamedValue::new(HookRules::WINDOW, size.to_string())));
+        let remarks = remarks.into_iter().map(|it| Report::Event(Event::Value(it)));
         let notices = self.page.requests.notices.drain(..).map(Report::Notice);
-        notices.chain(window.map(Report::Event)).for_each(|it| self.reporter.link.report(&it));
+        notices.chain(remarks).for_each(|it| self.reporter.link.report(&it));
+        self.pacer.show_at(stepped.refresh_rate);
         self.has_changed |= stepped.has_changed;
         self.next_page.clone_from(&stepped.next_page);
         let pictures = orders.draws.iter().map(|_| self.draw(frame, stepped.hides_cursor));
@@ -172,6 +170,24 @@ impl Session {
         self.reporter.report(frame, &stepped, pictures)?;
         self.started.get_or_insert_with(Instant::now);
         result
+    }
+
+    /// Moves the cursor and sizes the pages as a frame's input says. Gives what the take is to note.
+    fn follow_window(&mut self, frame: Frame, inputs: &[Event]) -> Result<Vec<NamedValue>> {
+        let is_first = frame == Frame(0);
+        let mut size = is_first.then_some(self.page.size);
+        for event in inputs {
+            self.screen.note(event, self.settings.rate.time_of(frame));
+            if let Event::Window(Window::Resize(new)) = *event {
+                self.pages().try_for_each(|page| page.resize(new))?;
+                size = Some(new);
+            }
+        }
+        let size = size.map(|size| NamedValue::new(HookRules::WINDOW, size.to_string()));
+        Ok(size
+            .into_iter()
+            .chain(is_first.then(|| NamedValue::new(HookRules::PAGE, true)))
+            .collect())
     }
 
     /// Waits for the frame's time, adds what the player has done, and says whether there is time to draw.
@@ -192,28 +208,30 @@ impl Session {
     }
 
     fn leaves_out(&self) -> LeavesOut {
-        let Settings { first_draw, options, live, .. } = &self.settings;
-        let reads_back = options.iter().any(|option| &*option.name == HookRules::READS_BACK);
-        match live {
-            _ if reads_back || first_draw.is_some() => LeavesOut::Nothing,
-            false => LeavesOut::All,
-            true => LeavesOut::Unseen,
+        let settings = &self.settings;
+        match settings.first_draw {
+            _ if settings.option(HookRules::READS_BACK).is_some() => LeavesOut::Nothing,
+            None if !settings.live => LeavesOut::All,
+            Some(_) if settings.draws_from() == Frame(0) => LeavesOut::Nothing,
+            _ => LeavesOut::Unseen,
         }
     }
 
-    fn step_sharper(&mut self, step: &Step, plain: &Stepped) -> Result<()> {
-        let Some(page) = &mut self.sharper else { return Ok(()) };
+    /// Gives its [`Stepped::missed_since`].
+    fn step_sharper(&mut self, step: &Step, plain: &Stepped) -> Result<Option<u64>> {
+        let Some(page) = &mut self.sharper else { return Ok(None) };
         let sharp = page.step(step, || Ok(()))?;
         let play =
             |it: &Stepped| (it.random_numbers, it.heard, it.exceptions.len(), it.next_page.clone());
         if play(&sharp) != play(plain) {
             self.enlarge_from(Frame(step.frame), "plays differently");
         }
-        Ok(())
+        Ok(sharp.missed_since)
     }
 
     fn enlarge_from(&mut self, frame: Frame, cause: &str) {
         (self.sharper, self.has_changed) = (None, true);
+        self.screen.set_scale(Scale::ONE);
         let text = format!(
             "at this size the page {cause}, so from frame {frame} its picture is only enlarged"
         );
@@ -237,12 +255,7 @@ impl Session {
             }
             self.picture = Some((picture, Look::default()));
         }
-        let scale = self.sharper.as_ref().map_or(1.0, |page| page.scale);
-        let scaled = |place: i32| (f64::from(place) * scale) as i32;
-        let mouse = self.screen.mouse;
-        self.screen.mouse = (scaled(mouse.0), scaled(mouse.1));
         let look = self.screen.look(self.settings.rate.time_of(frame), hides_cursor);
-        self.screen.mouse = mouse;
         let Some((picture, sent)) = &mut self.picture else { return Ok(None) };
         Ok((is_new | (mem::replace(sent, look) != *sent)).then(|| {
             let mut seen = picture.clone();

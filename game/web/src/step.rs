@@ -42,6 +42,10 @@ pub struct Stepped {
     pub heard: Option<u32>,
     pub random_numbers: u64,
     pub reads_back: bool,
+    /// The frame from which everything must be drawn, if a picture would be wrong for want of that.
+    pub missed_since: Option<u64>,
+    /// That of the player's display, or 0.
+    pub refresh_rate: u32,
     pub hides_cursor: bool,
     /// What the page has reported through `window.retake`.
     pub lines: String,

@@ -5,6 +5,7 @@ use retake_events::{
     ContentHash, Event, Frame, HookRules, Layout, Name, NamedValue, Rate, SampleRate, Size,
     Snapshot, Value,
 };
+use std::path::Path;
 
 /// What a game must know before it starts.
 #[derive(Clone, Debug, PartialEq)]
@@ -31,6 +32,14 @@ pub struct Settings {
 }
 
 impl Settings {
+    /// The frame before which drawing that no ordered picture needs may be left out.
+    pub fn draws_from(&self) -> Frame {
+        match self.option(HookRules::DRAWS_FROM) {
+            Some(&Value::Int(frame)) => Frame(frame as u64),
+            _ => Frame(0),
+        }
+    }
+
     /// The value of one of the options.
     pub fn option(&self, name: &str) -> Option<&Value> {
         self.options.iter().find(|option| &*option.name == name).map(|option| &option.value)
@@ -69,6 +78,24 @@ pub struct Hello {
     pub options: Vec<Name>,
     /// Whether it answers [`Order::Save`] and obeys [`Order::Restore`].
     pub snapshots: bool,
+}
+
+impl Hello {
+    /// That of a game which does not use the SDK.
+    pub fn of_unmodified(name: &str, executable: &Path) -> Self {
+        Self {
+            protocol: crate::PROTOCOL,
+            integration: Integration::Hook,
+            name: name.into(),
+            version: "".into(),
+            executable: executable.to_string_lossy().into(),
+            buttons: Vec::new(),
+            axes: Vec::new(),
+            tweaks: Vec::new(),
+            options: Vec::new(),
+            snapshots: false,
+        }
+    }
 }
 
 /// From the host to the game. All but the last two are about the next step.

@@ -43,17 +43,35 @@ fn a_sole_canvas_is_read_and_gives_the_pixels_of_a_screenshot_whatever_covers_it
 }
 
 #[test]
-fn a_range_has_the_pictures_of_a_straight_run_however_webgl_keeps_them() {
+fn a_range_has_the_pictures_of_a_straight_run_and_starts_again_only_if_it_left_out_too_much() {
     let scratch = with_game();
-    for (words, left_edge) in [("webgl&bare", 80), ("webgl&bare&smear", 72), ("webgl&still", 80)] {
-        let game = game(words);
-        scratch.write("keys.txt", "15 tap right\n30 end");
+    scratch.write("keys.txt", "15 tap right\n40 end");
+    for (words, left_edge, starts) in [
+        ("bare&texture", 80, 1),
+        ("bare&smear", 72, 1),
+        ("bare&smear&texture", 72, 1),
+        ("still&texture", 80, 2),
+    ] {
+        let game = game(&format!("webgl&begins&{words}"));
         let rec = "rec -o a.take --display 160x120 --script keys.txt --capture -";
         let whole = Decoded::stream(&scratch.sh(&format!("{rec} -- {game}")).ok().stdout);
-        let range = scratch.sh(&format!("play a.take --from 27 -- {game}")).ok();
-        let range = Decoded::stream(&range.stdout);
-        assert_eq!(square(&range, 0), Some(left_edge), "{words}");
-        assert!(range.pictures == whole.pictures[27..], "{words}");
+        let run = scratch.sh(&format!("play a.take --from 37 -- {game}")).ok();
+        let range = Decoded::stream(&run.stdout);
+        assert_eq!((square(&range, 0), logged(&run.stderr).len()), (Some(left_edge), starts));
+        assert!(range.pictures == whole.pictures[37..], "{words}");
+    }
+}
+
+#[test]
+fn a_take_at_240_fps_has_real_slow_motion_and_every_fourth_picture_at_60() {
+    let (scratch, game) = (with_game(), game("webgl&glide"));
+    record(&scratch, "fps 240\n24 end", &game).ok();
+    for (speed, stride) in [("0.25", 1), ("1", 4)] {
+        let run = scratch.sh(&format!("play a.take --fps 60 --speed {speed} -- {game}")).ok();
+        let film = Decoded::stream(&run.stdout);
+        let places = Vec::from_iter((0..film.pictures.len()).map(|at| square(&film, at).unwrap()));
+        assert_eq!(places.len(), 24 / stride);
+        assert!(places.windows(2).all(|it| (it[1] - it[0]) as usize == stride), "{places:?}");
     }
 }
 
@@ -98,6 +116,15 @@ fn a_video_element_shows_the_frame_of_the_games_time() {
         let grey = (frame / 2 * 22 * 255 / 219) as u8;
         assert_near(film.pixel(frame, 16, 36), [grey; 3], 6, &format!("frame {frame}"));
     }
+}
+
+#[test]
+fn supersampling_shows_a_line_that_is_thinner_than_a_pixel() {
+    let (scratch, game) = (with_game(), game("webgl&sharp"));
+    record(&scratch, "1 end", &game).ok();
+    let run = scratch.sh(&format!("play a.take --size 160x120 --supersample 2 -- {game}")).ok();
+    let [red, ..] = Decoded::stream(&run.stdout).pixel(0, 40, 85);
+    assert!((100..200).contains(&red) && !run.stderr.contains("enlarged"), "{red} {}", run.stderr);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 //! usual or build on it later. So all that a gap leaves wrong is followed, and if any of it would
 //! reach the host, that is told from which frame to run the game again with everything drawn.
 
-use retake_events::{Frame, HookRules, Value};
+use retake_events::Frame;
 use retake_wire::Settings;
 use std::collections::{BTreeMap, VecDeque};
 use std::ops::RangeInclusive;
@@ -66,11 +66,7 @@ pub struct Skipping {
 
 impl Skipping {
     pub(crate) fn new(settings: &Settings) -> Self {
-        let until = match settings.option(HookRules::DRAWS_FROM) {
-            Some(&Value::Int(frame)) => Frame(frame as u64),
-            _ => Frame(0),
-        };
-        Self::until(until, settings.rate.time_of(Frame(1)))
+        Self::until(settings.draws_from(), settings.rate.time_of(Frame(1)))
     }
 
     fn until(until: Frame, frame_length: Duration) -> Self {

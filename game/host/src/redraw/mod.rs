@@ -5,7 +5,7 @@ mod sample;
 
 use crate::{Cursor, GameArgs, ReplayOptions, Viewer, replay};
 use anyhow::{Result, ensure};
-use retake_format::{Frame, HookRules, Picture, Size};
+use retake_format::{Frame, Picture, Size};
 use retake_shell::TakeFile;
 use retake_wire::{Redraw, Scale, Way};
 use sample::{Likeness, Sample};
@@ -42,13 +42,11 @@ impl Sharpness {
         options: &ReplayOptions,
         frames: Range<Frame>,
     ) -> Result<Self> {
-        let (Some(size), Some(rules)) = (options.size, take.header().hook) else {
+        let Some(size) = options.size.filter(|_| take.header().hook.is_some()) else {
             return Ok(Self::Own);
         };
         let window = take.remarks().main_window(take.header().rate);
-        // Only the first behaviour leaves a window out of the take. A page has none.
-        let is_page = window.is_none() && rules.behaviour >= HookRules::default().behaviour;
-        if is_page
+        if take.remarks().is_page
             || game.is_debugged()
             || frames.is_empty()
             || window.is_some_and(|it| scale_of(it, size) <= 1.0)

@@ -86,6 +86,12 @@ impl Screen {
         self.cursor = image.map(|image| enlarge(image, self.scale));
     }
 
+    /// Has the usual cursor drawn on pictures that are so many times as large as the window.
+    pub fn set_scale(&mut self, scale: Scale) {
+        self.scale = scale;
+        self.set_cursor(Some(Shape::Arrow.image()));
+    }
+
     /// Sets the gamma, and how much of the window shows over the black behind it.
     pub fn set_levels(&mut self, ramps: &Ramps, opacity: f32) {
         let narrow = |ramp: [u16; 256]| ramp.map(|it| (f32::from(it >> 8) * opacity + 0.5) as u8);

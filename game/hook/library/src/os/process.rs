@@ -7,7 +7,7 @@ use retake_events::Layout;
 use retake_hook_core::Core;
 use retake_hook_core::backend::{Host, Os, ThreadProbe};
 use retake_hook_core::thread::{self, Behalf, Role};
-use retake_wire::{Folder, FrameOrders, Hello, Integration, Link, PROTOCOL, Report};
+use retake_wire::{Folder, FrameOrders, Hello, Link, Report};
 use std::cell::Cell;
 use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering::Relaxed};
@@ -246,18 +246,7 @@ impl Os for Linux {
 
 fn hello() -> Hello {
     let executable = env::current_exe().unwrap_or_default();
-    Hello {
-        protocol: PROTOCOL,
-        integration: Integration::Hook,
-        name: executable.file_name().unwrap_or_default().to_string_lossy().into(),
-        version: "".into(),
-        executable: executable.to_string_lossy().into(),
-        buttons: Vec::new(),
-        axes: Vec::new(),
-        tweaks: Vec::new(),
-        options: Vec::new(),
-        snapshots: false,
-    }
+    Hello::of_unmodified(&executable.file_name().unwrap_or_default().to_string_lossy(), &executable)
 }
 
 struct Connected(Link);

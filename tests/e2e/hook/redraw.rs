@@ -1,6 +1,6 @@
 //! Games that draw larger than they were recorded.
 
-use super::{logged, record};
+use super::{BACKGROUND, SQUARE, logged, record};
 use crate::support::{Run, Scratch};
 use crate::video::media::Decoded;
 
@@ -80,4 +80,18 @@ fn an_engine_that_stretches_gets_a_larger_window_and_the_mouse_keeps_its_place()
         [268, 271, 329, 332].map(|x| film.pixel(0, x, 180)[0] > 200),
         [false, true, true, false]
     );
+}
+
+#[test]
+fn a_game_on_x_that_does_not_stretch_gets_a_higher_dpi_or_else_larger_buffers() {
+    let scratch = Scratch::with_game("x11-game");
+    for (way, mouse) in
+        [("dpi sleep", "mouse 300 180"), ("glx", "mouse 100 60"), ("egl", "mouse 100 60")]
+    {
+        let game = format!("./x11-game log {way}");
+        record(&scratch, "10 mouse 100 60\n21 end", &game).ok();
+        let (film, run) = play(&scratch, LARGE, &game);
+        assert_eq!([215, 216].map(|x| film.pixel(0, x, 160)), [BACKGROUND, SQUARE], "{way}");
+        run.says(mouse).says("draws at that size, but only by enlarging its own pixels");
+    }
 }

@@ -62,3 +62,11 @@ fn live_play_at_240_draws_at_the_displays_rate_and_replays_in_slow_motion() {
         assert_eq!(pictures.len(), 40, "{program}");
     }
 }
+
+#[test]
+fn a_range_of_a_game_on_x_equals_a_straight_run() {
+    let scratch = Scratch::with_game("x11-game");
+    for (way, starts) in [("glx", 1), ("vulkan", 1), ("vulkan keeps", 2)] {
+        assert_eq!(seek(&scratch, &format!("./x11-game starts {way}"))[0], starts, "{way}");
+    }
+}

@@ -86,6 +86,11 @@ impl Screen {
         self.cursor = image.map(|image| enlarge(image, self.scale));
     }
 
+    /// The same, for an image that the game has made to suit a redraw.
+    pub fn set_large_cursor(&mut self, image: CursorImage) {
+        self.cursor = Some(Arc::new(image));
+    }
+
     /// Has the usual cursor drawn on pictures that are so many times as large as the window.
     pub fn set_scale(&mut self, scale: Scale) {
         self.scale = scale;

@@ -260,6 +260,13 @@ impl Library {
         (!handle.is_null()).then(|| Self(handle.expose_provenance()))
     }
 
+    /// The function that a symbol would mean without the hook, even if the game has loaded one of
+    /// these libraries only for itself.
+    pub fn next_in(beginnings: &[&str], name: &CStr) -> Option<Address> {
+        let loaded = |&beginning| Self::named(&[beginning])?.symbol(name);
+        super::next(name).or_else(|| beginnings.iter().find_map(loaded))
+    }
+
     /// A symbol of its own or of a library that it needs.
     pub fn symbol(self, name: &CStr) -> Option<Address> {
         // SAFETY: the handle is never closed.

@@ -9,7 +9,7 @@ use std::ffi::{CStr, c_int};
 type Rectangle = [u16; 4];
 
 fn sdl12(name: &CStr) -> Option<Address> {
-    os::next(name).or_else(|| Library::named(&["libSDL-1.2"])?.symbol(name))
+    Library::next_in(&["libSDL-1.2"], name)
 }
 
 stand_ins! {

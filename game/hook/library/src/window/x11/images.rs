@@ -5,8 +5,7 @@ use crate::os::{self, Address, Opaque};
 use std::ffi::{CStr, c_int, c_uint, c_ulong};
 
 fn xlib(name: &CStr) -> Option<Address> {
-    let library = |file| Library::named(&[file])?.symbol(name);
-    os::next(name).or_else(|| ["libX11.", "libXext."].into_iter().find_map(library))
+    Library::next_in(&["libX11.", "libXext."], name)
 }
 
 fn note(width: c_uint, height: c_uint) {

@@ -24,6 +24,9 @@ x11rb::atom_manager! {
     }
 }
 
+/// A game that answers each new size with its own, or with a new window, would never stop.
+const MOST_ENLARGEMENTS: u32 = 8;
+
 pub struct Manager {
     atoms: Atoms,
     screen: Size,
@@ -33,6 +36,7 @@ pub struct Manager {
     focused: Window,
     /// The size that the player last gave the main window.
     players_size: Option<Size>,
+    enlargements: u32,
     pub title: String,
     pub is_resizable: bool,
 }
@@ -95,6 +99,7 @@ impl Manager {
             has_focus: true,
             focused: NONE,
             players_size: None,
+            enlargements: 0,
             title: String::new(),
             is_resizable: false,
         })
@@ -244,7 +249,8 @@ impl Manager {
     fn arrange(&mut self, server: &Server) -> Result<()> {
         let Some(main) = self.main() else { return Ok(()) };
         let enlarged = scale_by(Way::Window).size(main.size);
-        if main.given.is_none() && enlarged != main.size {
+        if main.given.is_none() && enlarged != main.size && self.enlargements < MOST_ENLARGEMENTS {
+            self.enlargements += 1;
             self.resize(server, main.id, enlarged)?;
         }
         let width = main.size.width.clamp(self.screen.width, server.largest.width);

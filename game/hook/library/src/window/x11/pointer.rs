@@ -6,7 +6,7 @@ use crate::os::core;
 use crate::window::route::{Route, route};
 use retake_events::{MouseButton, MouseMove, Size, Wheel};
 use retake_hook_core::screen::Shape;
-use retake_wire::{CursorImage, Way};
+use retake_wire::{CursorImage, Scale, Way};
 use x11rb::connection::Connection;
 use x11rb::protocol::Event;
 use x11rb::protocol::xfixes::{ConnectionExt as _, CursorNotifyMask};
@@ -81,8 +81,13 @@ impl Pointer {
             });
             // SDL tells of its own cursor.
             if route() == Route::Server {
-                let image = self.cursor.clone().unwrap_or_else(|| Shape::Arrow.image());
-                core().screen.lock().set_cursor(Some(image));
+                let mut screen = core().screen.lock();
+                match self.cursor.clone() {
+                    Some(image) if scale_by(Way::Dpi) != Scale::ONE => {
+                        screen.set_large_cursor(image)
+                    }
+                    image => screen.set_cursor(image.or_else(|| Some(Shape::Arrow.image()))),
+                }
             }
         }
         if !self.cursor.as_ref().is_some_and(|it| it.pixels.iter().all(|pixel| pixel >> 24 == 0)) {

@@ -95,6 +95,16 @@ impl JobArgs {
     /// The job of replaying a schedule of a take. It is silent so far. Finding the size to draw
     /// at may run the game.
     pub fn resolve<'a>(&self, take: &'a TakeFile, schedule: Schedule) -> Result<Job<'a>> {
+        self.resolve_parts(take, schedule.clone(), &[schedule])
+    }
+
+    /// The same, where only some parts of the schedule will be drawn.
+    pub fn resolve_parts<'a>(
+        &self,
+        take: &'a TakeFile,
+        schedule: Schedule,
+        parts: &[Schedule],
+    ) -> Result<Job<'a>> {
         let is_sdk = take.header().hook.is_none();
         let mut replay = ReplayOptions {
             options: self.options.clone(),
@@ -106,7 +116,8 @@ impl JobArgs {
             ..ReplayOptions::default()
         };
         replay.size = self.size_to_draw(take, &replay)?;
-        let sharpness = Sharpness::find(take, &self.game, &replay, schedule.span())?;
+        let ranges = Vec::from_iter(parts.iter().map(Schedule::span));
+        let sharpness = Sharpness::find(take, &self.game, &replay, &ranges)?;
         sharpness.apply(&mut replay);
         if !sharpness.is_full() {
             note(sharpness);

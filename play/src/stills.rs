@@ -33,11 +33,7 @@ pub fn run(take: &Path, range: &RangeArgs, args: &JobArgs, output: &Path) -> Res
         "{} stills need a folder: use -o stills/",
         stills.len()
     );
-    let mut all = stills[0].clone();
-    for Schedule { frames, .. } in &stills {
-        all.frames = all.frames.start.min(frames.start)..all.frames.end.max(frames.end);
-    }
-    let job = args.resolve(&take, all)?;
+    let job = args.resolve_parts(&take, stills[0].clone(), &stills)?;
     let verdict = if is_one_file {
         let (mut output, scratch) = (Output::binary(output)?, ScratchFolder::new()?);
         let file = scratch.path().join("still.png");

@@ -150,5 +150,5 @@ fn examine(
 /// What `--size 3840x2160` will do.
 fn sharpness(take: &TakeFile, game: &GameArgs) -> Result<Sharpness> {
     let options = ReplayOptions { size: Some(Size::new(3840, 2160)), ..ReplayOptions::default() };
-    Sharpness::find(take, game, &options, Frame(0)..take.frames())
+    Sharpness::find(take, game, &options, std::slice::from_ref(&(Frame(0)..take.frames())))
 }

@@ -95,3 +95,11 @@ fn a_game_on_x_that_does_not_stretch_gets_a_higher_dpi_or_else_larger_buffers() 
         run.says(mouse).says("draws at that size, but only by enlarging its own pixels");
     }
 }
+
+#[test]
+fn a_game_that_would_see_the_size_still_has_its_pictures_checked() {
+    let scratch = Scratch::with_game("x11-game");
+    record(&scratch, "21 end", "./x11-game dpi sleep").ok();
+    let run = scratch.sh(&format!("play a.take {LARGE} -- ./x11-game dpi sleep bullet"));
+    run.exits(1).says("desync");
+}

@@ -158,6 +158,11 @@ impl Skipping {
         self.stale_since(canvas).is_some()
     }
 
+    /// All that are.
+    pub fn stale(&self) -> impl Iterator<Item = Canvas> {
+        self.stale.keys().copied()
+    }
+
     /// Whether any is.
     pub fn has_stale(&self) -> bool {
         !self.stale.is_empty()

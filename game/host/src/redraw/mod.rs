@@ -9,13 +9,15 @@ use retake_format::{Frame, Picture, Size};
 use retake_shell::TakeFile;
 use retake_wire::{Redraw, Scale, Way};
 use sample::{Likeness, Sample};
-use std::collections::VecDeque;
+use std::collections::{BTreeSet, VecDeque};
 use std::fmt;
 use std::ops::Range;
 
 /// How many frames are compared: one for so many seconds, within these limits.
 const SECONDS_APART: u64 = 2;
 const SAMPLES: [u64; 2] = [4, 12];
+/// Each of many ranges has one, up to this.
+const MOST_SAMPLES: usize = 32;
 /// After so many pictures that cannot be redrawn, the rest are not waited for.
 const HOPELESS: usize = 2;
 
@@ -24,6 +26,8 @@ const HOPELESS: usize = 2;
 pub enum Sharpness {
     /// It is told the size, or its own is large enough.
     Own,
+    /// It is a page, which gets a device scale and makes a trial of its own.
+    Page,
     /// It is made to draw at that size.
     Redrawn(Redraw, Size),
     /// Likewise, but the result has no more detail than an enlargement.
@@ -32,38 +36,42 @@ pub enum Sharpness {
     OwnPixels,
     /// Its picture is enlarged, because no way gave the same one. The last failed at this frame.
     Unlike(Frame),
+    /// Its picture is enlarged, because there is none at the recorded size to compare with.
+    Untried,
 }
 
 impl Sharpness {
-    /// Tries the ways to draw some frames of a take at `options.size`.
+    /// Tries the ways to draw some ranges of a take at `options.size`.
     pub fn find(
         take: &TakeFile,
         game: &GameArgs,
         options: &ReplayOptions,
-        frames: Range<Frame>,
+        ranges: &[Range<Frame>],
     ) -> Result<Self> {
         let Some(size) = options.size.filter(|_| take.header().hook.is_some()) else {
             return Ok(Self::Own);
         };
         let window = take.remarks().main_window(take.header().rate);
-        if take.remarks().is_page
-            || game.is_debugged()
-            || frames.is_empty()
-            || window.is_some_and(|it| scale_of(it, size) <= 1.0)
-        {
+        let frames = spread(take, ranges);
+        if frames.is_empty() || window.is_some_and(|it| scale_of(it, size) <= 1.0) {
             return Ok(Self::Own);
+        } else if take.remarks().is_page {
+            return Ok(Self::Page);
+        } else if game.is_debugged() {
+            return Ok(Self::Untried);
         }
         let game = GameArgs { quiet: true, ..game.clone() };
         let options =
             ReplayOptions { draws: true, cursor: Some(Cursor::Off), size: None, ..options.clone() };
-        let trial = Trial { take, game, options, frames: spread(take, frames) };
+        let trial = Trial { take, game, options, frames };
 
         let mut small = Collector { plan: trial.plan(), ..Collector::default() };
-        trial.run(&trial.options, &mut small);
+        let is_checked = trial.run(&trial.options, &mut small) || small.is_hopeless();
         trial.game.cancel.check()?;
-        // A replay that fails this early says why when it is run in earnest.
-        let Some(own) = small.samples.last().map(|it| window.unwrap_or(it.1.size)) else {
-            return Ok(Self::Own);
+        // A replay that fails here fails again in earnest, with all of its checks, and says why.
+        let last = small.samples.last().filter(|_| is_checked);
+        let Some(own) = last.map(|it| window.unwrap_or(it.1.size)) else {
+            return Ok(Self::Untried);
         };
         let scale = scale_of(own, size);
         if scale <= 1.0 {
@@ -93,7 +101,7 @@ impl Sharpness {
 
     /// Whether the picture is all that was asked for.
     pub fn is_full(self) -> bool {
-        matches!(self, Self::Own | Self::Redrawn(..))
+        matches!(self, Self::Own | Self::Page | Self::Redrawn(..))
     }
 }
 
@@ -101,6 +109,10 @@ impl fmt::Display for Sharpness {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Own => write!(f, "the game draws at that size"),
+            Self::Page => {
+                write!(f, "the page gets a higher device scale; a fixed canvas is enlarged")
+            }
+            Self::Untried => write!(f, "the picture is enlarged: a larger one could not be tried"),
             Self::Redrawn(Redraw { way, .. }, _) => {
                 let how = match way {
                     Way::Window => "in a larger window",
@@ -127,12 +139,20 @@ fn scale_of(own: Size, size: Size) -> f64 {
     times(size.width, own.width).min(times(size.height, own.height))
 }
 
-/// Frames at even distances, up to the last.
-fn spread(take: &TakeFile, frames: Range<Frame>) -> Vec<Frame> {
-    let length = frames.end.0 - frames.start.0;
+/// Frames at even distances in each range, up to its last.
+fn spread(take: &TakeFile, ranges: &[Range<Frame>]) -> Vec<Frame> {
     let apart = SECONDS_APART * u64::from(take.header().rate.frames_in_a_second());
-    let count = (length / apart).clamp(SAMPLES[0], SAMPLES[1]).min(length);
-    (1..=count).map(|nth| Frame(frames.start.0 + nth * length / count - 1)).collect()
+    let [fewest, most] = SAMPLES.map(|count| count.div_ceil(ranges.len().max(1) as u64));
+    let within = |range: &Range<Frame>| {
+        let (start, length) = (range.start.0, range.end.0.saturating_sub(range.start.0));
+        let count = (length / apart).clamp(fewest, most).min(length);
+        (1..=count).map(move |nth| Frame(start + nth * length / count - 1))
+    };
+    let all = BTreeSet::from_iter(ranges.iter().flat_map(within));
+    let mut some =
+        Vec::from_iter(all.iter().copied().rev().step_by(all.len().div_ceil(MOST_SAMPLES).max(1)));
+    some.reverse();
+    some
 }
 
 struct Trial<'a> {

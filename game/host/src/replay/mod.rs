@@ -51,7 +51,10 @@ pub fn replay(
         viewer.start_again();
     };
     // What a game draws may show much later, so only a replay that draws it all can fail for that.
+    // A viewer that has had some of the run cannot be given the rest.
     if left_undrawn
+        && !options.draws
+        && !options.hears
         && !game.is_debugged()
         && verdict.desync.as_ref().is_some_and(|it| it.aspects == [Aspect::Picture])
     {

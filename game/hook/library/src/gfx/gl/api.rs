@@ -8,8 +8,16 @@ use std::cell::Cell;
 use std::ffi::CStr;
 
 pub const UNSIGNED_BYTE: u32 = 0x1401;
+pub const COLOUR_BIT: u32 = 0x4000;
+pub const SAMPLES: u32 = 0x80a9;
+pub const DRAW_BUFFER: u32 = 0x8825;
 pub const TEXTURE_2D: u32 = 0xde1;
+pub const TEXTURE_BINDING: u32 = 0x8069;
+pub const RENDERBUFFER_BINDING: u32 = 0x8ca7;
 pub const RENDERBUFFER: u32 = 0x8d41;
+/// The names of the width and the height.
+pub const TEXTURE_SIDES: [u32; 2] = [0x1000, 0x1001];
+pub const RENDERBUFFER_SIDES: [u32; 2] = [0x8d42, 0x8d43];
 pub const RGB8: u32 = 0x8051;
 pub const RGBA8: u32 = 0x8058;
 pub const SRGB8_ALPHA8: u32 = 0x8c43;

@@ -26,6 +26,25 @@ pub enum Image {
     Renderbuffer(u32),
 }
 
+impl Image {
+    /// Does some work with it bound. A texture must be a plain, flat one.
+    pub fn with_bound<T>(self, work: impl FnOnce() -> T) -> T {
+        let (bind, target, binding, name): (fn(u32, u32), _, _, _) = match self {
+            Self::Texture(name) => {
+                (api::glBindTexture, api::TEXTURE_2D, api::TEXTURE_BINDING, name)
+            }
+            Self::Renderbuffer(name) => {
+                (api::glBindRenderbuffer, api::RENDERBUFFER, api::RENDERBUFFER_BINDING, name)
+            }
+        };
+        let before = integer(binding);
+        bind(target, name);
+        let result = work();
+        bind(target, before);
+        result
+    }
+}
+
 impl Side {
     /// The framebuffer's name, which is 0 for the window's.
     pub fn bound(self) -> u32 {

@@ -5,7 +5,7 @@ use super::discard::{self, prepare_to};
 use super::names::{LISTS, TEXTURES};
 use super::redraw::next;
 use super::skipped::{self, Effect};
-use super::{hash_state, is_hashed, samplers, uploads, vertices};
+use super::{hash_state, is_hashed, samplers, unhashed, uploads, vertices};
 use crate::gfx::Hashed;
 use crate::os::{Opaque, active, core, items, may_be_game};
 
@@ -77,7 +77,7 @@ hashed! {
         glVertex3d | glTranslated(x: f64, y: f64, z: f64);
         glVertex2fv(point: Option<&[f32; 2]>);
         glVertex3fv(point: Option<&[f32; 3]>);
-        glRotatef | glColor4f | glClearColor | glRectf(a: f32, b: f32, c: f32, d: f32);
+        glRotatef | glColor4f | glClearColor(a: f32, b: f32, c: f32, d: f32);
         glRotated(angle: f64, x: f64, y: f64, z: f64);
         glTexCoord2f(s: f32, t: f32);
         glColor4ub(red: u8, green: u8, blue: u8, alpha: u8);
@@ -91,6 +91,14 @@ hashed! {
             // SAFETY: the caller has that many.
             core().drawn.list(unsafe { items(matrices, count) });
         }
+        real();
+    }
+
+    fn glRectf(left: f32, bottom: f32, right: f32, top: f32) {
+        if may_be_game() {
+            [left, bottom, right, top].into_iter().for_each(Hashed::hash);
+        }
+        unhashed::prepare(Effect::Draws);
         real();
     }
 
@@ -134,6 +142,7 @@ hashed! {
         mode: u32, count: i32, kind: u32, indices: usize, instances: i32, base: u32
     ) {
         if !is_hashed() {
+            unhashed::prepare(Effect::Draws);
             return real();
         }
         // SAFETY: these are the call's own arguments.
@@ -149,7 +158,7 @@ hashed! {
         if is_hashed() {
             LISTS.lock().hash_name(list);
         }
-        draw_or_discard(Effect::Draws, real);
+        draw_or_discard(Effect::CallsList, real);
     }
 
     fn glCallLists(count: i32, kind: u32, lists: *const u8) {
@@ -158,7 +167,7 @@ hashed! {
             let offsets = unsafe { vertices::integers(kind, lists, count) };
             offsets.for_each(|offset| LISTS.lock().hash(offset));
         }
-        draw_or_discard(Effect::Draws, real);
+        draw_or_discard(Effect::CallsList, real);
     }
 
     fn glListBase(base: u32) {

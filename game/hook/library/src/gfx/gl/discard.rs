@@ -93,7 +93,7 @@ pub fn prepare_to(effect: Effect) -> bool {
     }
     redraw::prepare_to_draw();
     if context.feeds_back {
-        skipped::note_feedback();
+        skipped::note_use(super::samplers::in_use);
     }
     if context.game_discards {
         return true;

@@ -13,6 +13,7 @@ pub mod redraw;
 mod samplers;
 mod settings;
 mod skipped;
+mod unhashed;
 mod uploads;
 mod values;
 mod vertices;
@@ -32,6 +33,7 @@ const STAND_INS: &[&[StandIn]] = &[
     blits::STAND_INS,
     discard::STAND_INS,
     skipped::STAND_INS,
+    unhashed::STAND_INS,
 ];
 
 /// Ours of this name, if there is one.

@@ -12,7 +12,7 @@ const FIRST_UNIT: u32 = 0x84c0;
 const RECTANGLE: u32 = 0x84f5;
 /// Each kind of texture that can be drawn on: its target, its binding, and its types of sampler.
 const KINDS: [(u32, u32, &[u32]); 7] = [
-    (TEXTURE_2D, 0x8069, &[0x8b5e, 0x8b62, 0x8dca, 0x8dd2]),
+    (TEXTURE_2D, api::TEXTURE_BINDING, &[0x8b5e, 0x8b62, 0x8dca, 0x8dd2]),
     (RECTANGLE, 0x84f6, &[0x8b63, 0x8b64, 0x8dcd, 0x8dd5]),
     (0x8513, 0x8514, &[0x8b60, 0x8dc5, 0x8dcc, 0x8dd4]),
     (0x8c1a, 0x8c1d, &[0x8dc1, 0x8dc4, 0x8dcf, 0x8dd7]),
@@ -102,22 +102,16 @@ pub fn holds_depth(target: u32) -> bool {
 
 /// The width and height, unless it is a texture of an unusual kind.
 pub fn size_of(image: Image) -> Option<[i32; 2]> {
+    let side = |name| {
+        let mut side = 0;
+        api::glGetRenderbufferParameteriv(RENDERBUFFER, name, &mut side);
+        side
+    };
     match image {
-        Image::Texture(name) if !UNUSUAL.lock().contains(&name) => {
-            let before = bound(TEXTURE_2D)?;
-            api::glBindTexture(TEXTURE_2D, name);
-            let size = [0x1000, 0x1001].map(|side| fact(TEXTURE_2D, side));
-            api::glBindTexture(TEXTURE_2D, before);
-            Some(size)
+        Image::Texture(name) if UNUSUAL.lock().contains(&name) => None,
+        Image::Texture(_) => {
+            Some(image.with_bound(|| api::TEXTURE_SIDES.map(|it| fact(TEXTURE_2D, it))))
         }
-        Image::Texture(_) => None,
-        Image::Renderbuffer(name) => {
-            let (before, mut size) = (integer(0x8ca7), [0; 2]);
-            api::glBindRenderbuffer(RENDERBUFFER, name);
-            api::glGetRenderbufferParameteriv(RENDERBUFFER, 0x8d42, &mut size[0]);
-            api::glGetRenderbufferParameteriv(RENDERBUFFER, 0x8d43, &mut size[1]);
-            api::glBindRenderbuffer(RENDERBUFFER, before);
-            Some(size)
-        }
+        Image::Renderbuffer(_) => Some(image.with_bound(|| api::RENDERBUFFER_SIDES.map(side))),
     }
 }

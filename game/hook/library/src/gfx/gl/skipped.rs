@@ -1,7 +1,7 @@
 //! Following what is left wrong by drawing that was skipped: on which images, where those are used,
 //! and when they are whole again. The driver is asked for the state, and only while it matters.
 
-use super::api::{self, integer};
+use super::api::{self, COLOUR_BIT, DRAW_BUFFER, SAMPLES, integer};
 use super::attachments::{COLOUR, DEPTH, Image, MOST_COLOURS, STENCIL, Side, WINDOW_SIZE};
 use super::{redraw, samplers};
 use crate::os::{self, Opaque};
@@ -10,8 +10,7 @@ use retake_hook_core::{Canvas, Skipping};
 use std::cell::Cell;
 use std::sync::MutexGuard;
 
-/// The bits of `glClear`, each with its point of attachment and the test that reads it.
-const COLOUR_BIT: u32 = 0x4000;
+/// The other bits of `glClear`, each with its point of attachment and the test that reads it.
 const BESIDE_COLOUR: [(u32, u32, u32); 2] = [(0x100, DEPTH, 0xb71), (0x400, STENCIL, 0xb90)];
 const SAMPLES_PASSED: u32 = 0x8914;
 
@@ -33,6 +32,8 @@ struct Count {
 #[derive(Clone, Copy)]
 pub enum Effect {
     Draws,
+    /// A display list, which may bind any texture and change any state.
+    CallsList,
     /// With the bits of `glClear`.
     Clears(u32),
     /// Copies a whole image if these are its corners, with those bits.
@@ -53,7 +54,11 @@ pub fn give_up() {
     skipping().into_iter().for_each(|mut it| it.give_up());
 }
 
-pub fn canvas_of(image: Image, part: u32) -> Canvas {
+fn texture(name: u32) -> Canvas {
+    canvas_of(Image::Texture(name), 0)
+}
+
+fn canvas_of(image: Image, part: u32) -> Canvas {
     let image = match image {
         Image::Texture(name) => 4 << 32 | u64::from(name),
         Image::Renderbuffer(name) => 8 << 32 | u64::from(name),
@@ -80,7 +85,6 @@ fn canvas_at(side: Side, point: u32) -> Option<Canvas> {
 
 /// The points that colours are drawn to.
 fn colour_points() -> impl Iterator<Item = u32> {
-    const DRAW_BUFFER: u32 = 0x8825;
     (0..MOST_COLOURS).map(|nth| integer(DRAW_BUFFER + nth)).filter(|&point| point != 0)
 }
 
@@ -143,7 +147,7 @@ pub fn change_target() {
 
 /// Notes that a call is left out.
 pub fn skip(effect: Effect) {
-    let is_draw = matches!(effect, Effect::Draws);
+    let is_draw = matches!(effect, Effect::Draws | Effect::CallsList);
     let Some(mut skipping) = (!is_draw || !IS_NOTED.get()).then(skipping).flatten() else { return };
     // Later calls are not looked at, so all that they might draw on counts.
     let all =
@@ -165,10 +169,14 @@ pub fn draw(effect: Effect) {
             .iter()
             .filter_map(|&(point, wipes)| Some((point, canvas_at(Side::Draw, point)?, wipes)))
     };
-    let sampled = if matches!(effect, Effect::Draws) { samplers::in_use() } else { Vec::new() };
-    let mut sources =
-        Vec::from_iter(sampled.into_iter().map(|name| canvas_of(Image::Texture(name), 0)));
-    if matches!(effect, Effect::Draws) {
+    let mut sources: Vec<_> = match effect {
+        Effect::Draws => samplers::in_use().into_iter().map(texture).collect(),
+        Effect::CallsList => {
+            skipping.stale().filter(|it| texture(it.image as u32).image == it.image).collect()
+        }
+        _ => Vec::new(),
+    };
+    if matches!(effect, Effect::Draws | Effect::CallsList) {
         sources.extend(canvases().filter(|it| [DEPTH, STENCIL].contains(&it.0)).map(|it| it.1));
     }
     let is_clean = !sources.iter().any(|&source| skipping.is_stale(source));
@@ -191,11 +199,13 @@ pub fn draw(effect: Effect) {
 /// A pass that shows a scene seldom clears first, since it covers everything.
 fn begin_count(point: u32, canvas: Canvas) {
     const BLEND: u32 = 0xbe2;
-    const SAMPLES: u32 = 0x80a9;
-    /// The source's factors and the destination's.
-    const FACTORS: [u32; 4] = [0x80c9, 0x80cb, 0x80c8, 0x80ca];
-    let replaces = !is_on(BLEND) || FACTORS.map(integer) == [1, 1, 0, 0];
-    let Some(sides) = extent(point).filter(|_| replaces && is_open(point) && !api::is_embedded())
+    const LOGIC: u32 = 0xbf2;
+    const ADD: u32 = 0x8006;
+    /// The source's factors, the destination's, and the equations.
+    const BLENDING: [u32; 6] = [0x80c9, 0x80cb, 0x80c8, 0x80ca, 0x8009, 0x883d];
+    let replaces =
+        || !is_on(LOGIC) && (!is_on(BLEND) || BLENDING.map(integer) == [1, 1, 0, 0, ADD, ADD]);
+    let Some(sides) = extent(point).filter(|_| !api::is_embedded() && replaces() && is_open(point))
     else {
         return;
     };
@@ -216,28 +226,16 @@ fn end_count() {
     skipping().into_iter().filter(|_| passed == samples).for_each(|mut it| it.wipe(canvas));
 }
 
-/// The game is about to use the texture that is bound, other than by drawing with it.
-pub fn note_use_of_texture(target: u32) {
-    let is_stale =
-        |name| skipping().is_some_and(|it| it.is_stale(canvas_of(Image::Texture(name), 0)));
-    if is_followed() && samplers::bound(target).is_some_and(is_stale) {
-        give_up();
-    }
-}
-
-/// The game draws for the sake of the vertices, which later pictures may build on.
-pub fn note_feedback() {
-    let sampled =
-        if skipping().is_some_and(|it| it.has_stale()) { samplers::in_use() } else { Vec::new() };
-    let is_stale =
-        |name| skipping().is_some_and(|it| it.is_stale(canvas_of(Image::Texture(name), 0)));
-    if sampled.into_iter().any(is_stale) {
+/// The game uses some textures in a way that cannot be followed, such as for vertices that it keeps.
+pub fn note_use<T: IntoIterator<Item = u32>>(textures: impl FnOnce() -> T) {
+    let is_stale = |it: &Skipping| textures().into_iter().any(|name| it.is_stale(texture(name)));
+    if skipping().is_some_and(|it| it.has_stale() && is_stale(&it)) {
         give_up();
     }
 }
 
 pub fn forget_texture(name: u32) {
-    skipping().into_iter().for_each(|mut it| it.forget(canvas_of(Image::Texture(name), 0)));
+    skipping().into_iter().for_each(|mut it| it.forget(texture(name)));
 }
 
 /// Copying to one part of a texture again replaces what the last such copy left.
@@ -292,6 +290,16 @@ stand_ins! {
         real();
     }
 
+    fn glGetTexImage(target: u32, level: u32, order: u32, kind: u32, out: Opaque) {
+        note_use(|| samplers::bound(target));
+        real();
+    }
+
+    fn glCopyPixels(x: i32, y: i32, width: i32, height: i32, buffer: u32) {
+        give_up();
+        real();
+    }
+
     fn glAccum(operation: u32, value: f32) {
         give_up();
         real();
@@ -313,20 +321,6 @@ stand_ins! {
         to_level: i32, to_x: i32, to_y: i32, to_z: i32, width: i32, height: i32, depth: i32
     ) {
         give_up();
-        real();
-    }
-
-    fn glClearBufferfi(buffer: u32, index: i32, depth: f32, stencil: i32) {
-        if is_followed() {
-            super::discard::prepare_to(Effect::Clears(0x500));
-        }
-        real();
-    }
-
-    fn glClearBufferiv | glClearBufferuiv(buffer: u32, index: i32, value: Opaque) {
-        if is_followed() {
-            super::discard::prepare_to(Effect::of_clearing(buffer));
-        }
         real();
     }
 }

@@ -2,8 +2,9 @@
 //! immediate mode that are not among the first [places](super::calls). Where a uniform goes is the
 //! driver's choice, so that is left out.
 
-use super::is_hashed;
 use super::redraw::next;
+use super::skipped::Effect;
+use super::{is_hashed, unhashed};
 use crate::os::{core, items};
 use bytemuck::NoUninit;
 
@@ -15,6 +16,7 @@ fn hash<T: NoUninit>(values: &[T]) {
 
 macro_rules! values {
     (
+        rectangles { $($rectangle:ident: $corner:ty;)* }
         numbers { $($($name:ident)|+ ($($skipped:ident)*; $($value:ident)*): $type:ty;)* }
         vectors { $($($vector:ident)|+ ($($unhashed:ident)*): $whole:ty;)* }
         lists { $($($list:ident)|+ ($($place:ident)*): $item:ty;)* }
@@ -22,6 +24,11 @@ macro_rules! values {
     ) => {
         stand_ins! {
             #[unsafe(no_mangle)] real = next;
+            $(fn $rectangle(left: $corner, bottom: $corner, right: $corner, top: $corner) {
+                hash(&[left, bottom, right, top]);
+                unhashed::prepare(Effect::Draws);
+                real();
+            })*
             $(fn $($name)|+ ($($skipped: i32,)* $($value: $type),*) {
                 hash(&[$($value),*]);
                 real();
@@ -48,6 +55,10 @@ macro_rules! values {
 }
 
 values! {
+    rectangles {
+        glRectd: f64;
+        glRecti: i32;
+    }
     numbers {
         glUniform1f | glUniform1fARB | glVertexAttrib1f(place; x): f32;
         glUniform2f | glUniform2fARB | glVertexAttrib2f | glMultiTexCoord2f(place; x y): f32;
@@ -67,8 +78,7 @@ values! {
         glVertex4f(; x y z w): f32;
         glColor3ub | glColor3b(; red green blue): u8;
         glColor3d | glNormal3d | glScaled(; x y z): f64;
-        glColor4d | glRectd(; a b c d): f64;
-        glRecti(; left top right bottom): i32;
+        glColor4d(; a b c d): f64;
         glNormal3f | glRasterPos3f(; x y z): f32;
         glRasterPos2f | glWindowPos2f(; x y): f32;
         glRasterPos2i | glWindowPos2i | glTexCoord2i(; x y): i32;

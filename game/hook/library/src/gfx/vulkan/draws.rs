@@ -22,14 +22,14 @@ struct Pass {
     before: [u64; 2],
     pass: u64,
     framebuffer: u64,
-    corner: [u32; 2],
+    area: [u32; 4],
 }
 
 #[repr(C)]
 struct Rendering<'a> {
     before: [u32; 5],
-    corner: [u32; 2],
-    between: [u32; 4],
+    area: [u32; 4],
+    between: [u32; 2],
     count: u32,
     colours: *const Attachment,
     depth: Option<&'a Attachment>,
@@ -46,18 +46,18 @@ struct Attachment {
     after: [u32; 5],
 }
 
-fn begin(commands: Opaque, target: u64, views: &[(u64, bool)], corner: [u32; 2]) {
+fn begin(commands: Opaque, target: u64, views: &[(u64, bool)], area: [u32; 4]) {
     let Some(core) = os::active() else { return };
     let target = core.targets.lock().begin(target);
     let leaves_out = ONE_TIME.lock().get_mut(&commands.address()).is_some_and(|leaves_out| {
         *leaves_out = core.may_leave_out(target);
         *leaves_out
     });
-    skipped::begin_pass(commands, views, corner, leaves_out);
+    skipped::begin_pass(commands, views, area, leaves_out);
 }
 
-fn begin_pass(commands: Opaque, &Pass { pass, framebuffer, corner, .. }: &Pass) {
-    begin(commands, framebuffer, &skipped::attachments(pass, framebuffer), corner);
+fn begin_pass(commands: Opaque, &Pass { pass, framebuffer, area, .. }: &Pass) {
+    begin(commands, framebuffer, &skipped::attachments(pass, framebuffer), area);
 }
 
 fn draw(commands: Opaque, real: impl FnOnce()) {
@@ -98,7 +98,7 @@ stand_ins! {
         // SAFETY: the caller has that many.
         let all = unsafe { items(pass.colours, pass.count) }.iter().chain(pass.depth);
         let views = Vec::from_iter(all.flat_map(|it| [(it.view, skipped::wipes(it.load)), (it.resolved_view, true)]));
-        begin(commands, views.first().map_or(0, |view| view.0), &views, pass.corner);
+        begin(commands, views.first().map_or(0, |view| view.0), &views, pass.area);
         real();
     }
 

@@ -106,14 +106,15 @@ pub fn attachments(pass: u64, framebuffer: u64) -> Vec<(u64, bool)> {
     views.into_iter().flatten().copied().zip(wipes.into_iter().flatten().copied()).collect()
 }
 
-/// A pass that begins at a `corner` other than 0 draws on a tile.
-pub fn begin_pass(commands: Opaque, views: &[(u64, bool)], corner: [u32; 2], is_skipped: bool) {
+/// A pass replaces only what earlier ones drew in the same `area`.
+pub fn begin_pass(commands: Opaque, views: &[(u64, bool)], area: [u32; 4], is_skipped: bool) {
     let Some(mut objects) = objects() else { return };
     let Objects { views: known, buffers, .. } = &mut *objects;
     let Commands { steps, targets, are_noted, .. } = buffers.entry(commands.address()).or_default();
     targets.clear();
     for (view, wipes) in views.iter().filter_map(|(view, wipes)| Some((known.get(view)?, *wipes))) {
-        let canvas = Canvas { part: view.part ^ corner[0] << 4 ^ corner[1] << 18, ..*view };
+        let canvas =
+            Canvas { part: xxh64(bytemuck::cast_slice(&area), view.part.into()) as u32, ..*view };
         steps.extend(wipes.then_some(Step::Wipe(canvas)));
         steps.extend(is_skipped.then_some(Step::Skip(canvas)));
         targets.push(canvas);

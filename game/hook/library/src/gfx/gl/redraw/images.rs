@@ -3,13 +3,13 @@
 
 use super::transfers::{self, Scratch, whole};
 use super::{State, enter};
-use crate::gfx::gl::api::{self, RENDERBUFFER, TEXTURE_2D, driver, integer};
+use crate::gfx::gl::api::{
+    self, RENDERBUFFER, RENDERBUFFER_BINDING, TEXTURE_2D, TEXTURE_BINDING, driver, integer,
+};
 use crate::gfx::gl::attachments::Image;
 use crate::os::Out;
 use retake_events::Size;
 
-const TEXTURE_BINDING: u32 = 0x8069;
-const RENDERBUFFER_BINDING: u32 = 0x8ca7;
 const MULTISAMPLE_TEXTURE: u32 = 0x9100;
 const MULTISAMPLE_BINDING: u32 = 0x9104;
 
@@ -34,20 +34,12 @@ impl Storage {
 }
 
 pub fn new_renderbuffer(format: u32, Size { width, height }: Size, samples: u32) -> u32 {
-    let (before, mut name) = (integer(RENDERBUFFER_BINDING), 0);
+    let mut name = 0;
     api::glGenRenderbuffers(1, &mut name);
-    api::glBindRenderbuffer(RENDERBUFFER, name);
-    api::glRenderbufferStorageMultisample(RENDERBUFFER, samples, format, width, height);
-    api::glBindRenderbuffer(RENDERBUFFER, before);
+    let make =
+        || api::glRenderbufferStorageMultisample(RENDERBUFFER, samples, format, width, height);
+    Image::Renderbuffer(name).with_bound(make);
     name
-}
-
-/// Does some work with a texture bound.
-pub fn with_texture(texture: u32, work: impl FnOnce()) {
-    let before = integer(TEXTURE_BINDING);
-    api::glBindTexture(TEXTURE_2D, texture);
-    work();
-    api::glBindTexture(TEXTURE_2D, before);
 }
 
 /// Gives a level of the bound texture a size, and no pixels.
@@ -105,14 +97,13 @@ impl State {
             transfers::has_colours(pixels).then(|| Scratch::texture(storage.format, size, pixels));
         kept.iter()
             .for_each(|kept| transfers::copy((texture, whole(size)), (kept.name(), whole(size))));
-        with_texture(texture, || allocate(0, storage.format, large, pixels));
+        Image::Texture(texture).with_bound(|| allocate(0, storage.format, large, pixels));
         kept.iter()
             .for_each(|kept| transfers::copy((kept.name(), whole(size)), (texture, whole(large))));
         if storage.has_levels {
             (1..=large.width.max(large.height).ilog2()).for_each(|level| {
-                with_texture(texture, || {
-                    allocate(level, storage.format, halved(large, level), pixels)
-                });
+                Image::Texture(texture)
+                    .with_bound(|| allocate(level, storage.format, halved(large, level), pixels));
             });
         }
     }
@@ -123,6 +114,11 @@ impl State {
         self.images.insert(image, Storage { is_large, ..storage });
         if is_large { self.scale.size(storage.size) } else { storage.size }
     }
+}
+
+/// S3TC, RGTC, BPTC, ETC and ASTC.
+fn is_compressed(format: u32) -> bool {
+    matches!(format, 0x83f0..=0x83f3 | 0x8c4c..=0x8c4f | 0x8dbb..=0x8dbe | 0x8e8c..=0x8e8f | 0x9270..=0x93e9)
 }
 
 fn halved(Size { width, height }: Size, times: u32) -> Size {
@@ -157,7 +153,7 @@ stand_ins! {
     fn glTexStorage2D(target: u32, levels: u32, format: u32, width: u32, height: u32) {
         let Some((mut state, texture)) = enter().and_then(|it| Some((it, bound(target)?))) else { return real() };
         let size = Size::new(width, height);
-        let is_wanted = size == state.window().size;
+        let is_wanted = size == state.window().size && levels == 1 && !is_compressed(format);
         let size = state.note_fixed(Image::Texture(texture), Storage::new(format, size), is_wanted);
         api::glTexStorage2D(target, levels, format, size.width, size.height);
     }
@@ -175,15 +171,26 @@ stand_ins! {
     }
 
     fn glGetTexLevelParameteriv(target: u32, level: u32, name: u32, value: Out<u32>) {
-        const WIDTH: u32 = 0x1000;
-        const HEIGHT: u32 = 0x1001;
-        let size = enter().and_then(|it| it.large_texture(target)).map(|it| halved(it.1.size, level));
-        match (size, name) {
-            (Some(size), WIDTH) => value.set(size.width),
-            (Some(size), HEIGHT) => value.set(size.height),
-            _ => real(),
-        }
+        texture_side(target, level, name).map_or_else(real, |side| value.set(side));
     }
+
+    fn glGetTexLevelParameterfv(target: u32, level: u32, name: u32, value: Out<f32>) {
+        texture_side(target, level, name).map_or_else(real, |side| value.set(side as f32));
+    }
+
+    fn glGetRenderbufferParameteriv | glGetRenderbufferParameterivEXT(target: u32, name: u32, value: Out<u32>) {
+        let storage = enter().and_then(|it| it.images.get(&Image::Renderbuffer(integer(RENDERBUFFER_BINDING))).copied());
+        storage.and_then(|it| side(it.size, api::RENDERBUFFER_SIDES, name)).map_or_else(real, |side| value.set(side));
+    }
+}
+
+fn side(size: Size, names: [u32; 2], name: u32) -> Option<u32> {
+    Some([size.width, size.height][names.iter().position(|&it| it == name)?])
+}
+
+/// What the game is told of an enlarged texture, if it asks for a side.
+fn texture_side(target: u32, level: u32, name: u32) -> Option<u32> {
+    side(halved(enter()?.large_texture(target)?.1.size, level), api::TEXTURE_SIDES, name)
 }
 
 pub mod below {

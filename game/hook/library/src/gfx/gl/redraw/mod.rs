@@ -23,13 +23,12 @@ use std::sync::MutexGuard;
 use window::Window;
 
 /// What only this part stands in for.
-pub const EXPORTED: [&[StandIn]; 6] = [
+pub const EXPORTED: [&[StandIn]; 5] = [
     bitmaps::STAND_INS,
     framebuffers::STAND_INS,
     images::STAND_INS,
     lengths::STAND_INS,
     shaders::STAND_INS,
-    transfers::STAND_INS,
 ];
 /// What other stand-ins pass their calls on to.
 const BELOW: [&[StandIn]; 4] = [
@@ -128,7 +127,7 @@ pub fn read_window(read: impl FnOnce(Size)) -> bool {
     let (before, scale) = (Side::Read.bound(), state.scale);
     let Window { framebuffer, size, .. } = *state.window();
     Side::Read.bind(framebuffer);
-    state.reading_at(scale, transfers::COLOUR_BIT, || read(scale.size(size)));
+    state.reading_at(scale, api::COLOUR_BIT, || read(scale.size(size)));
     Side::Read.bind(before);
     true
 }

@@ -1,15 +1,14 @@
 //! Pixels that move between images, or to and from the game's memory. Where the two ends have
 //! different scales, they go through an image of the hook's.
 
-use super::images::{self, Storage, new_renderbuffer, with_texture};
+use super::images::{self, Storage, new_renderbuffer};
 use super::window::DEPTH_AND_STENCIL;
 use super::{State, enter};
-use crate::gfx::gl::api::{self, RENDERBUFFER, TEXTURE_2D, driver};
+use crate::gfx::gl::api::{self, COLOUR_BIT, RENDERBUFFER, TEXTURE_2D, driver};
 use crate::gfx::gl::attachments::{COLOUR, Image, Side};
 use retake_events::Size;
 use retake_wire::Scale;
 
-pub const COLOUR_BIT: u32 = 0x4000;
 const DEPTH_AND_STENCIL_BITS: u32 = 0x500;
 const BOTH_POINTS: u32 = 0x821a;
 
@@ -32,7 +31,7 @@ impl Scratch {
     pub fn texture(format: u32, size: Size, pixels: [u32; 2]) -> Self {
         let mut name = 0;
         api::glGenTextures(1, &mut name);
-        with_texture(name, || images::allocate(0, format, size, pixels));
+        Image::Texture(name).with_bound(|| images::allocate(0, format, size, pixels));
         Self(Image::Texture(name))
     }
 
@@ -149,27 +148,6 @@ impl State {
     }
 }
 
-stand_ins! {
-    #[unsafe(no_mangle)] real = driver;
-
-    fn glCopyPixels(x: i32, y: i32, width: i32, height: i32, buffer: u32) {
-        crate::gfx::gl::skipped::give_up();
-        let Some(state) = enter() else { return real() };
-        state.reading_at(Scale::ONE, COLOUR_BIT, real);
-    }
-
-    fn glGetTexImage(target: u32, level: u32, order: u32, kind: u32, out: *mut u8) {
-        crate::gfx::gl::skipped::note_use_of_texture(target);
-        let large = enter().and_then(|it| Some((it.large_texture(target)?, it)));
-        let Some(((texture, Storage { size, .. }), state)) = large else { return real() };
-        let [width, height] = [size.width, size.height].map(|side| side.unbounded_shr(level).max(1));
-        // SAFETY: the caller has room for the level as it made it.
-        let read = || unsafe { api::glReadPixels(0, 0, width, height, order, kind, out) };
-        let scale = Scale(f64::from(width) / f64::from(size.width));
-        with_bound(Side::Read, (COLOUR, Image::Texture(texture)), || state.reading_at(scale, COLOUR_BIT, read));
-    }
-}
-
 pub mod below {
     use super::*;
     use crate::os::Opaque;
@@ -186,6 +164,21 @@ pub mod below {
             let [a, b, c, d] = [left, bottom, right, top].map(|at| read.up(at));
             let [e, f, g, h] = [to_left, to_bottom, to_right, to_top].map(|at| draw.up(at));
             api::glBlitFramebuffer(a, b, c, d, e, f, g, h, buffers, filter);
+        }
+
+        fn glCopyPixels(x: i32, y: i32, width: i32, height: i32, buffer: u32) {
+            let Some(state) = enter() else { return real() };
+            state.reading_at(Scale::ONE, COLOUR_BIT, real);
+        }
+
+        fn glGetTexImage(target: u32, level: u32, order: u32, kind: u32, out: *mut u8) {
+            let large = enter().and_then(|it| Some((it.large_texture(target)?, it)));
+            let Some(((texture, Storage { size, .. }), state)) = large else { return real() };
+            let [width, height] = [size.width, size.height].map(|side| side.unbounded_shr(level).max(1));
+            // SAFETY: the caller has room for the level as it made it.
+            let read = || unsafe { api::glReadPixels(0, 0, width, height, order, kind, out) };
+            let scale = Scale(f64::from(width) / f64::from(size.width));
+            with_bound(Side::Read, (COLOUR, Image::Texture(texture)), || state.reading_at(scale, COLOUR_BIT, read));
         }
 
         fn glReadPixels(x: i32, y: i32, width: i32, height: i32, order: u32, kind: u32, out: Opaque) {
@@ -225,7 +218,7 @@ pub mod below {
             let size = Size::new(width, height);
             let part = Scratch::texture(storage.format, size, [order, kind]);
             // SAFETY: these are the call's own pixels, for a texture of their size.
-            with_texture(part.name(), || unsafe {
+            part.0.with_bound(|| unsafe {
                 api::glTexSubImage2D(target, 0, 0, 0, width, height, order, kind, pixels);
             });
             copy((part.name(), whole(size)), (texture, scale.rectangle([x, y, width as i32, height as i32])));

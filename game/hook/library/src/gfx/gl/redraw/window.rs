@@ -2,7 +2,7 @@
 
 use super::State;
 use super::images::{Storage, new_renderbuffer};
-use crate::gfx::gl::api::{self, RENDERBUFFER, VIEWPORT, integer};
+use crate::gfx::gl::api::{self, DRAW_BUFFER, RENDERBUFFER, SAMPLES, VIEWPORT, integer};
 use crate::gfx::gl::attachments::{COLOUR, DEPTH, Image, STENCIL, Side};
 use retake_events::Size;
 use retake_wire::Scale;
@@ -27,8 +27,6 @@ pub struct Window {
 impl Window {
     /// Like the real one, which a new context has bound.
     pub fn new() -> Self {
-        const SAMPLES: u32 = 0x80a9;
-        const DRAW_BUFFER: u32 = 0x8825;
         const ALPHA_SIZE: u32 = 0x8215;
         const ENCODING: u32 = 0x8210;
         const SRGB: u32 = 0x8c40;

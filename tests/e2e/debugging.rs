@@ -77,7 +77,9 @@ fn gdb_has_the_terminal_stops_as_the_frame_begins_and_shows_the_crash() {
     assert_has(terminal.ask("backtrace", GDB), "main ()");
     terminal.ask("set confirm off", GDB);
     assert_has(terminal.ask("run", GDB), "a replay runs only once");
-    terminal.leave("quit").ok();
+    let screen = terminal.leave("quit").exits(1).text();
+    assert!(!screen.contains("desync"), "{screen}");
+    assert_has(screen, "the game ended in the debugger at frame 50");
 }
 
 #[test]

@@ -208,7 +208,7 @@ impl Verdict {
     fn leave_exit_unjudged(&mut self, take: &TakeFile, now: &Ending) {
         let last = now.frames.0.saturating_sub(1);
         let death = take.ending().map(|it| it.exit).filter(|exit| exit.is_failure());
-        if now.frames < self.frames.end {
+        if now.frames < self.frames.end || now.exit != Exit::Stopped {
             let text =
                 format!("the game ended in the debugger at frame {last} of {}", take.frames());
             self.failure = Some(text);

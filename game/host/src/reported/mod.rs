@@ -179,10 +179,12 @@ pub fn first_file(tweaks: &[NamedValue]) -> String {
     report_line::tweaks_as_json(&given)
 }
 
+/// A take may set more tweaks than a game can declare.
 fn set(given: &mut Vec<NamedValue>, tweak: &NamedValue) {
+    let has_room = given.len() < MAX_TWEAKS;
     match given.iter_mut().find(|it| it.name == tweak.name) {
         Some(old) => old.clone_from(tweak),
-        None => given.push(tweak.clone()),
+        None => given.extend(has_room.then(|| tweak.clone())),
     }
 }
 

@@ -41,3 +41,17 @@ fn scripts() {
 fn reports() {
     run_kept_inputs("report", parsers::report);
 }
+
+#[test]
+fn reports_of_any_three_awkward_words() {
+    let words = r#"x " "" "a\"\n" "\u0000" \ - +7 -0.0 1e999 5e-324 9223372036854775808 TRUE é #"#;
+    let words = Vec::from_iter(words.split(' ').chain(["", "\u{feff}", "\u{85}"]));
+    let mut accepted = 0;
+    for verb in ["tweak", "state", "marker", "position"] {
+        for number in 0..words.len().pow(3) {
+            let [a, b, c] = [0, 1, 2].map(|it| words[number / words.len().pow(it) % words.len()]);
+            accepted += usize::from(parsers::report(format!("{verb} {a} {b}{c}").as_bytes()));
+        }
+    }
+    assert!((1000..20_000).contains(&accepted), "{accepted}");
+}

@@ -32,7 +32,9 @@ function retake.tweak(name, default)
   local value = default
   for line in io.lines(os.getenv("RETAKE_TWEAKS")) do
     local key, text = line:match('^  (".-"): (.-),?$')
-    if key and unquote(key) == name then value = tonumber(text) or text:find('^"') and unquote(text) or text == "true" end
+    if key and unquote(key) == name then
+      value = tonumber(text) or text:find('^"') and unquote(text) or text == "true"
+    end
   end
   return value
 end

@@ -98,7 +98,7 @@ export class DrawingBuffer {
 
 /** @param {Native} source Anything that has pixels. */
 export function noteRead(source) {
-  if (!buffers.has(source)) return;
+  if (!buffers.has(source) || drawing.isLoading) return;
   drawing.readsBack = true;
   if (lacking.size > 0) notice("undrawn", "undrawn");
 }

@@ -67,7 +67,7 @@ scope[Symbol.for("retake")] = {
 
   /** @param {Step} step */
   async begin({ frame, time, inputs, tweaks, leavesOut, nextPicture }) {
-    Object.assign(drawing, { frame, leavesOut, nextPicture });
+    Object.assign(drawing, { frame, nextPicture, isLoading: !hasLoaded, leavesOut: hasLoaded ? leavesOut : "nothing" });
     changeTweaks(tweaks);
     if (!hasLoaded) {
       await pageLoad;

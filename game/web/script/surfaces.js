@@ -13,6 +13,8 @@ export const drawing = {
   leavesOut: "nothing",
   nextPicture: 0,
   readsBack: false,
+  /** A page's first frame is always drawn, so what an engine reads back as it loads does not count. */
+  isLoading: true,
 };
 
 /** @type {Set<Surface>} Those that are not as they would be had everything been drawn. */

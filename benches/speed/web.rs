@@ -61,5 +61,5 @@ fn verifying(bench: &Bench) {
     bench.report("  and over ten times the length", most / least, "x", Target::AtMost(1.1));
     bench.report("  its largest process", short.peak_megabytes, "MB", Target::None);
     let growth = long.peak_megabytes / short.peak_megabytes;
-    bench.report("  and over ten times the length", growth, "x", Target::None);
+    bench.report("  and over ten times the length", growth, "x", Target::AtMost(1.1));
 }

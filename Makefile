@@ -2,7 +2,7 @@
 
 RETAKE := target/release/retake
 
-.PHONY: linker build demo scene tables eval-tables test test-current lint compatibility survey bench fuzz dist check-install check-windows
+.PHONY: linker build demo scene tables eval-tables compare-trials test test-current lint compatibility survey bench fuzz dist check-install check-windows
 
 # Rust links with the system's C compiler.
 linker:
@@ -26,8 +26,12 @@ scene: build
 tables: build
 	scripts/racer-tables $(RETAKE) target/tables bake
 
-eval-tables: tables
+eval-tables: build
 	scripts/racer-tables $(RETAKE) target/tables time compare
+
+compare-trials: build
+	scripts/setup
+	scripts/compare-trials $(RETAKE) target/compare-trials
 
 # The set-up waits on the network and the build on the cores, so they run side by side.
 # The SDL3 under this sdl2-compat may have no ALSA. `test-current` has one that does.

@@ -70,7 +70,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     job.sound = format.and_then(|format| args.sound(&take, format));
     interrupt::catch();
     let progress = ProgressBar::new("replaying");
-    progress.start(Some(job.length()));
+    progress.start(Some(job.length() * args.extras.runs()));
     let verdict = job.run(Outputs { frames, profile, ..Outputs::default() }, &|| {
         progress.advance(1);
         Ok(())

@@ -69,6 +69,11 @@ impl Job<'_> {
             frames.is_none() || take.frames() > Frame(0),
             take.flaw().unwrap_or(format!("{} has no frames", take.name()))
         );
+        if let Some(profile) = &mut profile
+            && let Some(failure) = profile.run_earlier(self, advance)?
+        {
+            return Ok(failure);
+        }
         let draws = self.replay.draws
             || profile.is_some()
             || frames.as_ref().is_some_and(Destination::has_pictures);
@@ -167,8 +172,8 @@ impl Viewer for Viewers<'_> {
         }
     }
 
-    fn profile(&mut self, _frame: Frame, row: &ProfileRow) -> Result<()> {
-        self.profile.as_mut().map_or(Ok(()), |profile| profile.write(row))
+    fn profile(&mut self, frame: Frame, row: &ProfileRow) -> Result<()> {
+        self.profile.as_mut().map_or(Ok(()), |profile| profile.write(frame, row))
     }
 
     fn end_frame(&mut self, frame: Frame) -> Result<()> {

@@ -48,6 +48,8 @@ pub mod cli;
 #[cfg(feature = "cli")]
 mod columns;
 #[cfg(feature = "cli")]
+mod compare;
+#[cfg(feature = "cli")]
 mod eval;
 #[cfg(feature = "cli")]
 mod report;

@@ -1,7 +1,7 @@
 //! One draw.
 
 use crate::{Channels, Error, Game, Name, Picture, Result, Setup, Size};
-use retake_wire::{Layout, ProfileRow};
+use retake_wire::{Layout, ProfileRow, Yardstick};
 use std::cell::OnceCell;
 use std::mem;
 
@@ -114,7 +114,8 @@ impl Shot<'_> {
         if let Some(sink) = &mut self.sink {
             sink.profile(&|| {
                 let (track, scenario) = (track.into(), scenario.into());
-                ProfileRow { track, scenario, distance, percent, cpu_ms, gpu_ms }
+                let yardstick = Yardstick::measure();
+                ProfileRow { track, scenario, distance, percent, cpu_ms, gpu_ms, yardstick }
             });
         }
     }

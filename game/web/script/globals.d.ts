@@ -11,6 +11,8 @@ declare const SETTINGS: {
   live: boolean;
   /** The tweaks that the page starts with, as JSON. */
   tweaks: string;
+  /** Whether its frames are timed. A worker's are not. */
+  profile?: boolean;
   /** The scripts for audio worklets, and for the worker that writes a canvas. */
   worklet: string;
   pixelWriter: string;

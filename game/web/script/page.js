@@ -17,6 +17,7 @@ import { stepObservers } from "./observers.js";
 import { watchListeners } from "./old-names.js";
 import { scope } from "./patch.js";
 import { pollPlayer, refreshRate } from "./player.js";
+import { finishDrawing } from "./profile.js";
 import { changeTweaks, takeLines } from "./report.js";
 import { writeCanvas } from "./sole-canvas.js";
 import { speak } from "./speaker.js";
@@ -82,6 +83,7 @@ scope[Symbol.for("retake")] = {
     for (const input of inputs) await run(() => deliver(input));
     await runFrameCallbacks();
     await advance(time);
+    finishDrawing();
     stepObservers();
     rewriteSheets();
     // Laying the page out asks for the fonts and backgrounds that it needs.

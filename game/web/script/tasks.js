@@ -2,6 +2,7 @@
 // come in the order in which they were asked for. So loading takes none of the game's time.
 
 import { notice } from "./notices.js";
+import { startTiming, stopTiming } from "./profile.js";
 
 /** How long a load may take, in real milliseconds, before the game goes on without it. */
 const PATIENCE = 20_000;
@@ -14,6 +15,8 @@ const postTask = taskChannel.port2.postMessage.bind(taskChannel.port2);
 /** @type {(() => void)[]} */
 const tasks = [];
 taskChannel.port1.onmessage = () => tasks.shift()?.();
+// A second listener runs once the promises that the task has settled are dealt with.
+if (SETTINGS.profile) taskChannel.port1.addEventListener("message", stopTiming);
 
 /** @typedef {{done: Promise<unknown>, isDone: boolean, release: () => void}} Load */
 
@@ -38,6 +41,7 @@ function task(work) {
   return new Promise((resolve) => {
     tasks.push(() => {
       resolve();
+      if (work) startTiming();
       work?.();
     });
     postTask(0);

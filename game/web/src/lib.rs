@@ -12,6 +12,7 @@ mod emulation;
 mod input;
 mod page;
 mod pictures;
+mod profile;
 mod reporter;
 mod requests;
 mod script;

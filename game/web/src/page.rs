@@ -3,6 +3,7 @@
 use crate::browser::{Browser, Launch};
 use crate::devtools::{Closed, Message};
 use crate::emulation;
+use crate::profile::Profiler;
 use crate::requests::Requests;
 use crate::script::Scripts;
 use crate::step::{Step, Stepped};
@@ -27,6 +28,7 @@ const SLOW_STEP: Duration = Duration::from_secs(5);
 
 pub struct Page {
     pub requests: Requests,
+    pub profiler: Profiler,
     /// Whether what it prints is passed on.
     pub prints: bool,
     /// The size of its viewport, and the device's pixels for one of those.
@@ -56,6 +58,7 @@ impl Page {
     ) -> Result<Self> {
         let mut page = Self {
             requests: Requests::new(address),
+            profiler: Profiler::default(),
             prints: true,
             size: settings.rules.display,
             scale,
@@ -108,6 +111,9 @@ impl Page {
         for (method, params) in watching.into_iter().chain(emulation::commands(locale)) {
             self.command(method, params)?;
         }
+        if self.settings.profile {
+            self.command("Performance.enable", json!({ "timeDomain": "threadTicks" }))?;
+        }
         self.resize(self.size)
     }
 
@@ -159,6 +165,9 @@ impl Page {
     /// Runs a frame. `is_slow` is told if that goes on for long, unless a video is being made.
     pub fn step(&mut self, step: &Step, is_slow: impl FnOnce() -> Result<()>) -> Result<Stepped> {
         step.tweaks.iter().for_each(|json| self.tweaks.clone_from(json));
+        if self.settings.profile && !self.profiler.begin_frame() {
+            self.browser.devtools.send(None, "SystemInfo.getProcessInfo", json!({}))?;
+        }
         let id = self.start_call("begin", json!(step))?;
         let patience = self.settings.first_draw.map_or(SLOW_STEP, |_| Duration::MAX);
         let answer = match self.answer(id, patience)? {
@@ -246,7 +255,9 @@ impl Page {
     fn receive(&mut self, patience: Duration) -> Result<Option<Message>> {
         let Some(message) = self.browser.devtools.receive(patience)? else { return Ok(None) };
         let details = &message.params;
+        self.profiler.find_gpu_process(&message.result);
         match message.method.split_once('.').unwrap_or_default() {
+            ("Performance", "metrics") => self.profiler.note(details),
             ("Network", event) => self.requests.note(event, details),
             ("Page", "frameNavigated") => {
                 let frame = &details["frame"];

@@ -5,7 +5,7 @@ use crate::step::{Sound, Stepped};
 use anyhow::Result;
 use retake_events::{Event, Frame, HookRules, NamedValue, Rate};
 use retake_shell::note;
-use retake_wire::{Link, Notice, NoticeKind, Report};
+use retake_wire::{Link, Notice, NoticeKind, ProfileRow, Report};
 use std::collections::HashSet;
 use std::mem;
 use std::rc::Rc;
@@ -15,6 +15,8 @@ const MOST_EXCEPTIONS: usize = 10;
 
 pub struct Reporter {
     pub link: Link,
+    /// What the frame that is to be reported cost, if it is profiled.
+    pub cost: Option<ProfileRow>,
     rate: Rate,
     /// The answers to the draws of the frame that has not ended. `None` is the last picture again.
     unended: Option<Vec<Option<Rc<Picture>>>>,
@@ -28,6 +30,7 @@ impl Reporter {
     pub fn new(link: Link, rate: Rate) -> Self {
         Self {
             link,
+            cost: None,
             rate,
             unended: None,
             beginning: None,
@@ -95,6 +98,7 @@ impl Reporter {
         for report in events.into_iter().map(Report::Event).chain(hashes.into_iter().flatten()) {
             self.link.report(&report);
         }
+        self.cost.take().into_iter().for_each(|row| self.link.report(&Report::Profile(row)));
         self.unended = Some(pictures);
         if stepped.owes_sound { Ok(()) } else { self.end(None) }
     }

@@ -16,7 +16,7 @@ const WORKLET: &[&str] = modules!("patch" "entropy" "worklet");
 const PIXEL_WRITER: &[&str] = modules!("patch" "pixel-writer");
 const WORKER_START: &[&str] = modules!("patch" "worker-name");
 const PAGE_START: &[&str] = modules!("patch");
-const COMMON: &[&str] = modules!("notices" "tasks" "clock" "entropy" "requests");
+const COMMON: &[&str] = modules!("notices" "profile" "tasks" "clock" "entropy" "requests");
 const WORKER: &[&str] = modules!("worker");
 const PAGE: &[&str] = modules!(
     "hash" "old-names" "elements" "messages" "surfaces" "drawing-buffer" "framebuffers" "canvas"
@@ -44,6 +44,7 @@ impl Scripts {
         given["tweaks"] = tweaks.into();
         given["pixelWriter"] = join(&Value::Null, &[PIXEL_WRITER]).into();
         given["worklet"] = join(&given, &[WORKLET]).into();
+        given["profile"] = settings.profile.into();
         let page = join(&given, &[PAGE_START, COMMON, PAGE]);
         Self {
             page: format!("if (window === top) {page}"),

@@ -167,6 +167,10 @@ impl Session {
             Ok(pictures) => (pictures, Ok(())),
             Err(error) => (vec![None; orders.draws.len()], Err(error)),
         };
+        if self.settings.profile {
+            let page = self.sharper.as_mut().unwrap_or(&mut self.page);
+            self.reporter.cost = page.profiler.end_frame(stepped.drawn.is_some());
+        }
         self.reporter.report(frame, &stepped, pictures)?;
         self.started.get_or_insert_with(Instant::now);
         result

@@ -183,6 +183,8 @@ pub struct ProfileRow {
     pub cpu_ms: f32,
     /// Milliseconds of work on the GPU.
     pub gpu_ms: f32,
+    /// How fast the machine was.
+    pub yardstick: crate::Yardstick,
 }
 
 /// Something that the user should know.

@@ -99,7 +99,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     }
 
     let progress = ProgressBar::new("rendering");
-    progress.start(Some(job.length()));
+    progress.start(Some(job.length() * args.extras.runs()));
     let verdict = if args.jobs > 1 && job.schedule.frames.clone().nth(1).is_some() {
         parallel::render(&job, args.jobs, output, &options, &progress)?
     } else {

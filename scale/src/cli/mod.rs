@@ -1,6 +1,7 @@
 //! The `scale` command.
 
 mod bake;
+mod compare;
 mod eval;
 mod options;
 mod report;
@@ -28,6 +29,7 @@ Example:
 #[derive(clap::Subcommand)]
 enum Command {
     Stats(stats::Args),
+    Compare(compare::Args),
     Bake(bake::Args),
     Report(report::Args),
     Eval(eval::Args),
@@ -37,6 +39,7 @@ enum Command {
 pub fn run(args: Args) -> Result<Outcome> {
     match args.command {
         Command::Stats(args) => stats::run(&args),
+        Command::Compare(args) => return compare::run(&args),
         Command::Bake(args) => bake::run(&args),
         Command::Report(args) => report::run(&args),
         Command::Eval(args) => eval::run(&args),

@@ -19,7 +19,7 @@ pub struct Laps<'a> {
     pub timings: Vec<Vec<Timing>>,
     /// For each frame, the level that the table gives.
     pub table_levels: Vec<usize>,
-    /// For each frame, the middle of its piece.
+    /// For each frame, where a game would look the table up.
     pub positions: Vec<f32>,
 }
 
@@ -34,6 +34,7 @@ pub struct Timing {
 /// A frame, and where it lies in the table's terms.
 struct Placed {
     piece: usize,
+    position: f32,
     timing: Timing,
 }
 
@@ -58,7 +59,10 @@ pub fn line_up<'a>(
                 "the laps have a piece {piece} of {name} that the table lacks: bake it from whole laps"
             );
             let piece = piece.min(track.pieces.len() - 1);
-            let placed = Timing::of(sample, budget).map(|timing| Placed { piece, timing });
+            let middle = (piece as f32 + 0.5) * track.piece_length;
+            let position = if run.ruler == Ruler::Pieces { middle } else { sample.position };
+            let placed =
+                Timing::of(sample, budget).map(|timing| Placed { piece, position, timing });
             by_percent.entry(sample.whole_percent()).or_default().extend(placed);
         }
     }
@@ -95,8 +99,7 @@ impl<'a> Laps<'a> {
         });
         let timings = timings.collect::<Result<_>>()?;
         let table_levels = table_levels.collect::<Result<_>>()?;
-        let middle = |frame: &Placed| (frame.piece as f32 + 0.5) * track.piece_length;
-        let positions = route.iter().map(middle).collect();
+        let positions = route.iter().map(|frame| frame.position).collect();
         Ok(Self { track, names, timings, table_levels, positions })
     }
 

@@ -16,6 +16,9 @@ use std::collections::VecDeque;
 /// The shares of the budget between which tuning looks for a scaler's aim.
 const AIMS: (f32, f32) = (0.2, 2.0);
 const BISECTIONS: usize = 10;
+/// Misses do not rise steadily with the aim, so bisection by them may stop short of the best.
+const FURTHER_AIMS: u8 = 16;
+const AIM_STEP: f32 = 0.005;
 const SETTLING_FRAMES: usize = 120;
 /// How far a tuned scaler's mean percentage may lie under the table's.
 const MEAN_TOLERANCE: f64 = 0.1;
@@ -51,7 +54,9 @@ pub fn evaluate(table: &Table, runs: &[Run], terms: Terms) -> Result<Results> {
         trial.online(Kind::Published, Stepped::PUBLISHED),
     ]);
     let means = [trial.highest_mean::<HistoryWeighted>(goal), trial.highest_mean::<Stepped>(goal)];
-    let scaler_mean_at_equal_misses = means.into_iter().flatten().reduce(f64::max);
+    let tuned = strategies.iter().filter(|it| it.kind == Kind::Tuned).map(Strategy::total);
+    let tuned = tuned.filter(|score| score.missed <= goal.missed).map(Score::mean_percent);
+    let scaler_mean_at_equal_misses = means.into_iter().flatten().chain(tuned).reduce(f64::max);
     for (level, percent) in trial.levels.iter().enumerate().rev() {
         let name = format!("fixed {percent}%");
         strategies.push(trial.run(Kind::Fixed, &name, |laps| vec![level; laps.frames()]));
@@ -117,22 +122,25 @@ impl Trial<'_> {
     /// percentage, or else those that come nearest to it. Hindsight favours the scaler.
     fn tuned<S: Scaler>(&self, goal: f64) -> Strategy {
         let shortfall = |score: Score| (goal - MEAN_TOLERANCE - score.mean_percent()).max(0.0);
-        let best = self.search::<S>(|score| shortfall(score) > 0.0).into_iter().min_by(|a, b| {
-            let (a, b) = (a.total(), b.total());
-            shortfall(a).total_cmp(&shortfall(b)).then(a.rank().cmp(&b.rank()))
-        });
+        let best =
+            self.search::<S>(|score| shortfall(score) > 0.0, 0).into_iter().min_by(|a, b| {
+                let (a, b) = (a.total(), b.total());
+                shortfall(a).total_cmp(&shortfall(b)).then(a.rank().cmp(&b.rank()))
+            });
         best.expect("the published settings were tried")
     }
 
     /// The highest mean percentage of any settings that miss no more frames than the table.
     fn highest_mean<S: Scaler>(&self, table: Score) -> Option<f64> {
         let holds = |score: Score| score.missed <= table.missed;
-        let scores = self.search::<S>(holds).into_iter().map(|strategy| strategy.total());
+        let scores =
+            self.search::<S>(holds, FURTHER_AIMS).into_iter().map(|strategy| strategy.total());
         scores.filter(|&score| holds(score)).map(Score::mean_percent).reduce(f64::max)
     }
 
-    /// Tries each variant of a scaler at aims that close in on where `aims_higher` stops holding.
-    fn search<S: Scaler>(&self, aims_higher: impl Fn(Score) -> bool) -> Vec<Strategy> {
+    /// Tries each variant of a scaler at aims that close in on where `aims_higher` stops holding,
+    /// and then at some `further` ones.
+    fn search<S: Scaler>(&self, aims_higher: impl Fn(Score) -> bool, further: u8) -> Vec<Strategy> {
         let mut tried = vec![self.online(Kind::Tuned, S::PUBLISHED)];
         for variant in S::variants() {
             let (mut low, mut high) = AIMS;
@@ -142,6 +150,8 @@ impl Trial<'_> {
                 *if aims_higher(strategy.total()) { &mut low } else { &mut high } = aim;
                 tried.push(strategy);
             }
+            let aims = (1..=further).map(|step| low + AIM_STEP * f32::from(step));
+            tried.extend(aims.map(|aim| self.online(Kind::Tuned, variant.aiming_at(aim))));
         }
         tried
     }

@@ -5,13 +5,15 @@ use super::Track;
 /// The share of a frame's time at 100% that resolution is taken not to change.
 pub(crate) const FIXED_SHARE: f32 = 0.25;
 /// How much of a frame's surprise is believed at once, if it was slower than expected…
-pub(crate) const RISE: f32 = 0.5;
+pub(crate) const RISE: f32 = 0.8;
 /// …and if it was faster.
-pub(crate) const FALL: f32 = 0.1;
+pub(crate) const FALL: f32 = 0.05;
 /// The share of the budget to aim at.
 pub(crate) const AIM: f32 = 0.9;
 /// A frame counts as at most this many times slower than expected, so a hitch is soon forgotten.
 pub(crate) const MOST_SURPRISE: f32 = 2.0;
+/// Between two pieces whose costs differ by this factor the load jumps, as at a camera's cut.
+pub(crate) const JUMP: f32 = 1.5;
 
 /// Lowers a table's percentages for as long as frames take longer than it expects. It never
 /// allocates, and no call takes longer for a longer track.
@@ -42,7 +44,7 @@ impl<'a> Guard<'a> {
     pub fn choose(&self, track: &Track, position: f32) -> Choice {
         let percent = track.percent_at(position);
         let aim_ms = self.budget_ms * AIM;
-        let baked_ms = track.gpu_ms_at(position).filter(|&ms| ms > 0.0).unwrap_or(aim_ms);
+        let baked_ms = expected_ms(track, position).map_or(aim_ms, |ms| ms * cost(percent));
         let mut choice = Choice { percent, baked_ms };
         while choice.baked_ms * self.slowdown > aim_ms {
             let lower = self.levels.iter().filter(|&&level| 0 < level && level < choice.percent);
@@ -60,6 +62,19 @@ impl<'a> Guard<'a> {
             self.slowdown += surprise * if surprise > 0.0 { RISE } else { FALL };
         }
     }
+}
+
+/// The table's time at 100%, which runs evenly from the middle of one piece to that of the next.
+fn expected_ms(track: &Track, position: f32) -> Option<f32> {
+    let full_ms = |piece| {
+        let (percent, ms) = track.baked(piece)?;
+        (ms > 0.0).then(|| ms / cost(percent))
+    };
+    let piece = track.piece_at(position);
+    let (own, offset) = (full_ms(piece)?, position / track.piece_length - piece as f32 - 0.5);
+    let neighbour = full_ms(if offset > 0.0 { piece + 1 } else { piece.wrapping_sub(1) });
+    let neighbour = neighbour.filter(|&ms| ms < own * JUMP && own < ms * JUMP).unwrap_or(own);
+    Some(own + (neighbour - own) * offset.abs().min(0.5))
 }
 
 /// A frame's time at a percentage, where that at 100% is 1.

@@ -106,16 +106,16 @@ impl Track {
     /// The percentage to draw at, in constant time and with no allocation. It is never 0. A
     /// position off either end counts as the piece at that end.
     pub fn percent_at(&self, position: f32) -> u8 {
-        self.piece_at(position).percent
+        self.pieces[self.piece_at(position)].percent
     }
 
-    fn gpu_ms_at(&self, position: f32) -> Option<f32> {
-        self.piece_at(position).gpu_ms
+    fn piece_at(&self, position: f32) -> usize {
+        ((position / self.piece_length) as usize).min(self.pieces.len() - 1)
     }
 
-    fn piece_at(&self, position: f32) -> &Piece {
-        let piece = (position / self.piece_length) as usize;
-        &self.pieces[piece.min(self.pieces.len() - 1)]
+    /// A piece's percentage and its GPU time there, if those are known.
+    fn baked(&self, piece: usize) -> Option<(u8, f32)> {
+        self.pieces.get(piece).and_then(|piece| Some((piece.percent, piece.gpu_ms?)))
     }
 
     /// The track's name.

@@ -2,7 +2,7 @@
 
 use super::{forms, percent_lines, time_lines, unit_comment};
 use crate::Table;
-use crate::table::guard::{AIM, FALL, FIXED_SHARE, MOST_SURPRISE, RISE};
+use crate::table::guard::{AIM, FALL, FIXED_SHARE, JUMP, MOST_SURPRISE, RISE};
 use std::io::{self, Write};
 
 const START: &str = r"/* A resolution table, written by `scale bake`. Bake it again instead of editing it. */
@@ -23,11 +23,12 @@ typedef struct retake_scale_track {
 ";
 
 const END: &str = include_str!("end.h");
-const GUARD_CONSTANTS: [(&str, f32); 5] = [
+const GUARD_CONSTANTS: [(&str, f32); 6] = [
     ("FIXED_SHARE", FIXED_SHARE),
     ("RISE", RISE),
     ("FALL", FALL),
     ("AIM", AIM),
+    ("JUMP", JUMP),
     ("MOST_SURPRISE", MOST_SURPRISE),
 ];
 

@@ -61,12 +61,27 @@ static inline float retake_scale_cost(int percent) {
     return RETAKE_SCALE_FIXED_SHARE + (1.0f - RETAKE_SCALE_FIXED_SHARE) * side * side;
 }
 
+/* A piece's time at 100%, or 0 if that is not known. */
+static inline float retake_scale_full_ms(const retake_scale_track *track, size_t piece) {
+    return piece < track->piece_count ? track->gpu_ms[piece] / retake_scale_cost(track->percents[piece]) : 0.0f;
+}
+
+/* The same at a position. It runs evenly from the middle of one piece to that of the next, unless it jumps. */
+static inline float retake_scale_expected_ms(const retake_scale_track *track, float position) {
+    const size_t piece = retake_scale_piece_at(track, position);
+    const float offset = position / track->piece_length - (float)piece - 0.5f;
+    const float own = retake_scale_full_ms(track, piece), away = offset > 0.0f ? offset : -offset;
+    const float neighbour = retake_scale_full_ms(track, offset > 0.0f ? piece + 1 : piece - 1);
+    if (neighbour >= own * RETAKE_SCALE_JUMP || own >= neighbour * RETAKE_SCALE_JUMP) return own;
+    return own + (neighbour - own) * (away < 0.5f ? away : 0.5f);
+}
+
 /* The table's percentage at a position or, if that would be late, the highest lower level that
    would not. If all would be late, it is the lowest. */
 static inline retake_scale_choice retake_scale_choose(const retake_scale_guard *guard,
                                                       const retake_scale_track *track, float position) {
     const int percent = retake_scale_percent_at(track, position);
-    const float known_ms = track ? track->gpu_ms[retake_scale_piece_at(track, position)] : 0.0f;
+    const float known_ms = track ? retake_scale_expected_ms(track, position) * retake_scale_cost(percent) : 0.0f;
     const float aim_ms = guard->budget_ms * RETAKE_SCALE_AIM;
     const float baked_ms = known_ms > 0.0f ? known_ms : aim_ms;
     retake_scale_choice choice = {percent, baked_ms};

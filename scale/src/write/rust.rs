@@ -27,8 +27,8 @@ impl Track {
     }
 
     #[allow(dead_code)]
-    fn gpu_ms_at(&self, position: f32) -> Option<f32> {
-        self.gpu_ms.get(self.piece_at(position)).copied()
+    fn baked(&self, piece: usize) -> Option<(u8, f32)> {
+        Some((*self.percents.get(piece)?, self.gpu_ms[piece]))
     }
 
     fn piece_at(&self, position: f32) -> usize {

@@ -2,9 +2,11 @@
 
 mod bake;
 mod captures;
+mod compare;
 mod eval;
 mod faults;
 mod names;
+mod profiles;
 mod racer;
 mod report;
 mod source;

@@ -31,7 +31,7 @@ fn tables() -> Scratch {
 }
 
 /// The program prints what it finds for a name and a scenario at -1, NaN, 149.9, 150, 300, 450
-/// and infinity. Given frames' times too, it prints what a guard chooses for each, at 150 m.
+/// and infinity. Given frames' times too, it prints what a guard chooses for each, 7 m apart.
 #[track_caller]
 fn assert_looks_up(scratch: &Scratch) {
     let look_up = |name, scenario| {
@@ -46,15 +46,17 @@ fn assert_looks_up(scratch: &Scratch) {
     assert_eq!(look_up("nowhere", "rain"), "none");
 
     // A machine that turns slow, has a hitch, loses some times, and recovers.
-    let times = [&[14.0; 3][..], &[18.0; 4], &[900.0, f32::NAN, 0.0, -1.0], &[7.0; 80]].concat();
+    let times =
+        [&[10.0; 3][..], &[18.0; 4], &[900.0, f32::NAN, 0.0, -1.0], &[16.0; 60], &[5.0; 60]]
+            .concat();
     let table = Table::load(scratch.path("table.csv")).unwrap();
     let mut guard = Guard::new(17.0, &[50, 0, 90, 70, 60, 80]);
-    let percents = Vec::from_iter(times.iter().map(|&ms| {
-        let choice = guard.choose(table.track(NAMES[1], "").unwrap(), 150.0);
+    let percents = Vec::from_iter(times.iter().enumerate().map(|(frame, &ms)| {
+        let choice = guard.choose(table.track(NAMES[1], "").unwrap(), 7.0 * frame as f32);
         guard.observe(choice, ms);
         choice.percent.to_string()
     }));
-    assert_eq!([2, 8, 90].map(|frame| &percents[frame]), ["80", "50", "80"], "{percents:?}");
+    assert_eq!([2, 8, 130].map(|frame| &percents[frame]), ["100", "50", "70"], "{percents:?}");
     let mut program = scratch.command(scratch.path("look-up").to_str().unwrap());
     let printed = program.args([NAMES[1], ""]).args(times.iter().map(f32::to_string)).output();
     assert_eq!(String::from_utf8(printed.unwrap().stdout).unwrap().trim(), percents.join(" "));
@@ -75,7 +77,7 @@ fn the_c_header_compiles_and_looks_up() {
             const unsigned char levels[] = {50, 0, 90, 70, 60, 80};
             retake_scale_guard guard = retake_scale_guard_new(17, levels, sizeof levels);
             for (int i = 3; i < count; i++) {
-                const retake_scale_choice choice = retake_scale_choose(&guard, track, 150);
+                const retake_scale_choice choice = retake_scale_choose(&guard, track, 7.0f * (float)(i - 3));
                 retake_scale_observe(&guard, choice, strtof(words[i], NULL));
                 printf("%d ", choice.percent);
             }
@@ -99,8 +101,8 @@ fn the_rust_source_compiles_and_looks_up() {
             let words: Vec<_> = std::env::args().collect();
             let Some(track) = table::track(&words[1], &words[2]) else { return print!("none") };
             let mut guard = table::Guard::new(17.0, &[50, 0, 90, 70, 60, 80]);
-            for time in &words[3..] {
-                let choice = guard.choose(track, 150.0);
+            for (frame, time) in words[3..].iter().enumerate() {
+                let choice = guard.choose(track, 7.0 * frame as f32);
                 guard.observe(choice, time.parse().unwrap());
                 print!("{} ", choice.percent);
             }

@@ -65,6 +65,7 @@ impl DrawHash {
         if bytes == 0 || self.has_read_back() {
             return None;
         }
+        let _pause = crate::profile::pause();
         let (step, mut masked) = (bytes.div_ceil(IMAGE_BYTES), Vec::new());
         let hash = (self.frames() % step..rows).step_by(step).map(row).fold(0, |hash, row| {
             if unused == 0 {

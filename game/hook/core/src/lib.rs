@@ -27,6 +27,7 @@ mod outbox;
 pub mod overlay;
 mod own_pixels;
 mod pictures;
+pub mod profile;
 mod read_back;
 mod rules;
 pub mod scene;

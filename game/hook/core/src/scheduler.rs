@@ -104,6 +104,7 @@ impl Core {
     /// `show` shows it. This then waits as the display would.
     pub fn present(&self, vsync: Vsync, read: impl FnOnce(), show: impl FnOnce()) {
         let is_kept = self.wants_picture();
+        let _pause = crate::profile::end_picture();
         if self.wants_drawing(Target::Window) {
             self.workers.in_driver(|| {
                 if is_kept {
@@ -151,11 +152,13 @@ impl Core {
     ) {
         let waiter =
             Waiter { core: self, wait: self.waits.enter(None, deadline, Some(Box::new(ring))) };
+        let _pause = crate::profile::pause();
         thread::as_system(|| waiter.park(done, block));
     }
 
     /// Lets the X server do what the game has just asked of it, and the game's threads what follows.
     pub fn sync_display(&self) {
+        let _pause = crate::profile::pause();
         // A worker naps while the server works, and must not be taken for one that has blocked.
         self.workers.in_driver(|| self.backends.display.get().inspect(|display| display.sync()));
         self.settle();
@@ -210,6 +213,7 @@ pub struct Waiter<'a> {
 impl Waiter<'_> {
     /// Returns `true` when the key is signalled or `done` holds, and `false` at the deadline.
     pub fn wait(self, mut done: impl FnMut() -> bool) -> bool {
+        let _pause = crate::profile::pause();
         thread::as_system(|| match self.wait.worker {
             Some(_) => done() || self.park(|| false, |patience| self.doze(patience)),
             None if MOVING_CLOCK.get() => self.wait_in_callback(done),

@@ -44,6 +44,7 @@ impl Core {
         if self.session.joined.swap(true, Relaxed) {
             return;
         }
+        let _pause = crate::profile::pause();
         thread::as_system(|| {
             let early = self.session.early.lock().take();
             let mut current = early.unwrap_or_else(|| self.connect());
@@ -248,6 +249,7 @@ impl Core {
         if end.is_drawn {
             self.pictures.tell_ways(host.as_mut(), self.makeup.is_own_pixels());
         }
+        crate::profile::end_frame().into_iter().for_each(|row| self.outbox.report(row));
         let drawn = self.drawn.end_frame().map(Report::Drawn);
         for report in self.outbox.take().into_iter().chain(drawn).chain([Report::End]) {
             host.report(&report);

@@ -67,5 +67,6 @@ pub fn as_system<T>(work: impl FnOnce() -> T) -> T {
 
 /// Runs one of the game's callbacks.
 pub fn call_back<T>(work: impl FnOnce() -> T) -> T {
+    let _resume = crate::profile::resume();
     on_behalf(Behalf::Caller, work)
 }

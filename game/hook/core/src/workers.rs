@@ -172,6 +172,7 @@ impl Workers {
 
     /// Waits until every other worker has blocked or ended, but for those that wait for this one.
     pub(crate) fn settle(&self, &Settler(own): &Settler, outbox: &Outbox) {
+        let _pause = crate::profile::pause();
         self.await_work(|| {
             for looks in 0u32.. {
                 let is_behind = |settling: &mut Vec<usize>| settling.last().copied() != own;

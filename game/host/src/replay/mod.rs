@@ -182,7 +182,6 @@ fn suits(take: &TakeFile, options: &ReplayOptions, hello: &Hello) -> Result<()> 
         (None, Integration::Hook) => {
             bail!("{take_name} is of the SDK game {recorded:?}, but {name:?} does not use the SDK")
         }
-        (_, Integration::Hook) if options.profile => bail!("only an SDK game reports a profile"),
         _ => {}
     }
     let is_declared = |name: &str| hello.options.iter().any(|it| it.eq_ignore_ascii_case(name));

@@ -69,7 +69,7 @@ structs! {
     Pad { pad, connected }
     PadAxis { pad, axis, value }
     PadButton { pad, button, down }
-    ProfileRow { track, scenario, distance, percent, cpu_ms, gpu_ms }
+    ProfileRow { track, scenario, distance, percent, cpu_ms, gpu_ms, yardstick }
     SampleRate { 0 }
     Settings { rate, seed, live, recording, rules, first_draw, size, options, profile }
     Size { width, height }

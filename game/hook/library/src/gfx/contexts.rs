@@ -26,6 +26,7 @@ fn present<T>(real: impl FnOnce() -> T) -> Option<T> {
         return Some(real());
     }
     x11::note_source(Source::HashedCalls);
+    super::timing::finish_opengl();
     let (vsync, mut result) = (*VSYNC.lock(), None);
     gl::end_picture();
     // Any other picture is read from the screen.

@@ -3,6 +3,7 @@
 pub mod contexts;
 pub mod gl;
 pub mod sdl;
+mod timing;
 pub mod vulkan;
 
 use crate::os::core;

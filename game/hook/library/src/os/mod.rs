@@ -14,6 +14,7 @@ pub mod bus;
 mod c11_threads;
 mod changes;
 mod clocks;
+mod cpu_clocks;
 mod debugger;
 pub mod descriptors;
 mod entropy;

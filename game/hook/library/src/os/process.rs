@@ -72,6 +72,7 @@ pub fn start() {
     if rules.every_wait {
         super::system_calls::start();
     }
+    super::cpu_clocks::start();
     ACTIVE.store(true, Relaxed);
 }
 
@@ -90,6 +91,7 @@ extern "C" fn forking() {
 extern "C" fn forked() {
     let launcher = LAUNCHER.load(Relaxed);
     if launcher != 0 && thread::as_system(|| restarts::parent_quits(launcher)) {
+        super::cpu_clocks::start();
         return super::system_calls::trap_this_thread();
     }
     FORKED.fetch_or(ACTIVE.load(Relaxed), Relaxed);

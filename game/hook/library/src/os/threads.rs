@@ -77,6 +77,7 @@ unsafe extern "C" fn run_worker(start: *mut Start) -> Opaque {
     heap::move_into(arena);
     system_calls::trap_this_thread();
     core().workers.enlist(Probe::of_this_thread().map(|probe| Box::new(probe) as _));
+    super::cpu_clocks::add_thread();
     // SAFETY: the game gave the routine with its argument.
     unsafe { routine(argument) }
 }

@@ -17,7 +17,9 @@ fn carry_out(effect: Effect, hash: impl FnOnce(), real: impl FnOnce()) {
     if !may_be_game() {
         return real();
     }
+    let pause = retake_hook_core::profile::pause();
     hash();
+    drop(pause);
     if prepare_to(effect) {
         real();
     }

@@ -89,6 +89,7 @@ patches! {
     }
 
     fn SDL_GL_SwapWindow(window: Window) -> Status {
+        crate::gfx::timing::finish_opengl();
         let vsync = *VSYNC.lock();
         gl::end_picture();
         windows::present(window, vsync, || (), || gl::read(api::window_size(window)), || _ = real());

@@ -196,6 +196,10 @@ patches! {
         if !core().wants_drawing(Target::Window) {
             as_system(|| drop_queue(current));
         }
+        if core().settings.profile {
+            as_system(|| flush(renderer));
+            (!current.software).then(crate::gfx::timing::finish_opengl);
+        }
         windows::present(current.window, current.vsync, check, || read(current), || _ = real());
         Status::ok()
     }

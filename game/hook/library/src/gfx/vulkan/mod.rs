@@ -84,6 +84,9 @@ stand_ins! {
         }
         x11::note_source(Source::Vulkan);
         core().expect_thumbnails();
+        // SAFETY: the caller has the queue to itself for this call.
+        super::timing::finish_vulkan(|| _ = unsafe { vk::vkQueueWaitIdle(queue) });
+        let _pause = retake_hook_core::profile::pause();
         // A swapchain gets its images back only by presenting them, so none is left out.
         let outcome = in_driver(|| {
             x11::land(|| {

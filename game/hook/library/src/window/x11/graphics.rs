@@ -25,9 +25,15 @@ const FOR_SOFTWARE: &[(&CStr, &CStr)] = &[
     (c"LIBGL_ALWAYS_SOFTWARE", c"1"),
 ];
 
+static USES_GPU: OnceLock<bool> = OnceLock::new();
+
+/// Whether the game has been led to the graphics card.
+pub fn uses_gpu() -> bool {
+    USES_GPU.get() == Some(&true)
+}
+
 /// What a variable must be, if it is one of those.
 pub fn variable(name: &CStr) -> Option<&'static CStr> {
-    static USES_GPU: OnceLock<bool> = OnceLock::new();
     let find = |list: &[(&CStr, &'static CStr)]| Some(list.iter().find(|it| it.0 == name)?.1);
     let (on_gpu, in_software) = (find(FOR_GPU), find(FOR_SOFTWARE));
     on_gpu.or(in_software).and(os::active())?;

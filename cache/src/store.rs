@@ -13,12 +13,15 @@ use std::fs::{self, File};
 use std::hash::{BuildHasher, RandomState};
 use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
-use std::time::SystemTime;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::{Duration, Instant, SystemTime};
 use walkdir::WalkDir;
 
 const LIMIT_VARIABLE: &str = "RETAKE_CACHE_MB";
 const DEFAULT_MEGABYTES: u64 = 4096;
 const LIST: &str = ".files-read";
+/// How long a measure of the cache is trusted, since other processes add to it too.
+const FRESH: Duration = Duration::from_secs(1);
 
 /// The user's cache of renders.
 #[derive(Clone, Debug)]
@@ -26,6 +29,9 @@ pub struct Cache {
     pub(crate) folder: PathBuf,
     /// In bytes.
     pub(crate) limit: u64,
+    /// How many more bytes fit, and when that was measured. Measuring reads every entry, so doing it
+    /// for each of a list's shots would take time with the square of their number.
+    pub(crate) room: Arc<Mutex<Option<(u64, Instant)>>>,
 }
 
 /// A folder to render into. It is removed unless it is [kept](Cache::keep).
@@ -55,8 +61,8 @@ impl Cache {
             None => DEFAULT_MEGABYTES,
         };
         let folder = cache_folder().context("there is no cache folder: set XDG_CACHE_HOME")?;
-        let cache =
-            Self { folder: folder.join("renders"), limit: megabytes.saturating_mul(1 << 20) };
+        let (folder, limit) = (folder.join("renders"), megabytes.saturating_mul(1 << 20));
+        let cache = Self { folder, limit, room: Arc::default() };
         fs::create_dir_all(&cache.folder).with_context(|| cache.cannot_write())?;
         Ok(cache)
     }
@@ -103,12 +109,18 @@ impl Cache {
             .and_then(|()| hold(&draft.folder))
             .and_then(|list| fs::rename(&draft.folder, &folder).map(|()| list))
             .with_context(|| self.cannot_write())?;
-        self.trim();
+        self.trim(bytes_in(&folder));
         Ok(Entry(Held::Kept { folder, list, cache: self.clone() }))
     }
 
     /// Removes entries until the rest are within the limit, beginning with the longest unused.
-    fn trim(&self) {
+    fn trim(&self, added: u64) {
+        let mut room = self.room.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = room.filter(|(_, measured)| measured.elapsed() < FRESH);
+        *room = known.and_then(|(bytes, measured)| Some((bytes.checked_sub(added)?, measured)));
+        if room.is_some() {
+            return;
+        }
         let last_use = |folder: &Path| folder.join(LIST).metadata()?.modified();
         let mut entries = Vec::from_iter(self.entries().map(|folder| (bytes_in(&folder), folder)));
         // One that can never fit must not push out all the others first.
@@ -116,6 +128,7 @@ impl Cache {
             (Reverse(*bytes > self.limit), last_use(folder).ok())
         });
         let mut total: u64 = entries.iter().map(|(bytes, _)| bytes).sum();
+        *room = self.limit.checked_sub(total).map(|bytes| (bytes, Instant::now()));
         for (bytes, folder) in entries {
             if total > self.limit && (remove_unless_held(&folder) || bytes > self.limit) {
                 total -= bytes;
@@ -179,7 +192,7 @@ impl Drop for Entry {
     fn drop(&mut self) {
         if let Held::Kept { list, cache, .. } = &self.0 {
             list.unlock().ok();
-            cache.trim();
+            cache.trim(0);
         }
     }
 }

@@ -7,7 +7,7 @@ use tempfile::TempDir;
 /// A cache, and a folder for a game.
 fn set_up(limit: u64) -> (Cache, TempDir, TempDir) {
     let [cache, game] = [(); 2].map(|()| tempfile::tempdir().unwrap());
-    (Cache { folder: cache.path().into(), limit }, cache, game)
+    (Cache { folder: cache.path().into(), limit, room: Default::default() }, cache, game)
 }
 
 fn sh(folder: &Path, script: &str) -> Vec<u8> {

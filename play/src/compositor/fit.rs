@@ -57,13 +57,16 @@ impl Fitter {
         if from == self.size {
             return reduce(picture, side, rgba);
         }
-        reduce(picture, side, &mut self.packed)?;
         let (to, algorithm) = match times {
             Some(times) => (Size::new(from.width * times, from.height * times), ResizeAlg::Nearest),
             None => (largest, SMOOTH),
         };
+        if to == visible {
+            return self.centre(picture, rgba);
+        }
+        reduce(picture, side, &mut self.packed)?;
         self.scale(from, to, algorithm)?;
-        self.centre(to, rgba)
+        self.centre(Picture::rgba(to, &self.scaled), rgba)
     }
 
     /// The whole number by which pixel art of a size is enlarged, unless it has to shrink.
@@ -112,18 +115,22 @@ impl Fitter {
     }
 
     /// Cropped pixel art may be too large by a part of one of its pixels, which is cut off.
-    fn centre(&self, scaled: Size, rgba: &mut Vec<u8>) -> Result<()> {
+    fn centre(&self, picture: Picture, rgba: &mut Vec<u8>) -> Result<()> {
         try_resize(rgba, self.size.pixels() * 4)?;
+        let (Size { width, height }, own) = (self.size, picture.layout.size);
         let bytes = |pixels: u32| pixels as usize * 4;
-        let left = bytes(self.size.width.saturating_sub(scaled.width) / 2);
-        let top = self.size.height.saturating_sub(scaled.height) as usize / 2;
-        let width = bytes(scaled.width.min(self.size.width));
-        if scaled != self.size {
-            rgba.fill(0);
-        }
-        let rows = rgba.chunks_exact_mut(bytes(self.size.width)).skip(top);
-        for (row, picture) in rows.zip(self.scaled.chunks_exact(bytes(scaled.width))) {
-            row[left..][..width].copy_from_slice(&picture[..width]);
+        let (left, top) =
+            (width.saturating_sub(own.width) / 2, height.saturating_sub(own.height) / 2);
+        for (y, row) in (0_u32..).zip(rgba.chunks_exact_mut(bytes(width))) {
+            let Some(y) = y.checked_sub(top).filter(|&y| y < own.height) else {
+                row.fill(0);
+                continue;
+            };
+            let (before, rest) = row.split_at_mut(bytes(left));
+            let (middle, after) = rest.split_at_mut(bytes(own.width.min(width)));
+            before.fill(0);
+            picture.copy_row(y, middle);
+            after.fill(0);
         }
         Ok(())
     }

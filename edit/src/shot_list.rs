@@ -126,13 +126,14 @@ impl<'a> Columns<'a> {
     }
 }
 
+/// A spreadsheet may save 0.5 as `50%` or `5E-01`.
 fn speed_in(row: Row, column: Option<Column>) -> Result<Option<Speed>> {
-    if !row.text(column).ends_with('%') {
-        return row.parse(column);
-    }
-    let hundredths = row.percentage(column)?.map(|percent| (percent * 100.0).round() as u32);
-    let speed = hundredths.and_then(|hundredths| Speed::new(hundredths, 10_000));
-    speed.map(Some).ok_or_else(|| row.error("the speed is not from 1% to 10000%"))
+    row.parse(column).or_else(|error| {
+        let scale = if row.text(column).ends_with('%') { 1e4 } else { 1e6 };
+        let number = row.percentage(column).ok().flatten();
+        let speed = number.and_then(|it| Speed::new((it * scale).round() as u32, 1_000_000));
+        speed.map(Some).ok_or(error)
+    })
 }
 
 impl FromStr for Time {

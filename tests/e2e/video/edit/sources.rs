@@ -70,7 +70,7 @@ fn a_list_from_a_spreadsheet_in_another_folder_gives_the_same_video() {
         "lists/saved.csv",
         "\u{feff}Our trailer;;;\r\n\r\nText;Source;FROM;To;Speed;Fade;Focus;Notes\r\n\
          ;..\\a.take;2,0;0,1 s;50%;0;;nice\r\n;;;;;;;\r\n# later;b.take\r\n\
-         #1; ../a.take ;boss;;1;0,05s;0,3 0,5\r\n",
+         #1; ../a.take ;boss;;1E+00;0,05s;0,3 0,5\r\n",
     );
     let run = scratch.sh("retake edit lists/saved.csv -o - -- ./card").ok();
     assert!(Decoded::stream(&run.says("the column \"Notes\" is ignored").stdout) == clean);

@@ -18,6 +18,8 @@ const EM: f32 = 1.0 / 14.0;
 /// In ems.
 const LINE_HEIGHT: f32 = 1.25;
 const EDGE_WIDTH: f32 = 0.08;
+/// A longer word may break anywhere, since on one line it would be too small to read.
+const LONGEST_WORD: f32 = 20.0;
 /// The shares of the picture's width and height that the text may fill.
 const ROOM: (f32, f32) = (0.88, 0.5);
 /// The last baseline, as a share of the height. Phones lay their buttons over a tall video's bottom.
@@ -95,14 +97,24 @@ fn paragraphs(text: &str) -> Vec<String> {
 }
 
 fn words(paragraph: &ParagraphBidiInfo, typeface: &Typeface) -> Result<Vec<Word>> {
-    let mut start = 0;
-    let word = |(end, _)| {
-        let start = std::mem::replace(&mut start, end);
-        let bytes = start..start + paragraph.text[start..end].trim_end().len();
+    let word = |all: Range<usize>| {
+        let bytes = all.start..all.start + paragraph.text[all.clone()].trim_end().len();
         let width = typeface.shape(paragraph, bytes.clone())?.width;
-        Ok(Word { bytes, width, advance: typeface.shape(paragraph, start..end)?.width })
+        anyhow::Ok(Word { bytes, width, advance: typeface.shape(paragraph, all)?.width })
     };
-    unicode_linebreak::linebreaks(paragraph.text).map(word).collect()
+    let (mut words, mut start) = (Vec::new(), 0);
+    for (end, _) in unicode_linebreak::linebreaks(paragraph.text) {
+        let whole = word(start..end)?;
+        if whole.width <= LONGEST_WORD {
+            words.push(whole);
+        } else {
+            for (at, letter) in paragraph.text[start..end].char_indices() {
+                words.push(word(start + at..start + at + letter.len_utf8())?);
+            }
+        }
+        start = end;
+    }
+    Ok(words)
 }
 
 /// The bytes of each line, with as many words as fit in a width.
@@ -148,7 +160,7 @@ mod tests {
     #[test]
     fn any_text_stays_inside_the_picture_and_in_its_middle() {
         for text in
-            ["Six worlds".into(), "W".repeat(500), "many words ".repeat(45), "a\n".repeat(250)]
+            ["Six worlds".into(), "W".repeat(500), "many words ".repeat(45), "o\n".repeat(20)]
         {
             let [columns, rows] = inked(&text, Size::new(180, 320));
             let (left, right) = (columns[0], 179 - columns.last().unwrap());

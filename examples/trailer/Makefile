@@ -1,46 +1,44 @@
-# Builds trailer.mp4 from takes. A shot's pictures and its sound are made apart, so a changed
-# sound redoes only `mix` and `mux`, and the game runs again only for a changed take.
+# Makes a wide video, a vertical one and a GIF of the shots in shots.csv.
 #
-# As it stands it records and cuts the built-in racer. For your own game, put its takes in takes/
-# and set SHOTS and GAME.
+# As it stands it records and cuts the built-in racer. For your own game, set GAME, empty
+# OTHER_GAMES, and list your takes in TAKES and your shots in shots.csv.
 
-# takes/NAME.take for each shot, in order. $* is the shot's name.
-SHOTS = alpine canyon
-GAME = $(RETAKE) racer --ai --track $*
+GAME = retake racer --ai
+# For rows of shots.csv that name a game.
+OTHER_GAMES = --game 'canyon=$(GAME) --track canyon'
+TAKES = alpine.take canyon.take
+# Options for every version, such as --mute music --music theme.ogg.
+OPTIONS = --lufs -14
 
-# The part of a take that is used. play and mix read these options alike.
-alpine.cut = --from 6s --to 10s
-canyon.cut = --from 10s --to 11s --speed 1/3
+# `retake edit` knows which shots have changed, the game's own files included, so it always runs.
+.PHONY: all trailer.mp4 vertical.mp4 loop.gif view retake
 
-PICTURE = --size 1280x720
-# A file under sounds/ replaces the game's sound of that name; `play --extract-sounds` shows them.
-MIX = $(if $(wildcard sounds),--assets sounds)
-MUSIC =
-RETAKE = retake
+EDIT = retake edit shots.csv $(OTHER_GAMES) $(OPTIONS) -o $@
+WIDE = 1280x720
+TALL = 720x1280
+SMALL = 480x270
 
-SHELL = bash
-.SHELLFLAGS = -o pipefail -c
-.SECONDARY:
+all: trailer.mp4 vertical.mp4 loop.gif
 
-# Folders are listed too, so that removing a sound counts as a change.
-SOUNDS := $(shell test ! -d sounds || find sounds | sed 's/[ :]/\\&/g')
+trailer.mp4: $(TAKES)
+	$(EDIT) --size $(WIDE) -- $(GAME)
 
-trailer.mp4: $(SHOTS:%=build/%.mov) $(MUSIC)
-	$(RETAKE) mux $(SHOTS:%=build/%.mov) $(MUSIC:%=--music % --music-gain -9) -o $@
+vertical.mp4: $(TAKES)
+	$(EDIT) --size $(TALL) --crop -- $(GAME)
 
-# mux copies pictures that are already encoded, here and above.
-build/%.mov: build/pictures/%.mov build/sound/%.wav
-	$(RETAKE) mux $< --audio build/sound/$*.wav -o $@
+loop.gif: $(TAKES)
+	$(EDIT) --size $(SMALL) --fps 20 -- $(GAME)
 
-build/pictures/%.mov: takes/%.take | build/pictures
-	$(RETAKE) play $< $($*.cut) $(PICTURE) -- $(GAME) | $(RETAKE) mux -o $@
+TAKE = $(firstword $(TAKES))
 
-build/sound/%.wav: takes/%.take $(SOUNDS) | build/sound
-	$(RETAKE) mix $< $($*.cut) $(MIX) --bits 24 -o $@
+# Watch a take, and mark shots with I and O.
+view: $(TAKE)
+	retake view $(TAKE) -- $(GAME)
+
+# `make retake AT=8s` hands you the controls at that moment.
+retake: $(TAKE)
+	retake rec -o better.take --continue $(TAKE) $(AT:%=--at %) -- $(GAME)
 
 # A take that is missing is recorded with nobody at the keys.
-takes/%.take: | takes
-	$(RETAKE) rec -o $@ --headless --frames 12s --seed 1 -- $(GAME)
-
-takes build/pictures build/sound:
-	mkdir -p $@
+%.take:
+	retake rec -o $@ --headless --frames 12s --seed 1 -- $(GAME) --track $*

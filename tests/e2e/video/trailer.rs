@@ -1,37 +1,22 @@
-//! The recipes of the manual, against a straight render.
+//! The recipes of the manual.
 
-use super::media::{Decoded, peak};
+use super::media::{Decoded, probe};
 use super::{KEYS, stream, with_take};
-use crate::support::source;
+use crate::support::{Scratch, source};
 use std::fs;
 
 #[test]
-fn a_changed_sound_makes_the_example_redo_only_mix_and_mux() {
-    let scratch = with_take(KEYS, "");
-    scratch.sh("mkdir takes sounds; cp a.take takes/a.take; cp a.take takes/b.take").ok();
-    let make = || {
-        let variables = "SHOTS='a b' GAME=./card PICTURE= b.cut='--from boss'";
-        let script = format!("make -f \"$RETAKE_SOURCE/examples/trailer/Makefile\" {variables}");
-        let printed = scratch.sh(&script).ok().text();
-        let tools =
-            printed.lines().filter_map(|line| line.strip_prefix("retake ")?.split(' ').next());
-        let tools = tools.collect::<Vec<_>>().join(" ");
-        (tools, Decoded::video(&scratch, "trailer.mp4"))
+fn the_example_makes_three_versions_of_one_list() {
+    let scratch = Scratch::new();
+    let sizes = "WIDE=32x18 TALL=10x18 SMALL=16x9";
+    scratch.sh(&format!("cp \"$RETAKE_SOURCE\"/examples/trailer/* .; make {sizes}")).ok();
+    let shape = |file| {
+        probe(&scratch, file, "-select_streams v -show_entries stream=width,height,nb_frames")
     };
-    let (tools, first) = make();
-    assert_eq!(tools, "play mix mux play mix mux mux");
-    assert_eq!(first.numbers(), Vec::from_iter((0..16).chain(10..16)));
-    assert!((peak(&first.sound[4000..7000]) - 0.25).abs() < 0.02);
-
-    scratch.sh("rec -o b.take --script keys.txt -- ./card loud").ok();
-    scratch
-        .sh("play b.take --extract-sounds sounds -- ./card loud; touch 'sounds/read me: now'")
-        .ok();
-    let (tools, second) = make();
-    assert_eq!(tools, "mix mux mix mux mux");
-    assert!(second.pictures == first.pictures);
-    assert!((peak(&second.sound[4000..7000]) - 0.5).abs() < 0.02);
-    assert_eq!(make().0, "");
+    // Five seconds of shots, less a fade of a quarter.
+    assert_eq!(shape("trailer.mp4"), ["32", "18", "285"]);
+    assert_eq!(shape("vertical.mp4"), ["10", "18", "285"]);
+    assert_eq!(shape("loop.gif"), ["16", "9", "95"]);
 }
 
 #[test]

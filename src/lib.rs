@@ -9,7 +9,6 @@ mod info;
 mod json;
 mod manuals;
 mod recorded_command;
-mod rerecord;
 mod shrink;
 mod text;
 mod verify;

@@ -13,6 +13,7 @@ mod sdk;
 mod seek;
 mod takes;
 mod video;
+mod view;
 mod web;
 
 use bench::Bench;
@@ -31,6 +32,7 @@ const BENCHMARKS: &[Benchmark] = &[
     ("takes", takes::run),
     ("video-cpu", video::cpu),
     ("video-memory", video::memory),
+    ("view", view::run),
     ("web", web::run),
 ];
 

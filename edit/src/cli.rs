@@ -19,7 +19,9 @@ use retake_mux::cli::{VideoArgs, check_sound_files};
 use retake_mux::{Options, Preset};
 use retake_play::job_args::JobArgs;
 use retake_play::outputs::{Destination, Format, is_frame_stream};
-use retake_shell::{Outcome, Progress, ProgressBar, check_outputs, interrupt, is_standard_stream};
+use retake_shell::{
+    Outcome, Progress, ProgressBar, check_outputs, interrupt, is_standard_stream, note,
+};
 use std::ffi::OsString;
 use std::path::PathBuf;
 
@@ -87,7 +89,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     let typeface = Typeface::new(args.font.as_deref())?;
     let games = Games::new(&args.job.game, &args.games)?;
     let planner = Planner { args: &args.job, games: &games, typeface: &typeface, ffmpeg: &ffmpeg };
-    let shots = planner.plan(shot_list::read(&args.list)?)?;
+    let shots = planner.plan(shot_list::read(&args.list, note)?)?;
     check_outputs([&args.output], args.inputs(&shots))?;
     check_sound_files(&options)?;
     let (destination, has_sound) = args.destination(&options)?;

@@ -15,7 +15,8 @@ mod pictures;
 mod progress;
 mod replays;
 mod samples;
-mod shot_list;
+#[doc(hidden)]
+pub mod shot_list;
 mod shots;
 mod sound;
 mod sources;

@@ -4,7 +4,6 @@ use anyhow::{Result, ensure};
 use retake_format::Moment;
 use retake_mix::Speed;
 use retake_play::compositor::Focus;
-use retake_shell::note;
 use retake_shell::sheet::{Column, Header, Numbers, Row, Sheet, is_comment};
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
@@ -48,15 +47,14 @@ struct Columns<'a> {
     /// In the order of [`TITLES`].
     known: [Option<Column>; TITLES.len()],
     numbers: Numbers,
-    sheet: String,
     folder: &'a Path,
 }
 
-/// Each row, or what is wrong with it.
-pub fn read(path: &Path) -> Result<Vec<Result<ShotRow>>> {
+/// Each row, or what is wrong with it. `note` hears of columns that are ignored.
+pub fn read(path: &Path, note: impl Fn(String)) -> Result<Vec<Result<ShotRow>>> {
     let mut sheet = Sheet::open(path)?;
     let header = sheet.header("the column source", |header| header.has("source"))?;
-    let columns = Columns::of(&header, &sheet, path.parent().unwrap_or(path))?;
+    let columns = Columns::of(&header, &sheet, path.parent().unwrap_or(path), note)?;
     let mut rows = Vec::new();
     while rows.len() <= MAX_SHOTS {
         match sheet.next_row().transpose() {
@@ -71,13 +69,13 @@ pub fn read(path: &Path) -> Result<Vec<Result<ShotRow>>> {
 }
 
 impl<'a> Columns<'a> {
-    fn of(header: &Header, sheet: &Sheet, folder: &'a Path) -> Result<Self> {
+    fn of(header: &Header, sheet: &Sheet, folder: &'a Path, note: impl Fn(String)) -> Result<Self> {
         let known = header.columns(TITLES)?;
         for title in header.titles_besides(&known) {
             let (name, known) = (sheet.name(), TITLES.join(", "));
-            note(format_args!("{name}: the column {title:?} is ignored; edit reads {known}"));
+            note(format!("{name}: the column {title:?} is ignored; edit reads {known}"));
         }
-        Ok(Self { known, numbers: sheet.numbers(), sheet: sheet.name().to_owned(), folder })
+        Ok(Self { known, numbers: sheet.numbers(), folder })
     }
 
     /// A file's name or a caption may start with `#` too, but then the row's source is there.
@@ -97,7 +95,7 @@ impl<'a> Columns<'a> {
             )));
         }
         Ok(ShotRow {
-            place: format!("{}, line {}", self.sheet, row.line()),
+            place: row.place(),
             source: self.source(row),
             from: self.moment(row.text(from)),
             to: self.moment(row.text(to)),

@@ -1,16 +1,18 @@
 //! The command line.
 
+use crate::continuing::{self, Approach};
 use crate::summary;
 use anyhow::{Context, Result, ensure};
 use retake_format::script::Script;
 use retake_format::{Frame, Moment, Rate, Size};
 use retake_host::tweaks::TweakArgs;
+use retake_host::{Astray, CheckArgs, Continuation, Viewer, has_display, record_after, replay};
 use retake_host::{GameArgs, Home, Input, Nobody, RecordOptions, Recorded, ReplayOptions};
-use retake_host::{Viewer, has_display, record, replay};
 use retake_play::Capture;
 use retake_shell::{
     Outcome, TakeFile, check_outputs, input_name, interrupt, is_standard_stream, note,
 };
+use std::cell::RefCell;
 use std::hash::{BuildHasher, RandomState};
 use std::path::{Path, PathBuf};
 
@@ -22,11 +24,13 @@ Quit the game or press Ctrl-C to end the take. In a hooked game, F12 drops a mar
 
 Examples:
   rec -o run.take -- chocolate-doom -iwad freedoom1.wad
-  rec -o run.take --script keys.txt --seed 1 -- ./game";
+  rec -o run.take --script keys.txt --seed 1 -- ./game
+  rec -o better.take --continue run.take --at 1:20 -- ./game";
 
 /// Play a game, and keep its input and sound events as a take
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLE)]
+#[command(mut_arg("checks", |it| it.requires("old")), mut_arg("trust", |it| it.requires("old")))]
 pub struct Args {
     /// The take to write
     #[arg(short, long, value_name = "TAKE")]
@@ -72,6 +76,18 @@ pub struct Args {
     #[arg(long)]
     twice: bool,
 
+    /// Replay this take, and play on from it. Its seed, rate, display, home and checks stay
+    #[arg(long = "continue", value_name = "TAKE")]
+    #[arg(conflicts_with_all = ["fps", "seed", "home", "display", "check_every"])]
+    old: Option<PathBuf>,
+
+    /// The frame, time or marker at which --continue hands over [default: the take's end]
+    #[arg(long, value_name = "T", requires = "old")]
+    at: Option<String>,
+
+    #[command(flatten)]
+    checks: CheckArgs,
+
     #[command(flatten)]
     tweaks: TweakArgs,
 
@@ -81,7 +97,7 @@ pub struct Args {
 
 /// Runs `rec`.
 pub fn run(args: Args) -> Result<Outcome> {
-    let files = args.script.iter().chain(args.tweaks.files()).cloned();
+    let files = args.script.iter().chain(&args.old).chain(args.tweaks.files()).cloned();
     let inputs = files.chain(args.game.command.first().map(PathBuf::from));
     check_outputs([&args.output].into_iter().chain(&args.capture), inputs)?;
     ensure!(
@@ -89,7 +105,12 @@ pub fn run(args: Args) -> Result<Outcome> {
         "--twice reads the take back, so it needs a file"
     );
     let script = args.script.as_deref().map(read_script).transpose()?;
-    let options = args.options(script.as_ref())?;
+    let old = args.old.as_deref().map(TakeFile::open).transpose()?;
+    let at = old.as_ref().map(|old| continuing::moment(old, args.at.as_deref())).transpose()?;
+    let options = match &old {
+        Some(old) => args.options_after(old, script.as_ref())?,
+        None => args.options(script.as_ref())?,
+    };
     let input = args.input(script);
 
     let open = |path| Capture::new(path, options.rate, interrupt::token());
@@ -98,7 +119,17 @@ pub fn run(args: Args) -> Result<Outcome> {
     interrupt::catch();
     let viewer: &mut dyn Viewer =
         if let Some(capture) = &mut capture { capture } else { &mut Nobody };
-    let recorded = record(&args.output, &args.game, &options, input, viewer)?;
+    let is_live = matches!(input, Input::Live);
+    let approach = RefCell::new(Approach::new(options.rate, at.unwrap_or_default(), is_live));
+    let (checks, on_the_way) = (&args.checks, &|frames| approach.borrow_mut().reach(frames));
+    let old = old.as_ref().zip(at).map(|(take, at)| Continuation { take, at, checks, on_the_way });
+    let recorded = match record_after(old, &args.output, &args.game, &options, input, viewer) {
+        Err(error) if error.is::<Astray>() => {
+            note(error);
+            return Ok(Outcome::Negative);
+        }
+        recorded => recorded?,
+    };
     let outcome = summary::report(&args.output, options.rate, &recorded);
     capture.map(Capture::finish).transpose()?;
     if args.twice && !interrupt::requested() { run_again(&args, &recorded) } else { Ok(outcome) }
@@ -123,6 +154,17 @@ impl Args {
         // Many games seed themselves from the clock, and another seed should be another game.
         options.rules.epoch_seconds += options.seed % CLOCK_SPREAD_SECONDS;
         Ok(options)
+    }
+
+    fn options_after(&self, old: &TakeFile, script: Option<&Script>) -> Result<RecordOptions> {
+        script.map(|script| continuing::require_fit(script, old)).transpose()?;
+        Ok(RecordOptions {
+            frames: self.frames.map(|frames| frames.frame(old.header().rate)),
+            command: None,
+            draws: self.capture.is_some(),
+            tweaks: self.tweaks.clone(),
+            ..RecordOptions::of(old, self.checks.trust)?
+        })
     }
 
     fn input(&self, script: Option<Script>) -> Input<'static> {
@@ -153,7 +195,8 @@ fn new_seed() -> u64 {
 
 fn run_again(args: &Args, recorded: &Recorded) -> Result<Outcome> {
     let take = TakeFile::open(&args.output)?;
-    let verdict = replay(&take, &args.game, &ReplayOptions::default(), &mut Nobody)?;
+    let options = ReplayOptions { checks: args.checks.clone(), ..ReplayOptions::default() };
+    let verdict = replay(&take, &args.game, &options, &mut Nobody)?;
     if verdict.is_faithful() && recorded.checked {
         note("the second run agrees with the first");
     }

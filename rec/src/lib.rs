@@ -5,4 +5,6 @@
 
 #[doc(hidden)]
 pub mod cli;
+mod continuing;
+mod countdown;
 mod summary;

@@ -3,7 +3,6 @@
 use super::Args;
 use super::best::Best;
 use super::inputs::Inputs;
-use crate::rerecord;
 use anyhow::{Context, Result, bail};
 use retake_format::{Exit, Frame};
 use retake_host::{GameArgs, Input, RecordOptions, Viewer, record};
@@ -61,7 +60,7 @@ impl<'a> Trials<'a> {
         let scratch = ScratchFolder::new().context("cannot make a temporary folder")?;
         Ok(Self {
             args,
-            options: rerecord::options(take, args.trust)?,
+            options: RecordOptions::of(take, args.trust)?,
             take: scratch.path().join("trial.take"),
             _scratch: scratch,
             stopwatch: Stopwatch { lap: Instant::now(), longest: Duration::ZERO },

@@ -2,10 +2,11 @@
 
 use super::{Args, evidence, same_game};
 use crate::json::Values;
-use crate::rerecord;
 use anyhow::{Result, bail, ensure};
 use retake_format::{Event, Frame, GameIdentity, Name, NamedValue};
-use retake_host::{GameArgs, Input, Nobody, ReplayOptions, TimedOut, Verdict, Viewer};
+use retake_host::{
+    GameArgs, Input, Nobody, RecordOptions, ReplayOptions, TimedOut, Verdict, Viewer,
+};
 use retake_host::{record, replay};
 use retake_shell::{PendingFile, TakeFile, interrupt};
 use serde::{Serialize, Serializer};
@@ -188,7 +189,7 @@ fn update(
         )
     };
     let pending = PendingFile::for_take(path)?;
-    let options = rerecord::options(&take, args.checks.trust)?;
+    let options = RecordOptions::of(&take, args.checks.trust)?;
     let input = Input::Events(Box::new(kept()?));
     let ending = record(pending.path(), &game(args), &options, input, &mut Nobody)?.ending;
     interrupt::check()?;

@@ -18,4 +18,5 @@ mod sdl2_compat;
 mod takes;
 mod tweaks;
 mod video;
+mod view;
 mod web;

@@ -9,7 +9,7 @@ mod print;
 mod resolve;
 mod words;
 
-pub use names::held_name;
+pub use names::{held_name, pad_axis_name};
 pub use print::print;
 pub use resolve::Resolved;
 

@@ -85,6 +85,11 @@ pub fn held_name(event: &Event) -> Option<String> {
     })
 }
 
+/// A pad's axis, in the same words.
+pub fn pad_axis_name(axis: u8) -> String {
+    format!("pad_{}", PAD_AXES.name(axis))
+}
+
 /// Whether a key has a character to type.
 pub fn types(scancode: u16) -> bool {
     matches!(scancode, 4..=39 | 44..=56)

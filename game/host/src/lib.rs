@@ -21,9 +21,9 @@ mod viewer;
 
 pub use home::Home;
 pub use launch::{GameArgs, Graphics, has_display};
-pub use record::{Input, RecordOptions, Recorded, record};
+pub use record::{Astray, Continuation, Input, RecordOptions, Recorded, record, record_after};
 pub use redraw::Sharpness;
 pub use replay::{CheckArgs, Cursor, ReplayOptions, Verdict, replay};
-pub use retake_wire::{Hello, Integration, Notice, NoticeKind, ProfileRow};
+pub use retake_wire::{HandOver, Hello, Integration, Notice, NoticeKind, ProfileRow};
 pub use runner::TimedOut;
 pub use viewer::{Nobody, Viewer};

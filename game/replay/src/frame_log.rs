@@ -78,7 +78,7 @@ impl FrameLog {
     }
 
     /// What [`end_take`](Self::end_take) would add now.
-    pub(crate) fn last_checks(&self) -> Vec<Event> {
+    pub fn last_checks(&self) -> Vec<Event> {
         let mut checks = Vec::new();
         self.digester.clone().finish(&mut checks);
         checks

@@ -53,6 +53,8 @@ interface Step {
   /** Frames a second, as a whole number or a fraction. */
   rate: string;
   inputs: Input[];
+  /** Whether a player is listening. */
+  isHeard: boolean;
   /** As JSON, if they have changed. */
   tweaks: string | null;
   /** Which of WebGL's drawing it does without. */

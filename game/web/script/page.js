@@ -30,6 +30,7 @@ const MOST_ARGUMENTS = 8192;
 /** @type {string[]} Those of this frame, each with its place. */
 const exceptions = [];
 let hasLoaded = false;
+let isHeard = false;
 
 /** @param {string} address */
 const shortened = (address) => address.replace(`${location.origin}/`, "");
@@ -52,7 +53,7 @@ watchListeners();
 async function sound(step) {
   const { rate, samples } = (await renderSound(step)) ?? {};
   if (!rate || !samples) return undefined;
-  if (SETTINGS.live) speak(rate, samples);
+  if (isHeard) speak(rate, samples);
   const bytes = new Uint8Array(samples.buffer);
   let text = "";
   for (let at = 0; at < bytes.length; at += MOST_ARGUMENTS) {
@@ -67,7 +68,8 @@ scope[Symbol.for("retake")] = {
   lastSound: () => sound(),
 
   /** @param {Step} step */
-  async begin({ frame, time, inputs, tweaks, leavesOut, nextPicture }) {
+  async begin({ frame, time, inputs, isHeard: hasListener, tweaks, leavesOut, nextPicture }) {
+    isHeard = hasListener;
     Object.assign(drawing, { frame, nextPicture, isLoading: !hasLoaded, leavesOut: hasLoaded ? leavesOut : "nothing" });
     changeTweaks(tweaks);
     if (!hasLoaded) {

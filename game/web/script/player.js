@@ -20,6 +20,8 @@ const LAST_CHARACTER_KEY = 56;
 const playersInputs = [];
 /** @type {Map<number, number>} The character of each key on the player's layout, as far as it is known. */
 const layout = new Map();
+/** @type {Set<number>} A key that went down before the page had the focus shows only by its repeats. */
+const playersKeys = new Set();
 const notches = { x: 0, y: 0 };
 let hasAskedToLock = false;
 
@@ -51,7 +53,9 @@ capture("keydown keyup", (/** @type {KeyboardEvent} */ event) => {
   if (!scancode) return void (down && character && playersInputs.push({ type: "text", text: character }));
   if (down && character && isPlain && scancode <= LAST_CHARACTER_KEY)
     layout.set(scancode, character.toLowerCase().codePointAt(0) ?? 0);
-  logKey(scancode, down, event.repeat, down && !event.ctrlKey && !event.metaKey ? character : "");
+  const repeat = event.repeat && playersKeys.has(scancode);
+  playersKeys[down ? "add" : "delete"](scancode);
+  logKey(scancode, down, repeat, down && !event.ctrlKey && !event.metaKey ? character : "");
 });
 capture("mousemove", ({ clientX, clientY, movementX, movementY }) => {
   const [x, y, dx, dy] = [clientX, clientY, movementX, movementY].map(Math.round);

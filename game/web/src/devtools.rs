@@ -54,6 +54,17 @@ impl DevTools {
         Ok(self.last_id)
     }
 
+    /// Waits until the browser has a page, and gives its `targetId`.
+    pub fn first_page(&mut self) -> Result<Value> {
+        self.send(None, "Target.setDiscoverTargets", json!({ "discover": true }))?;
+        loop {
+            let Some(mut message) = self.receive(Duration::MAX)? else { continue };
+            if message.params["targetInfo"]["type"] == "page" {
+                return Ok(message.params["targetInfo"]["targetId"].take());
+            }
+        }
+    }
+
     /// The next message, if it comes in time.
     pub fn receive(&mut self, patience: Duration) -> Result<Option<Message>> {
         match self.messages.recv_timeout(patience) {

@@ -5,10 +5,12 @@
 //!
 //! This crate is internal to Retake.
 
-mod browser;
+#[doc(hidden)]
+pub mod browser;
 mod capture;
 mod devtools;
 mod emulation;
+pub mod http;
 mod input;
 mod page;
 mod pictures;

@@ -80,17 +80,7 @@ impl Page {
     }
 
     fn attach(&mut self) -> Result<()> {
-        self.browser.devtools.send(
-            None,
-            "Target.setDiscoverTargets",
-            json!({ "discover": true }),
-        )?;
-        let target = loop {
-            let Some(mut message) = self.browser.devtools.receive(Duration::MAX)? else { continue };
-            if message.params["targetInfo"]["type"] == "page" {
-                break message.params["targetInfo"]["targetId"].take();
-            }
-        };
+        let target = self.browser.devtools.first_page()?;
         let attached =
             self.command("Target.attachToTarget", json!({ "targetId": target, "flatten": true }))?;
         self.session = attached["sessionId"].as_str().map(Into::into);

@@ -1,13 +1,13 @@
 //! Serving a game's folder on loopback.
 
+use crate::http::{self, Request};
 use anyhow::Result;
 use percent_encoding::percent_decode_str;
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
-use std::net::{Ipv4Addr, TcpListener, TcpStream};
+use std::io::{self, Read, Seek, SeekFrom};
+use std::net::{Ipv4Addr, TcpListener};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::thread;
 
 /// The browser is told that this name leads to the server's port. So the page's address, and with it
 /// the page's storage, is the same in every run.
@@ -19,51 +19,31 @@ const ENCODINGS: [(&str, &str); 2] = [("br", "br"), ("gz", "gzip")];
 /// Engines that may use threads ask for a page that is isolated from other sites.
 const HEADERS: &str = "Cross-Origin-Opener-Policy: same-origin\r\n\
                        Cross-Origin-Embedder-Policy: credentialless\r\n\
-                       Accept-Ranges: bytes\r\n\
-                       Connection: close\r\n";
+                       Accept-Ranges: bytes\r\n";
 /// Games for hosts that set no encoding bring one of these.
 const UNPACKERS: [&str; 2] = ["fflate", "pako"];
-const MOST_REQUEST_BYTES: u64 = 64 << 10;
 
 /// Serves a folder, whose path has no links in it, until this process ends. Gives the port.
 pub fn start(folder: &Path) -> io::Result<u16> {
     let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, 0))?;
     let (port, folder) = (listener.local_addr()?.port(), folder.to_owned());
-    thread::spawn(move || {
-        for stream in listener.incoming().flatten() {
-            let folder = folder.clone();
-            // A browser may leave a video half read, and drops a request that it no longer wants.
-            thread::spawn(move || answer(&stream, &folder).ok());
-        }
-    });
+    http::serve(listener, move |request| answer(request, &folder));
     Ok(port)
 }
 
-fn answer(mut stream: &TcpStream, folder: &Path) -> Result<()> {
-    let (mut head, mut lines) = (Vec::new(), BufReader::new(stream.take(MOST_REQUEST_BYTES)));
-    while !head.ends_with(b"\r\n\r\n") && lines.read_until(b'\n', &mut head)? > 0 {}
-    let mut headers = [httparse::EMPTY_HEADER; 100];
-    let mut request = httparse::Request::new(&mut headers);
-    request.parse(&head)?;
-    let asked = |name: &str| {
-        let header = request.headers.iter().find(|it| it.name.eq_ignore_ascii_case(name));
-        str::from_utf8(header?.value).ok()
-    };
-    let mut begin = |status: &str, headers: &str, length: u64| {
-        let head =
-            format!("HTTP/1.1 {status}\r\n{HEADERS}{headers}Content-Length: {length}\r\n\r\n");
-        stream.write_all(head.as_bytes()).map(|()| stream)
-    };
+fn answer(request: &mut Request, folder: &Path) -> Result<()> {
+    let only = |request: &Request, status| Ok(request.answer(status, HEADERS, 0).map(drop)?);
     // Any page in any of the user's browsers can reach the port, but not under that name.
-    if asked("Host") != Some(HOST) {
-        return Ok(begin("403 Forbidden", "", 0).map(drop)?);
+    if request.header("Host") != Some(HOST) {
+        return only(request, "403 Forbidden");
     }
-    let Some(path) = request.path.and_then(|address| find(address, folder)) else {
-        return Ok(begin("404 Not Found", "", 0).map(drop)?);
-    };
+    let Some(path) = find(&request.path, folder) else { return only(request, "404 Not Found") };
     let mut file = File::open(&path)?;
     let (length, (kind, encoding)) = (file.metadata()?.len(), kind_of(&path));
-    let part = asked("Range").and_then(|range| part(range, length)).filter(|_| encoding.is_none());
+    let part = request
+        .header("Range")
+        .and_then(|range| part(range, length))
+        .filter(|_| encoding.is_none());
     let (status, header) = match (&part, encoding) {
         (Some(Range { start, end }), _) => (
             "206 Partial Content",
@@ -73,9 +53,13 @@ fn answer(mut stream: &TcpStream, folder: &Path) -> Result<()> {
         (None, None) => ("200 OK", String::new()),
     };
     let Range { start, end } = part.unwrap_or(0..length);
-    let mut body = begin(status, &format!("{header}Content-Type: {kind}\r\n"), end - start)?;
+    let mut body = request.answer(
+        status,
+        &format!("{HEADERS}{header}Content-Type: {kind}\r\n"),
+        end - start,
+    )?;
     file.seek(SeekFrom::Start(start))?;
-    if request.method != Some("HEAD") {
+    if request.method != "HEAD" {
         io::copy(&mut file.take(end - start), &mut body)?;
     }
     Ok(())
@@ -85,7 +69,7 @@ fn answer(mut stream: &TcpStream, folder: &Path) -> Result<()> {
 fn kind_of(path: &Path) -> (&'static str, Option<&'static str>) {
     let encoding = ENCODINGS.iter().find(|(ending, _)| path.extension() == Some(ending.as_ref()));
     let plain = if encoding.is_some() { &path.with_extension("") } else { path };
-    let kind = mime_guess::from_path(plain).first_raw().unwrap_or("application/octet-stream");
+    let kind = http::kind_of(plain);
     // An archive is the game's to unpack, and so is a file that lies beside a library for that.
     let is_unpacked = |_: &&str| kind != "application/x-tar" && !has_unpacker_beside(path);
     (kind, encoding.map(|it| it.1).filter(is_unpacked))
@@ -119,6 +103,8 @@ fn part(range: &str, length: u64) -> Option<Range<u64>> {
 mod tests {
     use super::*;
     use std::fs;
+    use std::io::Write;
+    use std::net::TcpStream;
 
     /// Asks a server of a folder `game`, which lies beside a file `secret`.
     fn ask(path: &str, headers: &str) -> String {

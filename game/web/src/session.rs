@@ -15,6 +15,7 @@ use retake_events::{Event, Frame, HookRules, NamedValue, Size, Window};
 use retake_hook_core::Rules;
 use retake_hook_core::screen::{Look, Screen};
 use retake_shell::Outcome;
+use retake_wire::HandOver;
 use retake_wire::{Folder, FrameOrders, Hello, Link, NoticeKind, Pacer, Report, Scale, Settings};
 use serde_json::Value;
 use std::rc::Rc;
@@ -42,6 +43,7 @@ struct Session {
     has_changed: bool,
     next_page: Option<String>,
     pacer: Pacer,
+    hand_over: HandOver,
     started: Option<Instant>,
 }
 
@@ -71,6 +73,7 @@ pub fn run(folder: &Folder, site: &Site, launch: Launch) -> Result<Outcome> {
         has_changed: true,
         next_page: None,
         pacer: Pacer::new(settings.rate),
+        hand_over: HandOver::of(&settings),
         started: None,
         settings,
     };
@@ -131,7 +134,7 @@ impl Session {
         }
         let mut reports = Vec::new();
         let is_in_time =
-            self.settings.live && self.follow_player(&mut orders.inputs, &mut reports)?;
+            self.settings.live && self.follow_player(frame, &mut orders.inputs, &mut reports)?;
         self.reporter.begin_next(Some(reports));
         let remarks = self.follow_window(frame, &orders.inputs)?;
         let next_picture = match self.settings.live {
@@ -144,6 +147,7 @@ impl Session {
             rate: self.settings.rate.to_string(),
             inputs: self.devices.deliver(&orders.inputs, now),
             tweaks: orders.tweaks.as_deref().map(Into::into),
+            is_heard: self.settings.live && frame >= self.hand_over.countdown_from,
             leaves_out: self.leaves_out(),
             next_picture: next_picture.0,
         };
@@ -197,15 +201,18 @@ impl Session {
     /// Waits for the frame's time, adds what the player has done, and says whether there is time to draw.
     fn follow_player(
         &mut self,
+        frame: Frame,
         inputs: &mut Vec<Event>,
         reports: &mut Vec<Report>,
     ) -> Result<bool> {
-        let pace = self.pacer.pace(self.started.map_or(Duration::ZERO, |it| it.elapsed()));
+        let now = self.started.map_or(Duration::ZERO, |it| it.elapsed());
+        let pace = self.hand_over.hurry(frame, now).unwrap_or_else(|| self.pacer.pace(now));
         thread::sleep(pace.wait);
         reports.extend(
             (!pace.slipped.is_zero()).then_some(Report::Slipped(pace.slipped.as_micros() as u64)),
         );
         let events = self.devices.log(self.page.call("pollPlayer", Value::Null)?);
+        let events = self.hand_over.admit(frame, inputs, events);
         reports.extend(events.iter().cloned().map(Report::Event));
         inputs.extend(events);
         Ok(pace.draw)

@@ -16,6 +16,7 @@ pub struct Step {
     pub inputs: Vec<Input>,
     /// As JSON, if they have changed.
     pub tweaks: Option<String>,
+    pub is_heard: bool,
     pub leaves_out: LeavesOut,
     /// The first frame, from this one on, that may be seen.
     pub next_picture: u64,

@@ -18,6 +18,7 @@
 mod codec;
 mod desktop;
 mod folder;
+mod hand_over;
 mod link;
 #[cfg(windows)]
 mod loopback;
@@ -33,6 +34,7 @@ mod spool;
 pub use codec::{Codec, MAX_MESSAGE_BYTES, read_message, read_report, write_message};
 pub use desktop::{CursorImage, FromDesktop, ToDesktop};
 pub use folder::{FOLDER_VARIABLE, Folder, ROLE_VARIABLE, Role};
+pub use hand_over::HandOver;
 pub use link::{FrameOrders, Link};
 #[cfg(windows)]
 pub use loopback::{Listener, Stream};

@@ -35,6 +35,7 @@ pub struct Sheet {
     records: Records<Box<dyn BufRead + Send>>,
     /// The start of the text.
     head: Vec<u8>,
+    separator: u8,
     numbers: Numbers,
     header: Header,
     /// How many cells a row may fill.
@@ -64,6 +65,7 @@ impl Sheet {
             name,
             records: Records::new(Box::new(text), dialect.separator),
             head,
+            separator: dialect.separator,
             numbers: dialect.numbers,
             header: Header::default(),
             width: usize::MAX,
@@ -84,6 +86,16 @@ impl Sheet {
         self.numbers
     }
 
+    /// What lies between its cells.
+    pub fn separator(&self) -> char {
+        self.separator.into()
+    }
+
+    /// The line that the last row starts on, counted from 1.
+    pub fn line(&self) -> u64 {
+        self.records.line()
+    }
+
     /// Reads past any title, up to the first row that `is_header` accepts. `expected` ends the
     /// sentence "… has no header row with", as in "the columns frame and file".
     ///
@@ -96,7 +108,7 @@ impl Sheet {
     ) -> Result<Header> {
         if let Some(dialect) = Dialect::with_header(&self.head, &is_header) {
             self.records.separate_by(dialect.separator);
-            self.numbers = dialect.numbers;
+            (self.separator, self.numbers) = (dialect.separator, dialect.numbers);
         }
         for _ in 0..=MAX_ROWS_ABOVE_HEADER {
             let Some(row) = self.next_row()? else { break };

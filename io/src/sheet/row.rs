@@ -112,7 +112,8 @@ impl<'a> Row<'a> {
         self.sheet.records.ends().len()
     }
 
-    fn place(&self) -> String {
+    /// The sheet and the line, as messages name them.
+    pub fn place(&self) -> String {
         place(&self.sheet.name, self.line())
     }
 }

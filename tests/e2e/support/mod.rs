@@ -4,7 +4,9 @@ mod display;
 mod games;
 mod run;
 mod scratch;
+mod tab;
 
 pub use display::Display;
 pub use run::{Background, Run, wait_until};
 pub use scratch::{Scratch, source};
+pub use tab::Tab;

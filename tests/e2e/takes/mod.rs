@@ -1,5 +1,6 @@
 //! Takes, from `rec` to `verify` and `shrink`.
 
+mod continuing;
 mod damage;
 mod golden;
 mod overwriting;

@@ -23,7 +23,7 @@ use std::os::unix::fs::symlink;
 use std::path::Path;
 
 /// Sixteen frames. The game moves in five of them, and beeps in one.
-const KEYS: &str = "2 press go\n7 release go\n4 press beep\n5 release beep\n16 end\n";
+pub const KEYS: &str = "2 press go\n7 release go\n4 press beep\n5 release beep\n16 end\n";
 
 /// A folder with the game of `tests/fixtures/video` as `./card`, and a script as `keys.txt`.
 fn with_card(script: &str) -> Scratch {
@@ -37,7 +37,7 @@ fn with_card(script: &str) -> Scratch {
 
 /// The same, and `a.take` of the game with these arguments.
 #[track_caller]
-fn with_take(script: &str, arguments: &str) -> Scratch {
+pub fn with_take(script: &str, arguments: &str) -> Scratch {
     let scratch = with_card(script);
     scratch.sh(&format!("rec -o a.take --script keys.txt -- ./card {arguments}")).ok();
     scratch

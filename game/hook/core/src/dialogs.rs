@@ -36,7 +36,7 @@ impl Dialogs {
 impl Core {
     /// In live play, shows a dialog. `show` gives the answer, if there was a choice.
     pub fn show_dialog(&self, show: impl FnOnce() -> Option<i32>) {
-        if !self.settings.live {
+        if !self.is_players_turn() {
             return;
         }
         let (answers, length) = &mut *self.dialogs.since_last_frame.lock();

@@ -7,6 +7,7 @@ use crate::{Core, Lock};
 use retake_events::{Event, HookRules, NamedValue};
 use retake_wire::{NoticeKind, Settings};
 use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 /// A read may be of the picture that is being drawn, or of the one before it.
@@ -20,6 +21,8 @@ const MOST_PICTURES_IN_PLAY: f64 = 90.0;
 pub(crate) struct ReadBack {
     is_announced: bool,
     is_live: bool,
+    /// Live play that hurries through an old take knows from that whether a read will come.
+    pub(crate) is_hurried: AtomicBool,
     /// Since when the game has been known to have code to read.
     is_possible: OnceLock<Instant>,
     /// After how many drawn frames something was last left out for good.
@@ -31,6 +34,7 @@ impl ReadBack {
         Self {
             is_announced: settings.option(HookRules::READS_BACK).is_some(),
             is_live: settings.live,
+            is_hurried: AtomicBool::new(false),
             is_possible: OnceLock::new(),
             last_loss: Lock::default(),
         }
@@ -41,7 +45,8 @@ impl ReadBack {
         let is_worth_it = |since: &Instant| {
             self.is_live || self.last_loss.lock().is_none() && since.elapsed() < WORTH_A_TRY
         };
-        self.is_announced || self.is_possible.get().is_some_and(is_worth_it)
+        self.is_announced
+            || !self.is_hurried.load(Relaxed) && self.is_possible.get().is_some_and(is_worth_it)
     }
 }
 

@@ -4,7 +4,7 @@ use crate::backend::{FrameEnd, Host};
 use crate::input::Input;
 use crate::{Core, Lock, Target, thread};
 use retake_events::{Event, Frame, Window};
-use retake_wire::{FrameOrders, NoticeKind, Pacer, Report};
+use retake_wire::{FrameOrders, HandOver, NoticeKind, Pacer, Report};
 use std::io;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
@@ -22,6 +22,8 @@ pub struct Session {
     frame_end: Lock<Option<Duration>>,
     is_far_from_a_thumbnail: AtomicBool,
     has_thumbnails: AtomicBool,
+    /// The frame whose input comes next.
+    coming: Lock<Frame>,
 }
 
 struct Current {
@@ -35,6 +37,7 @@ struct Current {
     /// And on the real one.
     started: Instant,
     pacer: Pacer,
+    hand_over: HandOver,
 }
 
 impl Core {
@@ -111,6 +114,11 @@ impl Core {
         thread::as_system(|| self.end_frame(&mut current).and_then(|()| current.host.flush())).ok();
     }
 
+    /// Whether the next frame's input is a player's, and not that of a take.
+    pub(crate) fn is_players_turn(&self) -> bool {
+        self.settings.live && *self.session.coming.lock() >= HandOver::of(&self.settings).at
+    }
+
     /// Ends this frame and begins the next.
     pub(crate) fn next_frame(&self) {
         let Some(mut current) = self.session.current.lock().take() else { return };
@@ -131,6 +139,7 @@ impl Core {
             origin: Duration::ZERO,
             started: Instant::now(),
             pacer: Pacer::new(self.settings.rate),
+            hand_over: HandOver::of(&self.settings),
         };
         self.fetch_input(&mut current).unwrap_or_else(|_| self.os.exit());
         current.first = current.orders.restore.take().map_or(Frame(0), |(frame, _)| frame);
@@ -149,7 +158,11 @@ impl Core {
             let (answers, time_in_dialogs) = self.dialogs.take();
             current.started += time_in_dialogs;
             current.pacer.show_at(self.pictures.refresh_rate());
-            let pace = current.pacer.pace(current.started.elapsed());
+            let frame = orders.restore.as_ref().map_or(current.frame, |(frame, _)| *frame);
+            let now = current.started.elapsed();
+            let pace =
+                current.hand_over.hurry(frame, now).unwrap_or_else(|| current.pacer.pace(now));
+            self.read_back.is_hurried.store(frame < current.hand_over.countdown_from, Relaxed);
             std::thread::sleep(pace.wait);
             self.pictures.set_in_time(pace.draw);
             if !pace.slipped.is_zero() {
@@ -157,7 +170,9 @@ impl Core {
             }
             let (window, display) = (self.backends.window.get(), self.backends.display.get());
             let events = [window.map(|it| it.poll_player()), display.map(|it| it.poll_player())];
-            for event in events.into_iter().flatten().flatten().chain(answers) {
+            let played = events.into_iter().flatten().flatten().chain(answers).collect();
+            *self.session.coming.lock() = frame.next();
+            for event in current.hand_over.admit(frame, &orders.inputs, played) {
                 host.report(&Report::Event(event.clone()));
                 orders.inputs.push(event);
             }
@@ -225,7 +240,8 @@ impl Core {
         let samples = self.audio.mix(self.settings.rate, frame, rate);
         self.backends.mixer.get().inspect(|mixer| mixer.after_mixing());
         self.settle();
-        if let Some(speaker) = self.backends.speaker.get().filter(|_| self.settings.live) {
+        let is_heard = self.settings.live && frame >= HandOver::of(&self.settings).countdown_from;
+        if let Some(speaker) = self.backends.speaker.get().filter(|_| is_heard) {
             speaker.play(rate, &samples);
         }
         self.outbox.report(Report::Samples(rate, samples));

@@ -23,11 +23,13 @@ const BACKLOG_FRAMES: usize = 1 << 14;
 pub struct Destination {
     path: PathBuf,
     output: Output,
+    /// Until it has this frame, it replaces nothing.
+    kept_from: Frame,
 }
 
 impl Destination {
-    pub fn new(path: &Path) -> Result<Self> {
-        Ok(Self { path: path.to_owned(), output: Output::take(path)? })
+    pub fn new(path: &Path, kept_from: Frame) -> Result<Self> {
+        Ok(Self { path: path.to_owned(), output: Output::take(path)?, kept_from })
     }
 }
 
@@ -74,7 +76,7 @@ impl Recording {
 }
 
 fn write(
-    Destination { path, mut output }: Destination,
+    Destination { path, mut output, kept_from }: Destination,
     header: &Header,
     files: Vec<FilePart>,
     mut inbox: Inbox<Message>,
@@ -86,17 +88,20 @@ fn write(
     let mut take = LogWriter::new(output, header)?;
     take.write(Frame(0), files.into_iter().map(Event::File))?;
 
-    let mut end = None;
+    let (mut end, mut is_kept) = (None, kept_from == Frame(0));
     while let Some(batch) = inbox.next_batch() {
         let mut has_flushed = false;
         for message in batch.drain(..) {
             match message {
-                Message::Frame(frame, events) => take.write(frame, events)?,
+                Message::Frame(frame, events) => {
+                    is_kept |= frame >= kept_from;
+                    take.write(frame, events)?;
+                }
                 Message::Finish(checks, ending) => end = Some((checks, ending)),
             }
             has_flushed |= take.flush_if_due(FLUSH_INTERVAL)?;
         }
-        if has_flushed || take.flush_if_due(FLUSH_INTERVAL)? {
+        if (has_flushed || take.flush_if_due(FLUSH_INTERVAL)?) && is_kept {
             publish()?;
         }
     }

@@ -2,19 +2,23 @@
 
 mod file;
 mod input;
+mod old_take;
 
 pub(crate) use input::EventQueue;
 pub use input::Input;
+pub use old_take::{Astray, Continuation};
 
+use crate::replay::rules_of;
 use crate::runner::Runner;
 use crate::tweaks::{Probe, TweakArgs};
 use crate::{GameArgs, Home, Viewer, has_display, identity, locale};
 use anyhow::{Result, ensure};
 use file::Recording;
+use old_take::OldTake;
 use retake_format::{Ending, Event, Frame, Header, HookRules, InputState, Locale};
 use retake_format::{Name, NamedValue, Rate};
 use retake_replay::SNAPSHOT_INTERVAL;
-use retake_shell::is_standard_stream;
+use retake_shell::{TakeFile, is_standard_stream};
 use retake_wire::{Integration, Settings};
 use std::path::Path;
 use std::time::Duration;
@@ -49,6 +53,25 @@ pub struct RecordOptions {
     pub draws: bool,
 }
 
+impl RecordOptions {
+    /// Those under which a take was recorded.
+    pub fn of(take: &TakeFile, trust: bool) -> Result<Self> {
+        let header = take.header();
+        Ok(Self {
+            rate: header.rate,
+            seed: header.seed,
+            check_every: Some(header.check_every),
+            rules: rules_of(take)?,
+            locale: header.locale.clone(),
+            frames: Some(take.frames()),
+            home: Home::stored_in(take, trust)?,
+            // A player's take has none, and must not gain one.
+            command: Some(header.game.command.clone()),
+            ..Self::default()
+        })
+    }
+}
+
 /// What came of recording.
 #[derive(Clone, Debug)]
 pub struct Recorded {
@@ -72,15 +95,28 @@ pub fn record(
     input: Input,
     viewer: &mut dyn Viewer,
 ) -> Result<Recorded> {
+    record_after(None, output, game, options, input, viewer)
+}
+
+/// The same, where the take may begin with a part of an old one. That is checked on the way, and
+/// nothing is written unless all of it has run. The options must be [its own](RecordOptions::of).
+pub fn record_after(
+    old: Option<Continuation>,
+    output: &Path,
+    game: &GameArgs,
+    options: &RecordOptions,
+    input: Input,
+    viewer: &mut dyn Viewer,
+) -> Result<Recorded> {
     let (input, copy) = input.with_copy();
     // What has gone into a pipe cannot be taken back.
     let is_a_file = !is_standard_stream(output) && (output.is_file() || !output.exists());
     let copy = copy.filter(|_| is_a_file && !game.is_debugged());
     let attempt = if copy.is_some() { Attempt::First } else { Attempt::Only };
-    match (run(output, game, options, (input, attempt), viewer), copy) {
+    match (run(old, output, game, options, (input, attempt), viewer), copy) {
         (Err(error), Some(copy)) if error.is::<ReadUndrawn>() => {
             game.note(format_args!("{error}, so it starts again with everything drawn"));
-            run(output, game, options, (copy, Attempt::Drawn), viewer)
+            run(old, output, game, options, (copy, Attempt::Drawn), viewer)
         }
         (result, _) => result,
     }
@@ -99,6 +135,7 @@ enum Attempt {
 struct ReadUndrawn;
 
 fn run(
+    old: Option<Continuation>,
     output: &Path,
     game: &GameArgs,
     options: &RecordOptions,
@@ -107,10 +144,13 @@ fn run(
 ) -> Result<Recorded> {
     let draw_all = || NamedValue::new(HookRules::READS_BACK, true);
     let RecordOptions { rate, seed, rules, .. } = *options;
-    let settings = Settings {
+    let live = matches!(input, Input::Live | Input::Rehearsal(_));
+    let mut old = old.map(|old| OldTake::new(old, live)).transpose()?;
+    let at = old.as_ref().map_or(Frame(0), OldTake::left_at);
+    let mut settings = Settings {
         rate,
         seed,
-        live: matches!(input, Input::Live | Input::Rehearsal(_)),
+        live,
         recording: true,
         rules,
         first_draw: options.draws.then_some(Frame(0)),
@@ -118,11 +158,14 @@ fn run(
         options: Vec::from_iter((attempt == Attempt::Drawn).then(draw_all)),
         profile: false,
     };
-    let destination = file::Destination::new(output)?;
+    old.iter().for_each(|old| old.add_options(&mut settings.options));
+    let destination = file::Destination::new(output, at)?;
     let mut header = Header::new(rate, seed);
     header.check_every = options.check_every.unwrap_or(rate.frames_in_a_second());
     let locale = locale::choose(options.locale.as_ref(), &rules)?;
-    let mut first_tweaks = input.preview(rate, options.frames).first_tweaks()?;
+    let opening = old.as_ref().filter(|old| old.is_running()).map(OldTake::events).transpose()?;
+    let mut first_tweaks =
+        opening.unwrap_or_else(|| input.preview(rate, options.frames)).first_tweaks()?;
     let game = &GameArgs { first_tweaks: first_tweaks.clone(), ..game.clone() };
     let mut watcher = None;
     if options.tweaks.is_given() {
@@ -136,7 +179,7 @@ fn run(
         })?;
     }
     let mut from_sheet = watcher.as_mut().map(|it| it.changes(&[])).unwrap_or_default();
-    first_tweaks.extend(from_sheet.iter().cloned());
+    first_tweaks.extend(from_sheet.iter().filter(|_| at == Frame(0)).cloned());
     let game = &GameArgs { first_tweaks, ..game.clone() };
     let mut runner =
         Runner::start(game, &settings, &options.home, &locale, header.check_every, viewer)?;
@@ -154,6 +197,7 @@ fn run(
     header.game.command = options.command.clone().unwrap_or(header.game.command);
 
     let mut queue = input.queue(game, &runner.hello, rate, options.frames)?;
+    old.iter().try_for_each(|old| old.suits(&runner, queue.end))?;
     let mut tweaked = InputState::default();
     if let Some(Err(error)) = options.own_home.then(|| options.home.trust()) {
         game.note(format_args!("replays will need --trust, since no receipt was kept: {error}"));
@@ -166,14 +210,23 @@ fn run(
     let mut checked = false;
     let mut slip_is_news = true;
     loop {
+        if old.as_ref().is_some_and(OldTake::is_running) {
+            game.cancel.check()?;
+        }
         for frame in runner.due(if game.cancel.is_cancelled() { Frame(0) } else { queue.end }) {
-            let mut events = queue.at(frame)?;
-            // Frame 0 has just what the game found as it started.
-            if let Some(watcher) = watcher.as_mut().filter(|_| frame > Frame(0)) {
-                from_sheet = watcher.changes(&runner.reported.declared);
+            let mut events = match &mut old {
+                Some(old) if old.is_too_early_for(frame) => break,
+                Some(old) => old.input(frame, queue.at(frame)?)?,
+                None => queue.at(frame)?,
+            };
+            if frame >= at {
+                // Frame 0 has just what the game found as it started.
+                if let Some(watcher) = watcher.as_mut().filter(|_| frame > Frame(0)) {
+                    from_sheet.extend(watcher.changes(&runner.reported.declared));
+                }
+                let changes = from_sheet.drain(..).map(Event::Tweak);
+                events.extend(changes.filter(|tweak| tweaked.apply(tweak)));
             }
-            let changes = from_sheet.drain(..).map(Event::Tweak);
-            events.extend(changes.filter(|tweak| tweaked.apply(tweak)));
             let save =
                 runner.hello.snapshots && frame.0 > 0 && frame.0.is_multiple_of(snapshot_every);
             runner.order(events, save);
@@ -183,7 +236,8 @@ fn run(
             ensure!(attempt != Attempt::First, ReadUndrawn);
             game.note(format_args!("{ReadUndrawn}: if a replay differs, record with --capture"));
         }
-        let events: Vec<_> = runner.log.drain().collect();
+        let mut events: Vec<_> = runner.log.drain().collect();
+        old.iter_mut().try_for_each(|old| old.follow(frame, &mut events, &runner))?;
         checked |=
             events.iter().any(|event| matches!(event, Event::Check(_) | Event::Thumbnail(_)));
         recording.write(frame, events)?;
@@ -198,6 +252,7 @@ fn run(
     let checks: Vec<_> = runner.log.drain().collect();
     checked |= !checks.is_empty();
     let (ending, last_words) = runner.finish();
+    old.iter().try_for_each(|old| old.conclude(ending.exit, game))?;
     if let Err(error) = runner.sounds.finish() {
         game.note(format_args!("{error:#}"));
     }

@@ -151,14 +151,7 @@ fn run(
 
 fn settings(take: &TakeFile, options: &ReplayOptions, draws_from: Frame) -> Result<Settings> {
     let header = take.header();
-    let rules = header.hook.unwrap_or_default();
-    ensure!(
-        rules.behaviour <= HookRules::default().behaviour,
-        "{} needs a newer Retake: it has version {} of the hook's behaviour",
-        take.name(),
-        rules.behaviour
-    );
-    ensure!(rules.display.is_valid(), "{} has a display of {}", take.name(), rules.display);
+    let rules = rules_of(take)?;
     Ok(Settings {
         rate: header.rate,
         seed: header.seed,
@@ -172,8 +165,21 @@ fn settings(take: &TakeFile, options: &ReplayOptions, draws_from: Frame) -> Resu
     })
 }
 
+/// The world that a take was played in, if this Retake can make it.
+pub(crate) fn rules_of(take: &TakeFile) -> Result<HookRules> {
+    let rules = take.header().hook.unwrap_or_default();
+    ensure!(
+        rules.behaviour <= HookRules::default().behaviour,
+        "{} needs a newer Retake: it has version {} of the hook's behaviour",
+        take.name(),
+        rules.behaviour
+    );
+    ensure!(rules.display.is_valid(), "{} has a display of {}", take.name(), rules.display);
+    Ok(rules)
+}
+
 /// Fails unless this game can do what is asked.
-fn suits(take: &TakeFile, options: &ReplayOptions, hello: &Hello) -> Result<()> {
+pub(crate) fn suits(take: &TakeFile, options: &ReplayOptions, hello: &Hello) -> Result<()> {
     let (take_name, recorded, name) = (take.name(), &take.header().game.name, &hello.name);
     match (take.header().hook, hello.integration) {
         (Some(_), Integration::Sdk) => {

@@ -97,12 +97,12 @@ pub struct CheckArgs {
 }
 
 impl CheckArgs {
-    fn aspects(&self) -> Vec<Aspect> {
+    pub(crate) fn aspects(&self) -> Vec<Aspect> {
         if self.checks.is_empty() { ASPECTS.to_vec() } else { self.checks.clone() }
     }
 
     /// Fails if checks of the frames were named, and the take has none of those.
-    pub(super) fn require_some_in(&self, take: &TakeFile) -> Result<()> {
+    pub(crate) fn require_some_in(&self, take: &TakeFile) -> Result<()> {
         let [present, missing] = self.named(take);
         let has =
             ASPECTS.into_iter().filter(|&aspect| take.has_checks_of(aspect)).chain([Aspect::Exit]);

@@ -13,7 +13,7 @@ use anyhow::{Result, bail, ensure};
 use lookahead::Lookahead;
 use retake_format::{Ending, Event, Exit, Frame, InputState, Locale, Name, Snapshot};
 use retake_replay::FrameLog;
-use retake_wire::{Hello, Integration, Notice, NoticeKind, Order, Report, Settings};
+use retake_wire::{HandOver, Hello, Integration, Notice, NoticeKind, Order, Report, Settings};
 use std::collections::{HashSet, VecDeque};
 use std::mem;
 use std::time::Instant;
@@ -79,7 +79,8 @@ pub struct Runner<'a> {
     early_events: Vec<Event>,
     /// What the input so far adds up to.
     held: InputState,
-    is_live: bool,
+    /// In live play, the first frame that is the player's.
+    played_from: Option<Frame>,
     in_frame: bool,
     stopped: bool,
     gone: bool,
@@ -125,7 +126,7 @@ impl<'a> Runner<'a> {
             ordered: VecDeque::new(),
             early_events: Vec::new(),
             held: InputState::default(),
-            is_live: settings.live,
+            played_from: settings.live.then(|| HandOver::of(settings).at),
             in_frame: false,
             stopped: false,
             gone: false,
@@ -252,8 +253,9 @@ impl<'a> Runner<'a> {
         self.repeat_last_picture()?;
         self.early_events.clear();
         self.connection.order(&Order::Restore(self.to_begin, Snapshot { bytes: Vec::new() }));
+        let is_played = self.played_from.is_some_and(|frame| frame < self.to_begin);
         let first = self.ordered.front_mut().map(|first| {
-            first.events.extend(restart::releases(&self.held).filter(|_| self.is_live));
+            first.events.extend(restart::releases(&self.held).filter(|_| is_played));
             &first.events[..]
         });
         for event in restart::still_held(&self.held, first.unwrap_or_default()) {

@@ -1,8 +1,9 @@
 //! A game under `rec` or `play`, which order its steps and its pictures.
 
 use super::Live;
-use crate::{Error, Event, Game, Result};
+use crate::{Error, Event, Frame, Game, Result};
 use retake_runtime::{Manifest, PictureSink, Simulation};
+use retake_wire::HandOver;
 use retake_wire::{Folder, Hello, Integration, Layout, Link, Pacer, ProfileRow, Report, Settings};
 use std::time::Instant;
 use std::{env, mem, thread};
@@ -22,6 +23,7 @@ struct Connection {
     orders: retake_wire::FrameOrders,
     /// What keeps live play to real time, and when it began.
     pacer: Option<(Pacer, Instant)>,
+    hand_over: HandOver,
     /// Whether a take is being written and lacks the snapshot that the game itself can watch it
     /// from.
     owes_first_snapshot: bool,
@@ -50,7 +52,7 @@ impl Hosted {
             }
         };
         while connection.host.link.next_frame(&mut connection.orders).map_err(Error::Tool)? {
-            let shown = connection.pace();
+            let shown = connection.pace(live.simulation.frame());
             connection.step(game, live)?;
             connection.draw(game, live, shown)?;
             if live.simulation.has_quit() {
@@ -97,15 +99,17 @@ impl Connection {
             host: Host { link, wants_profile: settings.profile },
             orders: retake_wire::FrameOrders::default(),
             pacer: settings.live.then(|| (Pacer::new(settings.rate), Instant::now())),
+            hand_over: HandOver::of(settings),
             owes_first_snapshot: settings.recording,
             snapshot: snapshot.unwrap_or_default(),
         })
     }
 
     /// Waits until the next step is due. Returns whether the player is to see it.
-    fn pace(&mut self) -> bool {
+    fn pace(&mut self, frame: Frame) -> bool {
         let Some((pacer, began)) = &mut self.pacer else { return false };
-        let pace = pacer.pace(began.elapsed());
+        let now = began.elapsed();
+        let pace = self.hand_over.hurry(frame, now).unwrap_or_else(|| pacer.pace(now));
         if !pace.slipped.is_zero() {
             self.host.link.report(&Report::Slipped(pace.slipped.as_micros() as u64));
         }
@@ -126,8 +130,12 @@ impl Connection {
                 .report_snapshot(game, &mut self.snapshot, Event::Snapshot, |it| link.report(it));
         }
         orders.inputs.drain(..).try_for_each(|event| simulation.feed(game, event))?;
-        let has_player = self.pacer.is_some();
-        if has_player {
+        let (is_live, frame) = (self.pacer.is_some(), simulation.frame());
+        if is_live && frame == self.hand_over.countdown_from && frame > Frame(0) {
+            simulation.resume_sounds(game);
+        }
+        // What the devices feed is how they differ from the game's input, which is the hand-over too.
+        if is_live && frame >= self.hand_over.at {
             devices.feed(simulation, |input| link.report(input));
         } else {
             devices.discard();
@@ -135,7 +143,7 @@ impl Connection {
         link.report(&Report::Begin);
         link.commit().map_err(Error::Tool)?;
 
-        simulation.step(game, has_player)?;
+        simulation.step(game, is_live && frame >= self.hand_over.countdown_from)?;
         simulation.report_step(|report| link.report(report));
         Ok(())
     }

@@ -74,6 +74,7 @@ impl Session {
         let simulation = Simulation::new(setup, rate, seed)?;
         let setup = simulation.setup();
         let options = settings.iter().flat_map(|settings| &settings.options);
+        let options = options.filter(|option| &*option.name != retake_wire::HandOver::OPTION);
         let options = options.map(|option| (option.name.clone(), option.value.to_string()));
         let renderer = Renderer::new(setup, settings.and_then(|settings| settings.size), options)?;
         Ok(Self {

@@ -15,14 +15,14 @@ use retake_format::stream::StreamHeader;
 use retake_format::{Frame, SampleRate};
 use retake_mix::cli::SoundArgs;
 use retake_movie::{Sink, video_error};
-use retake_mux::cli::{VideoArgs, check_sound_files};
+use retake_mux::cli::check_sound_files;
 use retake_mux::{Options, Preset};
 use retake_play::job_args::JobArgs;
+use retake_play::movie_args::MovieArgs;
 use retake_play::outputs::{Destination, Format, is_frame_stream};
 use retake_shell::{
     Outcome, Progress, ProgressBar, check_outputs, interrupt, is_standard_stream, note,
 };
-use std::ffi::OsString;
 use std::path::PathBuf;
 
 const EXAMPLE: &str = "\
@@ -64,27 +64,22 @@ pub struct Args {
     /// Print lines of frames done and frames in all on stdout, in place of a bar
     #[arg(long)]
     progress: bool,
-    #[command(flatten, next_help_heading = "Sound")]
-    sound: SoundArgs,
     #[command(flatten)]
-    video: VideoArgs,
-    /// One more argument among ffmpeg's output options; may be repeated
-    #[arg(long = "ffmpeg-arg", value_name = "ARG", allow_hyphen_values = true)]
-    ffmpeg_args: Vec<OsString>,
+    movie: MovieArgs,
     #[command(flatten)]
     job: JobArgs,
 }
 
 pub fn run(args: Args) -> Result<Outcome> {
     ensure!(
-        !args.sound.tail && args.sound.stems.is_none(),
+        !args.movie.sound.tail && args.movie.sound.stems.is_none(),
         "--tail and --stems are for one take: use `retake render`"
     );
     ensure!(
         !args.progress || !is_standard_stream(&args.output),
         "--progress and -o - both need stdout"
     );
-    let options = args.video.options(args.ffmpeg_args.clone());
+    let options = args.movie.options();
     let ffmpeg = Ffmpeg::find(options.ffmpeg.as_deref(), options.cancel.clone())?;
     let typeface = Typeface::new(args.font.as_deref())?;
     let games = Games::new(&args.job.game, &args.games)?;
@@ -95,7 +90,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     let (destination, has_sound) = args.destination(&options)?;
 
     interrupt::catch();
-    let (cache, rate) = (Cache::open()?, args.sound.options(Default::default()).sample_rate);
+    let (cache, rate) = (Cache::open()?, args.movie.sound.options(Default::default()).sample_rate);
     let replays = Replays::new(&shots, &cache, &args.job, &args.sound_of_shots(rate), &ffmpeg)?;
     let frames = timeline::length(&shots);
     let progress: Box<dyn Progress> = match args.progress {
@@ -110,7 +105,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     let scratch = cache.draft()?;
     let sound =
         Sound { shots: &shots, clips: &clips, rate, ffmpeg: &ffmpeg, scratch: scratch.folder() };
-    let mut sound = if has_sound { sound.join(&options, args.sound.lufs)? } else { None };
+    let mut sound = if has_sound { sound.join(&options, args.movie.sound.lufs)? } else { None };
     let pictures = Pictures { shots: &shots, clips: &clips, typeface: &typeface, ffmpeg: &ffmpeg };
     let size = args.job.size.map_or_else(|| pictures.own_size(), Ok)?;
     let mut header = StreamHeader::new(size, shots[0].schedule.fps);
@@ -137,7 +132,7 @@ pub fn run(args: Args) -> Result<Outcome> {
 impl Args {
     fn inputs(&self, shots: &[Shot]) -> Vec<PathBuf> {
         let programs = shots.iter().filter_map(|shot| shot.game.as_ref()?.program().ok());
-        let named = self.video.files().chain(&self.font).chain([&self.list]);
+        let named = self.movie.video.files().chain(&self.font).chain([&self.list]);
         let named = named.chain(shots.iter().map(|shot| &shot.row.source));
         named.cloned().chain(self.job.files()).chain(programs).collect()
     }
@@ -162,7 +157,7 @@ impl Args {
 
     /// Shots share one rate, and their loudness is set only for the whole.
     fn sound_of_shots(&self, rate: SampleRate) -> SoundArgs {
-        let mut args = self.sound.clone();
+        let mut args = self.movie.sound.clone();
         (args.rate, args.lufs) = (Some(rate.0), None);
         args
     }

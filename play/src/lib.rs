@@ -19,6 +19,8 @@ pub mod job;
 #[doc(hidden)]
 pub mod job_args;
 mod monotony;
+#[doc(hidden)]
+pub mod movie_args;
 mod output_viewer;
 #[doc(hidden)]
 pub mod outputs;

@@ -5,17 +5,15 @@ mod parallel;
 use crate::extras::ExtraArgs;
 use crate::job::{Job, Outputs};
 use crate::job_args::JobArgs;
+use crate::movie_args::MovieArgs;
 use crate::outputs::{Destination, Format, is_frame_stream};
 use crate::range_args::RangeArgs;
 use crate::sound::Sources;
 use crate::stills;
 use anyhow::{Result, ensure};
-use retake_mix::cli::SoundArgs;
 use retake_movie::video_error;
 use retake_mux::Preset;
-use retake_mux::cli::VideoArgs;
 use retake_shell::{Outcome, Progress, ProgressBar, TakeFile, check_outputs, interrupt};
-use std::ffi::OsString;
 use std::path::PathBuf;
 
 const REMIX_OPTIONS: &str = "--mute, --gain, --lufs, --assets and --tail";
@@ -44,13 +42,8 @@ pub struct Args {
     jobs: u64,
     #[command(flatten)]
     extras: ExtraArgs,
-    #[command(flatten, next_help_heading = "Sound")]
-    sound: SoundArgs,
     #[command(flatten)]
-    video: VideoArgs,
-    /// One more argument among ffmpeg's output options; may be repeated
-    #[arg(long = "ffmpeg-arg", value_name = "ARG", allow_hyphen_values = true)]
-    ffmpeg_args: Vec<OsString>,
+    movie: MovieArgs,
     #[command(flatten)]
     range: RangeArgs,
     #[command(flatten)]
@@ -62,21 +55,21 @@ pub fn run(args: Args) -> Result<Outcome> {
     args.check_outputs(&[])?;
     if stills::are_asked_for(&args.range, Some(output)) {
         ensure!(
-            !args.extras.are_asked_for() && args.sound.stems.is_none(),
+            !args.extras.are_asked_for() && args.movie.sound.stems.is_none(),
             "--profile, --extract-sounds and --stems need a range, and cannot go with a still"
         );
         return stills::run(&args.take, &args.range, &args.job, output);
     }
-    let options = args.video.options(args.ffmpeg_args.clone());
+    let options = args.movie.options();
     ensure!(
-        options.audio.is_none() || !args.sound.remixes(),
+        options.audio.is_none() || !args.movie.sound.remixes(),
         "--audio replaces the sound: give {REMIX_OPTIONS} to `mix` when you make that file"
     );
     let mut preset = None;
     let destination = if is_frame_stream(output) {
         let encodes = options.preset.is_some() || !options.ffmpeg_args.is_empty() || args.jobs > 1;
         ensure!(
-            !encodes && args.video.files().next().is_none(),
+            !encodes && args.movie.video.files().next().is_none(),
             "--preset, --audio, --music, --jobs and --ffmpeg-arg need a video as the output"
         );
         Destination::open(output, Format::Nut)?
@@ -86,11 +79,11 @@ pub fn run(args: Args) -> Result<Outcome> {
     };
     let take = TakeFile::open(&args.take)?;
     ensure!(
-        args.sound.stems.is_none() || take.has_sound_events(),
+        args.movie.sound.stems.is_none() || take.has_sound_events(),
         "{} has no sound events to make stems of",
         take.name()
     );
-    args.check_outputs(&retake_mix::cli::stem_paths(take.path(), &args.sound)?)?;
+    args.check_outputs(&retake_mix::cli::stem_paths(take.path(), &args.movie.sound)?)?;
     let mut job = args.job.resolve_range(&take, &args.range)?;
     let profile = args.extras.open(&mut job)?;
     interrupt::catch();
@@ -113,9 +106,9 @@ pub fn run(args: Args) -> Result<Outcome> {
     if verdict.is_usable() {
         job.monotony.report();
     }
-    if args.sound.stems.is_some() && verdict.is_usable() {
+    if args.movie.sound.stems.is_some() && verdict.is_usable() {
         let (range, speed) = (job.schedule.span(), job.schedule.speed);
-        retake_mix::cli::write_stems(take.path(), range, speed, &args.sound)?;
+        retake_mix::cli::write_stems(take.path(), range, speed, &args.movie.sound)?;
     }
     Ok(verdict.report())
 }
@@ -124,15 +117,16 @@ impl Args {
     /// Fails if an output is also an input, or another output. Only the take can name the stems.
     fn check_outputs(&self, stems: &[PathBuf]) -> Result<()> {
         let outputs = self.extras.profile.iter().chain([&self.output]).chain(stems);
-        let inputs = self.job.files().chain(self.video.files().chain([&self.take]).cloned());
+        let inputs = self.job.files().chain(self.movie.video.files().chain([&self.take]).cloned());
         check_outputs(outputs, inputs)
     }
 
     /// What is to be heard, if anything.
     fn sound(&self, job: &Job) -> Result<Option<Sources>> {
-        let sources = Sources::of(job, &self.take, &self.sound, self.video.ffmpeg.as_deref())?;
+        let sources =
+            Sources::of(job, &self.take, &self.movie.sound, self.movie.video.ffmpeg.as_deref())?;
         ensure!(
-            !self.sound.remixes() || sources.as_ref().is_none_or(|it| it.events.is_some()),
+            !self.movie.sound.remixes() || sources.as_ref().is_none_or(|it| it.events.is_some()),
             "{} has only the game's finished sound, and no events to mix anew: leave out \
              {REMIX_OPTIONS}",
             job.take.name()

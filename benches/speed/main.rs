@@ -4,6 +4,7 @@
 
 mod bench;
 mod cutscene;
+mod doom;
 mod engines;
 mod hook;
 mod mix;
@@ -22,6 +23,7 @@ type Benchmark = (&'static str, fn(&Bench));
 
 const BENCHMARKS: &[Benchmark] = &[
     ("cutscene", cutscene::run),
+    ("doom", doom::run),
     ("engines", engines::run),
     ("hook", hook::run),
     ("mix", mix::run),

@@ -16,8 +16,8 @@ fn a_part_of_a_video_is_exact_also_after_a_seek_and_at_its_end() {
     assert_eq!(video.sound.len(), 10 * FRAME);
     let start = |frame: u64| (frame * FRAME as u64..).map(tone);
     assert!(video.sound[..3 * FRAME].iter().zip(start(157)).all(|(a, b)| (a - b).abs() < 1e-6));
-    let twice_as_fast = video.sound[7 * FRAME..].iter().zip(start(120).step_by(2));
-    assert!(twice_as_fast.into_iter().all(|(a, b)| (a - b).abs() < 1e-3));
+    let mut twice_as_fast = video.sound[7 * FRAME..].iter().zip(start(120).step_by(2));
+    assert!(twice_as_fast.all(|(a, b)| (a - b).abs() < 1e-3));
 }
 
 #[test]

@@ -93,8 +93,11 @@ impl Timeline {
 
     /// A clock's times, unless it was never read.
     pub fn times(&self, clock: usize) -> Option<Runs> {
-        let was_read = self.frames.values().any(|costs| !costs.ms[clock].is_empty());
-        was_read.then(|| self.by_run(|costs| &costs.ms[clock]))
+        self.has(clock).then(|| self.by_run(|costs| &costs.ms[clock]))
+    }
+
+    fn has(&self, clock: usize) -> bool {
+        self.frames.values().any(|costs| !costs.ms[clock].is_empty())
     }
 
     /// The logarithms of the yardstick's times, if every frame has them.
@@ -121,7 +124,10 @@ pub fn line_up(old: &mut Timeline, new: &mut Timeline) -> Result<Vec<u64>> {
     );
     if old.is_numbered && new.is_numbered {
         let before = old.frames.len() + new.frames.len();
-        old.frames.retain(|frame, _| new.frames.contains_key(frame));
+        // A time that only one of them lacks is not a time of 0.
+        let shared = [0, 1, 2].map(|clock| old.has(clock) && new.has(clock));
+        let known = |costs: &Costs| [0, 1, 2].map(|it| shared[it] && !costs.ms[it].is_empty());
+        old.frames.retain(|frame, costs| new.frames.get(frame).map(known) == Some(known(costs)));
         new.frames.retain(|frame, _| old.frames.contains_key(frame));
         match before - 2 * old.frames.len() {
             0 => {}

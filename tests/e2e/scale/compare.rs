@@ -163,6 +163,8 @@ fn profiles_are_lined_up_by_frame_or_refused() {
         "cut -d, -f2- old.csv >a.csv; cut -d, -f2- '<new>.csv' | scale compare a.csv - --json";
     let run = scratch.sh(unnumbered).ok().says("first row is taken for frame 0");
     assert_eq!(stretches(&run.json(), "slower")[0], [540, 600, 50]);
+    let blank = "sed '2,61s/,10$/,/' old.csv | scale compare old.csv - --json";
+    assert_eq!(scratch.sh(blank).ok().says("has them: 120").json()["stretches"], json!([]));
     scratch.sh("head -2 old.csv | scale compare - old.csv -o one.svg").ok();
 
     for (profile, words) in [

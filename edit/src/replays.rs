@@ -152,7 +152,8 @@ impl<'a> Replays<'a> {
         progress: &dyn Progress,
     ) -> Result<(Job<'b>, Verdict)> {
         let Replay { take, args, wanted, .. } = replay;
-        let mut job = args.resolve(take, replay.schedule())?;
+        let shots = Vec::from_iter(wanted.iter().map(|wanted| wanted.shot.schedule.clone()));
+        let mut job = args.resolve_parts(take, replay.schedule(), &shots)?;
         job.sound = Sources::of(&job, take.path(), &self.sound, Some(&self.ffmpeg.program))?;
         if self.sound.remixes() && job.sound.as_ref().is_some_and(|it| it.events.is_none()) {
             note(format_args!(

@@ -85,6 +85,10 @@ pub fn run(args: Args) -> Result<Outcome> {
     );
     args.check_outputs(&retake_mix::cli::stem_paths(take.path(), &args.movie.sound)?)?;
     let mut job = args.job.resolve_range(&take, &args.range)?;
+    ensure!(
+        args.jobs == 1 || !job.game.is_debugged(),
+        "a debugger has one terminal: leave out --jobs"
+    );
     let profile = args.extras.open(&mut job)?;
     interrupt::catch();
     if options.audio.is_none() && preset != Some(Preset::Gif) {

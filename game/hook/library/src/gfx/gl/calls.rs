@@ -251,7 +251,8 @@ hashed! {
             // SAFETY: the caller has that many.
             let names = unsafe { items(names, count) }.iter().copied();
             TEXTURES.lock().delete(names.clone());
-            names.inspect(|&name| samplers::forget(name)).for_each(skipped::forget_texture);
+            names.clone().for_each(samplers::forget);
+            names.for_each(skipped::forget_texture);
         }
         real();
     }

@@ -2,8 +2,8 @@
 
 import { getBytes, state } from "./server.js";
 
-export const CLIP_FRAMES = 32;
-const MOST_CLIPS = 6;
+export const CLIP_FRAMES = 16;
+const MOST_CLIPS = 12;
 const MOST_THUMBNAILS = 600;
 const THUMBNAIL_HEIGHT = 108;
 const HEADER_BYTES = 12;

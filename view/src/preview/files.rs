@@ -17,7 +17,7 @@ pub const SOUND: &str = "sound";
 pub const LEVELS: &str = "levels";
 
 /// A picture that needs none before it comes every so many frames. `page/pictures.js` has the same.
-pub const CLIP_FRAMES: u64 = 32;
+pub const CLIP_FRAMES: u64 = 16;
 /// As in `page/sound.js`.
 pub const SAMPLE_RATE: u32 = 24_000;
 const BYTES_IN_A_SECOND: u64 = SAMPLE_RATE as u64 * 4;

@@ -128,6 +128,9 @@ fn desync_of(verdict: &Verdict) -> Option<Flag> {
 
 /// It goes on after a desync, since what the game does then shows what went wrong.
 fn replay(take: &TakeFile, args: &Args, folder: &Path, limit: u64) -> Result<Verdict> {
+    // The page goes first. On Linux this holds for one thread, and for what that starts.
+    #[cfg(target_os = "linux")]
+    rustix::process::nice(10).ok();
     let ffmpeg = Ffmpeg::find(None, args.game.cancel.clone())?;
     let (rate, is_sdk) = (take.header().rate, take.header().hook.is_none());
     let window = take.remarks().main_window(rate).filter(|_| !is_sdk);

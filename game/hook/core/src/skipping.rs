@@ -18,6 +18,8 @@ const FIRST_GUESS: Duration = Duration::from_secs(1);
 /// How many frames are drawn at the end of a long gap, for effects that use the pictures before.
 const LEAD_IN: u64 = 2;
 const LONG_GAP: u64 = 30;
+/// Images may take turns, and the others will have gone wrong up to so many frames before.
+const LONGEST_TURN: u64 = 8;
 
 /// Something that is drawn on, by numbers that its back end chooses.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -125,7 +127,8 @@ impl Skipping {
 
     /// From which frame everything must be drawn, if this one has gone wrong for want of that.
     pub(crate) fn miss(&self, is_drawn: bool) -> Option<Frame> {
-        self.used.or(self.shown.filter(|_| is_drawn))
+        let since = self.used.or(self.shown.filter(|_| is_drawn))?;
+        Some(Frame(since.0.saturating_sub(LONGEST_TURN)))
     }
 
     /// Notes that drawing on a canvas is left out. It `wipes` if it would have replaced all of it.

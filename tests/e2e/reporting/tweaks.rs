@@ -56,7 +56,8 @@ fn a_sheet_for_a_game_that_declares_nothing_is_trouble_and_loses_no_take() {
 #[test]
 fn a_saved_sheet_is_felt_in_live_play_and_the_take_has_the_change() {
     let scratch = with_examples();
-    let felt = "    print('gravity', retake.tweak('gravity', 0.5), flush=True)\n    distance +=";
+    // In one write, or the note of the change may land in the middle of a line.
+    let felt = "    print('gravity %s\\n' % retake.tweak('gravity', 0.5), end='', flush=True)\n    distance +=";
     edit(&scratch, "    distance +=", felt);
     scratch.write("a.csv", "gravity,1");
     let display = Display::start(&scratch);

@@ -24,16 +24,16 @@ use std::time::{Duration, Instant};
 /// The game to run.
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct GameArgs {
-    /// Count the game as hung when a headless frame takes this long; 0 means never [default: 30s,
-    /// and 3:00 while the game loads]
+    /// Count the game as hung when one frame takes this long, such as 90s or 2:00. 0 means never
+    /// [default: 30s, but 3:00 for the first 10 frames, and never while you play]
     #[arg(long, value_name = "T", value_parser = duration)]
     pub timeout: Option<Duration>,
 
-    /// What a game on the private X server draws with
+    /// Whether a game that does not use SDL draws on the graphics card or in software
     #[arg(long, value_name = "HOW", default_value = "auto", ignore_case = true)]
     pub graphics: Graphics,
 
-    /// The game and its arguments
+    /// The command that starts the game, with its arguments
     #[arg(last = true, required = true, value_name = "GAME")]
     pub command: Vec<OsString>,
 
@@ -69,12 +69,12 @@ pub struct GameArgs {
 /// What a game on the private X server draws with.
 #[derive(Clone, Copy, Debug, Default, PartialEq, clap::ValueEnum)]
 pub enum Graphics {
-    /// The graphics card if a test picture shows, and otherwise software
+    /// Use the graphics card if it can draw a test picture, and software if not
     #[default]
     Auto,
-    /// The graphics card, or else fail
+    /// Use the graphics card, and stop with an error if it cannot draw
     Gpu,
-    /// Mesa's software renderers
+    /// Draw on the CPU, with Mesa's software drivers
     Software,
 }
 
@@ -86,7 +86,7 @@ impl GameArgs {
 
     /// The file that the command runs.
     pub fn program(&self) -> Result<PathBuf> {
-        program::find(self.command.first().context("name the game after `--`")?)
+        program::find(self.command.first().context("give the game's command after `--`")?)
     }
 
     /// Whether the command is a debugger's, which gets the terminal.
@@ -128,9 +128,19 @@ pub fn has_display() -> bool {
 
 /// Real time has no frames, so a bare number is seconds.
 fn duration(text: &str) -> Result<Duration, &'static str> {
-    match format!("{text}s").parse().or_else(|_| text.parse()) {
+    let is_bare = text.trim().parse::<f64>().is_ok();
+    match format!("{}{}", text.trim(), if is_bare { "s" } else { "" }).parse() {
         Ok(Moment::Time(Duration::ZERO)) => Ok(Duration::MAX),
         Ok(Moment::Time(time)) => Ok(time),
-        _ => Err("give a time such as 30s, 500ms or 2:00, or 0 for none"),
+        _ => Err("give a time such as 30s, 500ms or 2:00, or 0 for no limit"),
     }
+}
+
+#[test]
+fn a_bare_number_is_seconds_and_minutes_do_not_pass_for_milliseconds() {
+    for (text, millis) in [("2", 2000), ("0.5", 500), ("2s", 2000), ("2ms", 2), ("2:00", 120_000)] {
+        assert_eq!(duration(text), Ok(Duration::from_millis(millis)), "{text}");
+    }
+    assert_eq!(duration("0"), Ok(Duration::MAX));
+    assert!(duration("2m").is_err());
 }

@@ -75,3 +75,15 @@ fn a_saved_sheet_is_felt_in_live_play_and_the_take_has_the_change() {
     let count = |said: &str| ["gravity 1.0", "gravity 2.0"].map(|it| said.matches(it).count());
     assert_eq!(count(&replay.stderr), count(&live.stderr));
 }
+
+#[test]
+fn one_command_reads_its_sheet_once_and_looks_for_the_games_tweaks_once() {
+    let scratch = with_lines(DECLARED);
+    scratch.sh("rec -o a.take --headless --frames 3 -- ./report-game").ok();
+    let game = "sh -c 'exec ./report-game >>starts'";
+    let play = format!("play a.take --profile a.csv --repeat 3 --tweaks - -- {game}");
+    let run = scratch.sh(&format!("printf 'lives,5\\ngrip,2' | {play}")).ok();
+    assert_eq!(run.stderr.matches("has no tweak \"grip\"").count(), 1, "{}", run.stderr);
+    let tweaked = r#"-1 {"lives":5}"#;
+    assert_eq!(logged(&scratch.text("starts")), ["-1 {}", tweaked, tweaked, tweaked]);
+}

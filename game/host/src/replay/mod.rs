@@ -14,7 +14,7 @@ use crate::tweaks::Probe;
 use crate::{GameArgs, Home, Nobody, Viewer, identity, locale};
 use anyhow::{Context, Result, bail, ensure};
 use foresight::Foresight;
-use retake_format::{Aspect, Event, Frame, HookRules, InputState, NamedValue};
+use retake_format::{Aspect, Event, Frame, HookRules, InputState, Name, NamedValue};
 use retake_replay::Verifier;
 use retake_shell::TakeFile;
 use retake_wire::{Hello, Integration, Settings};
@@ -27,6 +27,16 @@ const MAX_OVERRUN: Duration = Duration::from_secs(10);
 
 const NEVER: Frame = Frame(u64::MAX);
 
+/// One start of the game. A replay needs more than one if the game leaves out too much drawing.
+struct Attempt {
+    /// Where the range ends.
+    to: Frame,
+    /// The frame from which the game draws everything.
+    draws_from: Frame,
+    /// What the user has been told in earlier attempts.
+    notices: HashSet<Name>,
+}
+
 /// Replays a take, headless and as fast as the viewer allows.
 pub fn replay(
     take: &TakeFile,
@@ -36,18 +46,19 @@ pub fn replay(
 ) -> Result<Verdict> {
     let skips =
         options.draws && !options.profile && !game.is_debugged() && take.header().hook.is_some();
-    let end = options.to.map_or(take.frames(), |to| to.min(take.frames()));
-    let mut viewer = Foresight::new(viewer, skips.then_some(take.header().rate), end);
-    let mut earlier =
-        Missed { from: if skips { NEVER } else { Frame(0) }, notices: HashSet::new() };
+    let to = options.to.map_or(take.frames(), |to| to.min(take.frames()));
+    let mut viewer = Foresight::new(viewer, skips.then_some(take.header().rate), to);
+    let (mut draws_from, mut notices) = (if skips { NEVER } else { Frame(0) }, HashSet::new());
     let (verdict, left_undrawn) = loop {
-        let is_first = earlier.from == NEVER;
-        match run(take, game, options, earlier, &mut viewer).map_err(anyhow::Error::downcast) {
-            Err(Ok(missed @ Missed { .. })) if is_first => earlier = missed,
-            Err(Ok(missed)) => earlier = Missed { from: Frame(0), ..missed },
-            Err(Err(error)) => return Err(error),
+        let attempt = Attempt { to, draws_from, notices };
+        let missed: Missed = match run(take, game, options, attempt, &mut viewer) {
             Ok(result) => break result,
-        }
+            Err(error) if draws_from == Frame(0) => return Err(error),
+            Err(error) => error.downcast()?,
+        };
+        // The second attempt draws from where the game asks, and a third draws everything.
+        draws_from = if draws_from == NEVER { missed.from.min(Frame::MAX) } else { Frame(0) };
+        notices = missed.notices;
         viewer.start_again();
     };
     // What a game draws may show much later, so only a replay that draws it all can fail for that.
@@ -59,18 +70,18 @@ pub fn replay(
         && verdict.desync.as_ref().is_some_and(|it| it.aspects == [Aspect::Picture])
     {
         let options = ReplayOptions { draws: true, ..options.clone() };
-        let all = Missed { from: Frame(0), notices: HashSet::new() };
+        let all = Attempt { to, draws_from: Frame(0), notices: HashSet::new() };
         return Ok(run(take, game, &options, all, &mut Nobody)?.0);
     }
     Ok(verdict)
 }
 
-/// Draws all that an `earlier` run missed. Also says whether the game left out drawing that its checks may have needed.
+/// Also says whether the game left out drawing that its checks may have needed.
 fn run(
     take: &TakeFile,
     game: &GameArgs,
     options: &ReplayOptions,
-    earlier: Missed,
+    Attempt { to, draws_from, notices }: Attempt,
     viewer: &mut dyn Viewer,
 ) -> Result<(Verdict, bool)> {
     let header = take.header();
@@ -78,24 +89,23 @@ fn run(
         bail!("{flaw}, which leaves nothing to replay");
     }
     options.checks.require_some_in(take)?;
-    let settings = settings(take, options, earlier.from)?;
+    let settings = settings(take, options, draws_from)?;
     let home = Home::stored_in(take, options.checks.trust)?;
     let locale = locale::choose(header.locale.as_ref(), &settings.rules)
         .with_context(|| take.name().to_owned())?;
     let input = || anyhow::Ok(EventQueue::new(Box::new(take.events()?), take.frames()));
     let game = &GameArgs { first_tweaks: input()?.first_tweaks()?, ..game.clone() };
     let probe = Probe { game, settings: &settings, home: &home, locale: &locale, input: input()? };
-    let tweaks = options.tweaks.load(probe)?;
+    let tweaks = options.tweaks.load(take, probe)?;
     let game = &with_tweaks(game, &tweaks);
     let mut runner = Runner::start(game, &settings, &home, &locale, header.check_every, viewer)?;
-    runner.notices = earlier.notices;
+    runner.notices = notices;
     suits(take, options, &runner.hello)?;
     // A take from before the game reported its state still checks all else.
     runner.reported.is_unchecked = header.check_every > 0 && !take.has_checks_of(Aspect::State);
     let game_now = identity::of(&runner.hello, game);
     let is_same_build = identity::change(&header.game, &game_now).is_none();
 
-    let to = options.to.map_or(take.frames(), |to| to.min(take.frames()));
     runner.unseen_from = to;
     let mut queue = EventQueue::new(Box::new(take.events()?), next_check(take, to));
     // A snapshot holds what the recorded build made of the recorded numbers.
@@ -170,23 +180,35 @@ pub(crate) fn rules_of(take: &TakeFile) -> Result<HookRules> {
     let rules = take.header().hook.unwrap_or_default();
     ensure!(
         rules.behaviour <= HookRules::default().behaviour,
-        "{} needs a newer Retake: it has version {} of the hook's behaviour",
+        "{} needs a newer Retake: it was recorded with version {} of the hook's behaviour",
         take.name(),
         rules.behaviour
     );
-    ensure!(rules.display.is_valid(), "{} has a display of {}", take.name(), rules.display);
+    ensure!(
+        rules.display.is_valid(),
+        "{} cannot be replayed: {} is not a valid display size",
+        take.name(),
+        rules.display
+    );
     Ok(rules)
 }
 
 /// Fails unless this game can do what is asked.
 pub(crate) fn suits(take: &TakeFile, options: &ReplayOptions, hello: &Hello) -> Result<()> {
+    const REMEDY: &str = "give the command of the game that you recorded";
     let (take_name, recorded, name) = (take.name(), &take.header().game.name, &hello.name);
     match (take.header().hook, hello.integration) {
         (Some(_), Integration::Sdk) => {
-            bail!("{take_name} is of the hooked game {recorded:?}, but {name:?} uses the SDK")
+            bail!(
+                "{take_name} was recorded from the unmodified game {recorded:?}, but {name:?} uses \
+                 the SDK: {REMEDY}"
+            )
         }
         (None, Integration::Hook) => {
-            bail!("{take_name} is of the SDK game {recorded:?}, but {name:?} does not use the SDK")
+            bail!(
+                "{take_name} was recorded from the SDK game {recorded:?}, but {name:?} does \
+                 not use the SDK: {REMEDY}"
+            )
         }
         _ => {}
     }

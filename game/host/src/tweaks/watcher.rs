@@ -45,7 +45,7 @@ impl Watcher {
 
     /// `declare` finds the game's tweaks, given the sheet if that can be read.
     pub(super) fn start(
-        sources: Sources,
+        sources: Arc<Sources>,
         declare: impl FnOnce(Option<&Documents>) -> Result<Vec<NamedValue>>,
     ) -> Result<Self> {
         let ((sender, changes), (alive, hang_up)) = (mpsc::channel(), mpsc::channel());

@@ -119,3 +119,11 @@ fn a_game_that_dies_in_live_play_keeps_every_frame_and_dies_there_again() {
         assert!(!replay.stderr.contains("desync"), "{}", replay.stderr);
     }
 }
+
+#[test]
+fn a_hooked_games_take_is_refused_with_that_reason() {
+    let scratch = with_counter();
+    let play = r#"play "$RETAKE_SOURCE/tests/golden/hooked.take" --verify --trust -- ./counter"#;
+    let run = scratch.sh(play);
+    run.exits(2).says("was recorded from the unmodified game").says("\"counter\" uses the SDK");
+}

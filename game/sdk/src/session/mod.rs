@@ -8,12 +8,12 @@ mod take_file;
 
 pub use playback::Playback;
 
-use crate::{Action, Error, Game, Rate, Result, Setup, Take, os};
+use crate::{Action, Error, Game, Name, Rate, Result, Setup, Take, os};
 use clock::Clock;
 use hosted::Hosted;
 use recording::Recording;
 use retake_runtime::{Devices, Manifest, Renderer, Simulation};
-use retake_wire::Folder;
+use retake_wire::{Folder, HandOver};
 use std::hash::{BuildHasher, RandomState};
 use std::mem;
 use std::path::Path;
@@ -74,7 +74,7 @@ impl Session {
         let simulation = Simulation::new(setup, rate, seed)?;
         let setup = simulation.setup();
         let options = settings.iter().flat_map(|settings| &settings.options);
-        let options = options.filter(|option| &*option.name != retake_wire::HandOver::OPTION);
+        let options = options.filter(|option| is_for_the_game(&option.name, setup));
         let options = options.map(|option| (option.name.clone(), option.value.to_string()));
         let renderer = Renderer::new(setup, settings.and_then(|settings| settings.size), options)?;
         Ok(Self {
@@ -310,4 +310,11 @@ impl Live {
         self.devices.feed(&mut self.simulation, |_| {});
         self.simulation.step_by(game, variable, true)
     }
+}
+
+/// Some options are Retake's own. Those for the hook come with a hooked game's take, which the tool
+/// refuses with a better reason once the game has said hello.
+fn is_for_the_game(option: &Name, setup: &Setup) -> bool {
+    let is_retakes = &**option == HandOver::OPTION || option.starts_with("retake.");
+    !is_retakes || Manifest::of(setup).options.contains(option)
 }

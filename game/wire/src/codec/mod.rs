@@ -1,7 +1,7 @@
 //! Messages as bytes: a length, then fields in order, little-endian and of fixed width.
 //!
-//! Serde would do this, but the hook can use no crate. A reader ignores bytes after the fields
-//! that it knows, so a later version may add fields at the end of a message.
+//! A reader ignores bytes after the fields that it knows, so a later version may add fields at the
+//! end of a message.
 
 mod basics;
 mod tables;
@@ -12,8 +12,8 @@ use std::io::{self, Read};
 /// The longest message but for samples, which bounds a snapshot or a sound file.
 pub const MAX_MESSAGE_BYTES: usize = 256 << 20;
 
-/// The first byte of a [`Report::Samples`].
-const SAMPLES: u8 = 5;
+/// The first bytes of a [`Report::Samples`] and of a [`Report::InexactSamples`].
+const SAMPLES: [u8; 2] = [5, 13];
 
 /// A value that can cross the wire.
 pub trait Codec: Sized {
@@ -54,7 +54,7 @@ pub fn read_message<T: Codec>(
 /// The same for a report. That of a frame's samples may be longer than other messages, since a
 /// frame may last 1,000 seconds.
 pub fn read_report(from: &mut impl Read, scratch: &mut Vec<u8>) -> io::Result<Option<Report>> {
-    read_message_if(from, scratch, |kind| kind == SAMPLES)
+    read_message_if(from, scratch, |kind| SAMPLES.contains(&kind))
 }
 
 fn read_message_if<T: Codec>(
@@ -88,5 +88,19 @@ fn read_message_if<T: Codec>(
             .ok_or_else(|| io::Error::new(InvalidData, "a message is not in Retake's protocol")),
         Err(error) if matches!(error.kind(), UnexpectedEof | ConnectionReset) => Ok(None),
         Err(error) => Err(error),
+    }
+}
+
+#[test]
+fn only_samples_may_pass_the_limit() {
+    let rate = retake_events::SampleRate(48_000);
+    for (report, may) in [
+        (Report::Samples(rate, Vec::new()), true),
+        (Report::InexactSamples(rate, Vec::new()), true),
+        (Report::Lines(Vec::new()), false),
+    ] {
+        let mut start = Vec::from((MAX_MESSAGE_BYTES as u32 + 1).to_le_bytes());
+        report.put(&mut start);
+        assert_eq!(read_report(&mut start.as_slice(), &mut Vec::new()).is_ok(), may, "{report:?}");
     }
 }

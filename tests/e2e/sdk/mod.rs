@@ -3,6 +3,7 @@
 mod examples;
 mod export;
 mod in_game;
+mod scenes;
 mod tools;
 
 use crate::support::Scratch;

@@ -112,7 +112,7 @@ impl Tree {
                 }
                 Some(node) if parent.is_none() => {
                     let span = Tag::new(node, &self.source, faults).span();
-                    let message = "only a <step> can stand in a <cutscene>";
+                    let message = "only a <step> can be a child of <cutscene>";
                     let help = "put a target inside its <step>, and declare the cast in a stage";
                     faults.error(&self.source, || Fault::new(span, message, help));
                 }
@@ -131,7 +131,7 @@ impl Tree {
         let (kind, roles) = (&step.kind_name, step.kind.roles());
         let wanted = || {
             let tags: Vec<_> = roles.iter().map(|role| format!("<{}>", role.name())).collect();
-            format!("`{kind}` takes one child of these: {}", tags.join(", "))
+            format!("`{kind}` needs one of these tags inside it: {}", tags.join(", "))
         };
         let is_target = |&child: &Node| child.is_element() && !xml::is_named(child, "step");
         let mut targets = node.children().filter(is_target).peekable();

@@ -175,7 +175,8 @@ fn read_curve(tag: &mut Tag) -> Curve {
 
 fn read_length(tag: &mut Tag, kind: Kind) -> Length {
     let max = MAX_LENGTH.as_millis() as f64;
-    let expected = || format!("-1, or milliseconds from 0 to {max}, with no units or groups");
+    let expected =
+        || format!("-1, or milliseconds from 0 to {max}, with no unit and no thousands separator");
     let written = tag.value("duration", expected, |word| match xml::decimal(word)? {
         -1.0 => Some(Length::Open),
         millis => (0.0..=max).contains(&millis).then(|| Length::Fixed(from_millis(millis))),

@@ -171,7 +171,11 @@ impl<'a> Tag<'a> {
 
     pub fn number(&mut self, name: &str, range: RangeInclusive<f64>) -> Option<f64> {
         let expected = || {
-            format!("a number from {} to {}, with no units or groups", range.start(), range.end())
+            format!(
+                "a number from {} to {}, with no unit and no thousands separator",
+                range.start(),
+                range.end()
+            )
         };
         self.value(name, expected, |word| decimal(word).filter(|number| range.contains(number)))
     }

@@ -11,13 +11,13 @@ use serde_json::json;
 use std::io::Write;
 use std::path::Path;
 
-/// Point at each fault of a scene and its stage; exit 1 if there is any
+/// Show each mistake in a scene and its stage, with its line. Exit with 1 if there is any
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  cutscene check scene.xml --stage stage.xml")]
 pub struct Args {
     #[command(flatten)]
     scene: SceneArgs,
-    /// Print the faults as a JSON array
+    /// Print the mistakes as a JSON array
     #[arg(long)]
     json: bool,
 }

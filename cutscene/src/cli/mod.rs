@@ -9,7 +9,7 @@ mod timeline;
 use anyhow::Result;
 use retake_shell::Outcome;
 
-/// Check, chart and act out cutscenes that are written as XML step trees
+/// Check, chart and preview cutscenes that are written in XML, and turn them into takes
 #[derive(clap::Parser)]
 #[command(after_help = EXAMPLE)]
 pub struct Args {

@@ -13,7 +13,7 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 
-/// Write a scene as a take, with its actions and sounds, for play and mix
+/// Turn a scene into a take, which `retake render`, `play` and `mix` make into video and sound
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  cutscene run scene.xml --stage stage.xml -o scene.take")]
 pub struct Args {
@@ -22,7 +22,7 @@ pub struct Args {
     /// Where to write the take
     #[arg(short, long, value_name = "TAKE", default_value = "-")]
     output: PathBuf,
-    /// Print how many steps and frames it has, as JSON
+    /// Print how many steps and frames the scene has, as JSON
     #[arg(long)]
     json: bool,
 }
@@ -30,7 +30,7 @@ pub struct Args {
 pub fn run(args: &Args) -> Result<Outcome> {
     ensure!(
         !args.json || !is_standard_stream(&args.output),
-        "--json takes stdout: name the take with -o"
+        "the take and --json cannot both go to stdout: name the take with -o"
     );
     let mut staged = StagedScene::read(&args.scene)?;
     staged.protect_inputs(&args.scene, &args.output)?;

@@ -16,10 +16,10 @@ pub const PATH_HELP: &str = "a path starts at the stage's folder, and its letter
 /// What `check`, `timeline` and `run` all take.
 #[derive(clap::Args)]
 pub struct SceneArgs {
-    /// The scene
+    /// The scene file, which lists the steps
     #[arg(value_name = "SCENE.xml")]
     pub scene: PathBuf,
-    /// The cast: where each member starts, its speed, and its picture or sound
+    /// The stage file, which gives each character, text box and sound its position, speed and file
     #[arg(long, value_name = "STAGE.xml")]
     pub stage: Option<PathBuf>,
     #[command(flatten)]
@@ -32,10 +32,11 @@ pub struct Rules {
     /// Frames a second
     #[arg(long, value_name = "RATE", default_value_t)]
     pub fps: Rate,
-    /// The length of each step that waits for the game: frames (90) or a time (1.5s)
+    /// How long a step lasts if it would wait for the game, as a line of dialogue may. Give frames
+    /// (90) or a time (1.5s)
     #[arg(long, value_name = "LENGTH")]
     pub wait: Option<Moment>,
-    /// Step types that are the game's own
+    /// Accept these step types, which your game carries out itself, such as `dialogue`
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     pub kind: Vec<String>,
 }

@@ -15,7 +15,7 @@ fn a_faulty_scene_is_refused_with_the_place_and_the_cause() {
         (r#"<step type="talc"/>"#, "2:13", "nearest known one is `talk`"),
         (r#"<step/>"#, "2:1", "has no `type`"),
         (r#"<step type="wait" duration="2s"/>"#, "2:29", "milliseconds"),
-        (r#"<step type="wait" duration="1,500"/>"#, "2:29", "no units or groups"),
+        (r#"<step type="wait" duration="1,500"/>"#, "2:29", "no thousands separator"),
         (r#"<step type="wait" duration="-2"/>"#, "2:29", "cannot be `-2`"),
         (r#"<step type="wait" duration="1e99"/>"#, "2:29", "86400000"),
         (r#"<step type="move" x="NaN"><camera/></step>"#, "2:22", "cannot be `NaN`"),

@@ -67,7 +67,7 @@ impl Setup {
     pub fn read(&self) -> Result<sdk::Setup> {
         let Callbacks { step, save, restore, .. } = self.callbacks;
         if self.name.read().is_empty() || step.is_none() {
-            return Err(misuse("a setup needs a name and a step"));
+            return Err(misuse("a setup needs a name and a `step` function"));
         } else if save.is_some() != restore.is_some() {
             return Err(misuse("a setup needs both save and restore, or neither"));
         }

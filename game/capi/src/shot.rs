@@ -76,8 +76,9 @@ pub extern "C" fn retake_submit(shot: Handle, picture: Versioned<Picture>) {
         let Picture { ref pixels, width, height, stride, channels, bottom_up, .. } =
             *picture.read()?;
         let known = usize::try_from(channels).ok().and_then(|index| CHANNELS.get(index));
-        let channels =
-            *known.ok_or_else(|| misuse(format!("{channels} is no order of channels")))?;
+        let channels = *known.ok_or_else(|| {
+            misuse(format!("a picture's `channels` is {channels}: use one such as RETAKE_RGBA"))
+        })?;
         let row = (width as usize).saturating_mul(channels.bytes());
         let stride = if stride == 0 { row } else { stride };
         let count = stride.saturating_mul(height.saturating_sub(1) as usize).saturating_add(row);
@@ -97,7 +98,8 @@ pub extern "C" fn retake_submit_in_place(
     context: *mut c_void,
 ) {
     quiet(|| {
-        let paint = paint.ok_or_else(|| misuse("the function that paints is null"))?;
+        let paint =
+            paint.ok_or_else(|| misuse("retake_submit_in_place needs a `paint` function"))?;
         let size = Size::new(width, height);
         present(shot)?.shot.submit_in_place(size, |pixels| paint(context, pixels.as_mut_ptr()));
         Ok(())

@@ -77,7 +77,10 @@ impl Value {
     pub fn typed(&self) -> Result<Typed<'_>> {
         match self.kind {
             BOOL..=TEXT if self.size == size_of::<Self>() => Ok(Typed(self)),
-            _ => Err(misuse("a value lacks its size or its type: use retake_number or its kin")),
+            _ => Err(misuse(
+                "a value lacks its size or its type: make it with retake_number, retake_int, \
+                 retake_bool or retake_text",
+            )),
         }
     }
 }

@@ -24,7 +24,7 @@ pub struct Video {
 impl Video {
     pub fn new(take: &Take, path: &Path, options: &Options) -> Result<Self> {
         if !options.size.is_valid() {
-            return Err(failure(format_args!("{} is no size for a video", options.size)));
+            return Err(failure(format_args!("{} is not a valid size for a video", options.size)));
         } else if take.frames() == Frame(0) {
             return Err(failure("the replay has no frames"));
         }

@@ -96,7 +96,9 @@ impl Connection {
     /// whether one did. That one has had none of the orders.
     pub fn reopen(&mut self) -> Result<bool> {
         let Reports { socket, received, spool, rest } = self.reports.get_mut();
-        let Some(stream) = socket.accept_successor().context("cannot follow the game")? else {
+        let Some(stream) =
+            socket.accept_successor().context("cannot wait for the game to restart")?
+        else {
             return Ok(false);
         };
         self.orders = attend(&stream)?;
@@ -109,9 +111,12 @@ impl Connection {
 
     fn hear_hello(&mut self) -> Result<Hello> {
         let Some(Report::Hello(hello)) = self.receive()? else {
-            bail!("the game connected, but did not say hello");
+            bail!("the game connected to Retake, but then ended or hung before its first frame");
         };
-        ensure!(hello.protocol <= PROTOCOL, "the game was built for a newer Retake than this");
+        ensure!(
+            hello.protocol <= PROTOCOL,
+            "the game was built for a newer Retake than this one: update Retake"
+        );
         Ok(hello)
     }
 
@@ -134,7 +139,7 @@ impl Connection {
             let patience = &mut self.reports.get_mut().socket.patience;
             *patience = if *frames == 0 { *usual.min(patience) } else { *patience };
         }
-        report.context("cannot follow the game")
+        report.context("cannot read what the game sent to Retake")
     }
 
     /// Lends the picture that the game has just reported.
@@ -281,7 +286,8 @@ fn accept(
     game: &GameArgs,
     patience: Duration,
 ) -> Result<Stream> {
-    const UNJOINED: &str = "Retake joins a game through SDL, X or the SDK; try `retake doctor`";
+    const UNJOINED: &str = "Retake can run a game that opens its window with SDL or X11, or that \
+        links the SDK. Run `retake doctor -- GAME` to see what this one does";
     listener.set_nonblocking(true)?;
     let name = game.command[0].display();
     let start = Instant::now();
@@ -292,7 +298,7 @@ fn accept(
         match listener.accept() {
             Ok((stream, _)) => return Ok(stream),
             Err(error) if error.kind() == ErrorKind::WouldBlock => game.cancel.check()?,
-            Err(error) => return Err(error).context("cannot accept the game"),
+            Err(error) => return Err(error).context("cannot connect to the game"),
         }
         if let Some(exit) = exit {
             if let Some(fault) = process.fault() {

@@ -85,8 +85,8 @@ impl Home {
         }
         ensure!(
             trust || home.is_trusted(),
-            "{} stores files for the game's home, which the game might run, and you did not record \
-             them: see `retake info`, then add --trust",
+            "{} stores files for the game's home, and you did not record them. The game might run \
+             such files: list them with `retake info`, and add --trust if you trust their sender",
             take.name()
         );
         Ok(home)
@@ -112,8 +112,14 @@ impl Home {
 
     fn add(&mut self, part: FilePart) -> Result<()> {
         self.bytes += part.path.len() + part.bytes.len();
-        ensure!(self.bytes <= MAX_BYTES, "a home may hold at most 256 MiB");
-        ensure!(self.parts.len() < MAX_PARTS, "a home may hold at most {MAX_PARTS} files");
+        ensure!(
+            self.bytes <= MAX_BYTES,
+            "a take can store at most 256 MiB of files for the game's home"
+        );
+        ensure!(
+            self.parts.len() < MAX_PARTS,
+            "a take can store at most {MAX_PARTS} files for the game's home"
+        );
         ensure!(stays_inside(&part.path), "the stored file {:?} lies outside the home", part.path);
         self.parts.push(part);
         Ok(())
@@ -134,7 +140,7 @@ impl Home {
         if self.is_trusted() {
             return Ok(());
         }
-        let receipt = self.receipt().ok_or_else(|| io::Error::other("this user has no home"))?;
+        let receipt = self.receipt().ok_or_else(|| io::Error::other("HOME is not set"))?;
         fs::create_dir_all(receipt.parent().unwrap_or(&receipt))?;
         fs::write(receipt, "")
     }

@@ -8,7 +8,10 @@ use std::env;
 /// The one that a take stores, which may be a stranger's, or else this user's.
 pub fn choose(stored: Option<&Locale>, rules: &HookRules) -> Result<Locale> {
     let locale = stored.cloned().unwrap_or_else(|| current(rules.epoch_seconds));
-    ensure!(locale.is_valid(), "the take's language or time zone is not one: see `retake dump`");
+    ensure!(
+        locale.is_valid(),
+        "the take's language or time zone is not valid: `retake dump` shows them"
+    );
     Ok(locale)
 }
 

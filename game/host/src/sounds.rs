@@ -41,7 +41,8 @@ impl Sounds {
 
     /// Waits until all are in the cache.
     pub fn finish(&mut self) -> Result<()> {
-        join(self.writing.take()).context("`mix` will lack the sounds that the game has in memory")
+        join(self.writing.take())
+            .context("cannot keep the game's sounds in the cache, so `mix` will not find them")
     }
 
     /// Copies those that were played into a folder, under their names. Returns how many. A file
@@ -53,7 +54,10 @@ impl Sounds {
             ensure!(stays_inside(name), "the sound {name:?} lies outside {}", folder.display());
             let path = folder.join(&**name);
             if path.is_file() && file_hash(&path).ok() != Some(hash) {
-                note(format_args!("{} differs from the game's, and is kept", path.display()));
+                note(format_args!(
+                    "{} differs from the game's sound, so it is not replaced",
+                    path.display()
+                ));
                 continue;
             }
             let cached = cached_sound(hash).unwrap_or_default();

@@ -62,5 +62,7 @@ pub fn in_file(path: &Path) -> impl Fn(io::Error) -> Error {
 
 /// The error of a game that saves nothing, where it has to.
 pub fn cannot_save() -> Error {
-    Error::Misuse("replays inside the game need it to save and restore its state".into())
+    Error::Misuse(
+        "to record or watch takes by itself, a game must save and restore its state".into(),
+    )
 }

@@ -217,8 +217,8 @@ impl Renderer {
             return Ok(());
         }
         Err(Error::Misuse(format!(
-            "the game still owes {} pictures: submit one for each draw that is wanted, and any \
-             late ones in flush",
+            "the game still owes {} pictures: call `submit` once for each `draw` whose shot \
+             `is_wanted`, and submit any late pictures in `flush`",
             self.owed
         )))
     }

@@ -63,7 +63,9 @@ impl<'a> Step<'a> {
     pub fn tweak<T: FromValue>(&self, name: &str) -> T {
         let value = self.simulation.setup.tweak_index(name).and_then(|index| {
             T::from_value(&self.simulation.input.tweaks[index]).ok_or_else(|| {
-                Error::Misuse(format!("the tweak {name:?} is not read as the type of its default"))
+                Error::Misuse(format!(
+                    "the tweak {name:?} is not read as the type of its default: use that type"
+                ))
             })
         });
         self.or_fault(value).unwrap_or_default()

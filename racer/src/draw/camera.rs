@@ -6,15 +6,18 @@ use crate::race::Race;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Camera {
+    /// Behind the car.
     #[default]
     Chase,
+    /// On the front of the car.
     Bumper,
     /// Ahead of the car, looking back at it.
     Front,
+    /// High above the car.
     Helicopter,
     /// A row of fixed cameras, each of which pans as the car goes by.
     Trackside,
-    /// Cuts from one to another.
+    /// Cuts from one camera to another, as on television.
     Director,
 }
 

@@ -24,7 +24,8 @@ impl DrawOptions {
     pub fn for_shot(mut self, shot: &mut Shot) -> Result<Self> {
         if let Some(name) = shot.option("camera") {
             self.camera = Camera::from_str(name, true).map_err(|_| {
-                let known = format!("{:?}", Camera::value_variants()).to_lowercase();
+                let known = Camera::value_variants().iter().map(|it| format!("{it:?}"));
+                let known = Vec::from_iter(known).join(", ").to_lowercase();
                 anyhow!("there is no camera {name:?}: choose from {known}")
             })?;
         }

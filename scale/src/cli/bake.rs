@@ -14,46 +14,48 @@ use std::path::{Path, PathBuf};
 /// How many pieces a note names before it only counts them.
 const NAMED_PIECES: usize = 5;
 
-/// Give each piece of track the highest resolution that holds the frame rate
+/// Make a resolution table: cut each track into pieces, and give each piece the highest resolution
+/// that holds the frame rate
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLE)]
 pub struct Args {
-    /// Where to write, as .csv, .json, .h or .rs; may be repeated
+    /// Where to write the table, as .csv, .json, .h or .rs. Repeat it to write several formats
     #[arg(short, long, value_name = "FILE", default_value = "-")]
     output: Vec<PathBuf>,
-    /// The format, whatever the extension
+    /// Write this format, whatever the file's extension is
     #[arg(long)]
     format: Option<Format>,
     #[command(flatten)]
     timing: Timing,
-    /// What must be within the budget: mean, median, max or a percentile such as p95
+    /// Which of a piece's frame times must fit the budget: mean, median, max or a percentile such
+    /// as p95
     #[arg(long, default_value = "mean")]
     stat: Statistic,
-    /// The percentage of the budget that the GPU leaves unused
+    /// Keep this percentage of the budget spare on the GPU, as a safety margin
     #[arg(long, value_name = "PCT", default_value = "0", value_parser = share)]
     headroom: f32,
-    /// Drop the resolution this many pieces ahead of a heavy one
+    /// Lower the resolution this many pieces before a slow piece
     #[arg(long, value_name = "PIECES", default_value_t = 0)]
     lead: u8,
-    /// Do not rise for just one piece
+    /// Do not raise the resolution for just one piece
     #[arg(long)]
     smooth: bool,
     /// The tracks are not laps: the last piece does not lead to the first
     #[arg(long)]
     open: bool,
-    /// The percentages to choose from, along one axis
+    /// The resolutions to choose from, as percentages of the full width and height
     #[arg(long, value_name = "PCT", value_delimiter = ',', value_parser = percentage)]
     #[arg(default_value = "100,90,80,70,60,50")]
     levels: Vec<u8>,
-    /// The length of a piece
+    /// The length of a piece of track
     #[arg(long, value_name = "METRES", default_value_t = DEFAULT_PIECE_METRES)]
     #[arg(value_parser = positive)]
     piece_length: f32,
-    /// The length of a piece, where a capture has no position
+    /// The length of a piece in time, for a capture that has no positions
     #[arg(long, value_name = "SECONDS", default_value_t = 2.0, value_parser = positive)]
     piece_seconds: f32,
-    /// The percentage of the GPU's time at 100% that resolution does not change, for a piece that
-    /// was profiled at one percentage only
+    /// The percentage of the GPU's time at full size that does not depend on the resolution. It is
+    /// used only for pieces that were profiled at a single resolution
     #[arg(long, value_name = "PCT", default_value = "11", value_parser = share)]
     fixed_share: f32,
     #[command(flatten, next_help_heading = "Captures")]
@@ -86,7 +88,8 @@ pub fn run(args: &Args) -> Result<()> {
 
     if unfitted > 0 {
         note(format_args!(
-            "{} profiled at one percentage only, so {}% of the time at full size is taken as fixed",
+            "{} profiled at one percentage only, so {}% of the time at full size is assumed not to \
+             depend on the resolution. Add a lap at another percentage to measure that",
             pieces_are(unfitted),
             (args.fixed_share * 1e4).round() / 1e2
         ));

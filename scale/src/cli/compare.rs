@@ -14,15 +14,16 @@ use std::path::PathBuf;
 pub struct Args {
     /// The profile of the old build
     old: PathBuf,
-    /// That of the new one
+    /// The profile of the new build
     new: PathBuf,
-    /// Exit with 1 if a stretch is slower by over this percentage, and noise cannot explain it
+    /// Exit with 1 if any run of frames is slower by more than this percentage, and by more than
+    /// timing noise can explain
     #[arg(long, value_name = "PERCENT", value_parser = increase)]
     fail_over: Option<f32>,
     /// Print JSON
     #[arg(long)]
     json: bool,
-    /// Also draw both profiles as SVG
+    /// Also draw both profiles as an SVG chart
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
 }
@@ -35,7 +36,10 @@ Example:
 
 pub fn run(args: &Args) -> Result<Outcome> {
     let draws_only = args.output.as_deref().is_some_and(is_standard_stream);
-    ensure!(!(draws_only && args.json), "the picture and --json cannot both go to stdout");
+    ensure!(
+        !(draws_only && args.json),
+        "the chart and --json cannot both go to stdout: give -o a file name"
+    );
     let (old, new) = (Timeline::read(&args.old)?, Timeline::read(&args.new)?);
     let comparison = Comparison::new(old, new, args.fail_over)?;
     if let Some(path) = &args.output {

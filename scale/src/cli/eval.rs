@@ -8,21 +8,23 @@ use retake_shell::note;
 use std::io::Write;
 use std::path::PathBuf;
 
-/// Compare a table with fixed levels and online scalers, on other laps measured at every level
+/// Score a table against fixed resolutions and ordinary dynamic resolution. Give it laps that the
+/// table was not baked from, profiled at every level
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLE)]
 pub struct Args {
-    /// A table, baked as CSV. Its budget holds unless --fps or --budget is given
+    /// A table, baked as CSV. Its own budget is used unless you give --fps or --budget
     table: PathBuf,
     #[command(flatten)]
     timing: Timing,
-    /// How many more frames are begun before a scaler or the guard learns a frame's time
+    /// How many frames late the game learns a frame's GPU time
     #[arg(long, value_name = "FRAMES", default_value_t = 0)]
     latency: u8,
-    /// Give the table a guard, which corrects it by each frame's time
+    /// Also score the table with its guard, which lowers the resolution further when frames take
+    /// longer than the table expects
     #[arg(long)]
     guard: bool,
-    /// Lengthen all the laps' times by this percentage, to stand for a slower machine
+    /// Lengthen all the laps' times by this percentage, to simulate a slower machine
     #[arg(long, value_name = "PCT", default_value = "0", value_parser = increase)]
     slower: f32,
     /// Print JSON

@@ -12,7 +12,8 @@ use retake_shell::{Outcome, Output, check_outputs, interrupt};
 use std::io;
 use std::path::{Path, PathBuf};
 
-/// Find slowdowns between two profiles, and bake resolution tables from profiled laps
+/// Work with frame times: summarise them, compare two builds, or bake a table of the resolution
+/// that each part of a track can afford
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLE, subcommand_required = true, arg_required_else_help = true)]
 pub struct Args {

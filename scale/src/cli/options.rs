@@ -13,20 +13,23 @@ use std::path::{Path, PathBuf};
 
 #[derive(clap::Args)]
 pub struct Captures {
-    /// Profiles, or captures of Unreal, PresentMon, OCAT, FrameView or MangoHud
+    /// Files of frame times: profiles from `play --profile`, or captures from Unreal, PresentMon,
+    /// OCAT, FrameView or MangoHud
     #[arg(value_name = "CAPTURE", required = true)]
     pub paths: Vec<PathBuf>,
-    /// The track, where a capture does not say: once for all, or once for each [default: the
-    /// file's name]
+    /// The track's name, for captures that do not have it. Give it once for all files, or once for
+    /// each [default: the file's name]
     #[arg(long, value_name = "NAME", value_parser = name)]
     track: Vec<String>,
-    /// The scenario, where a capture does not say: once for all, or once for each
+    /// A name for the load, such as `rivals`, for captures that do not have it. Give it once for
+    /// all files, or once for each
     #[arg(long, value_name = "NAME", value_parser = name)]
     scenario: Vec<String>,
-    /// The percentage, where a capture does not say: one for all, or one for each [default: 100]
+    /// The resolution that a capture was made at, if it does not say. Give one percentage for all
+    /// files, or one for each [default: 100]
     #[arg(long, value_name = "PCT", value_delimiter = ',', value_parser = percentage)]
     percent: Vec<u8>,
-    /// Start again from 0 every so many metres, for a capture of several laps
+    /// The length of one lap, for a capture whose distance keeps counting over several laps
     #[arg(long, value_name = "METRES", value_parser = positive)]
     lap_length: Option<f32>,
     #[command(flatten)]
@@ -35,7 +38,8 @@ pub struct Captures {
 
 #[derive(clap::Args)]
 pub struct Process {
-    /// The program to read from a PresentMon capture, by name or ID [default: the busiest]
+    /// The program to read from a PresentMon capture, by name or ID [default: the one with
+    /// the most frames]
     #[arg(long, value_name = "NAME")]
     process: Option<String>,
 }
@@ -45,7 +49,7 @@ pub struct Timing {
     /// The frame rate to hold [default: 60]
     #[arg(long, value_name = "RATE")]
     fps: Option<Rate>,
-    /// The milliseconds that a frame may take, if not the whole period
+    /// The milliseconds that a frame may take [default: 1000 divided by --fps]
     #[arg(long, value_name = "MS", value_parser = positive)]
     budget: Option<f32>,
 }

@@ -15,7 +15,8 @@ use std::path::PathBuf;
 /// The width of a report that goes to a file or a pipe.
 const PAGE_WIDTH: usize = 120;
 
-/// Show a table as a heat map, with its levels and what to fix; or what changed between two
+/// Show a table as a heat map, and list the pieces that are too slow. Given two tables, also show
+/// what changed
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  retake scale report old.csv new.csv -o changes.svg")]
 pub struct Args {
@@ -23,7 +24,7 @@ pub struct Args {
     table: PathBuf,
     /// A later build's table, to show and to compare with the first
     newer: Option<PathBuf>,
-    /// Also draw the heat map as SVG; `-` prints only that
+    /// Also draw the heat map as SVG. With `-`, only the SVG is printed
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// The resolution at 100%

@@ -12,7 +12,8 @@ use std::path::PathBuf;
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  retake scale stats presentmon.csv --process game.exe")]
 pub struct Args {
-    /// A profile, or a capture of Unreal, PresentMon, OCAT, FrameView or MangoHud
+    /// A profile from `play --profile`, or a capture from Unreal, PresentMon, OCAT, FrameView or
+    /// MangoHud
     capture: PathBuf,
     #[command(flatten)]
     process: Process,

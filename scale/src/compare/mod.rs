@@ -83,8 +83,8 @@ impl Comparison {
         let frames = line_up(&mut old, &mut new)?;
         if !old.is_numbered && !new.is_numbered {
             note(
-                "the profiles have no frame numbers, so their first row is taken for frame 0: \
-                 `play --profile` writes them with --repeat",
+                "the profiles have no frame numbers, so their first row is taken for frame 0. To \
+                 get the numbers, add --repeat to `play --profile`",
             );
         }
         let limits = Limits { listed: gate.map_or(LISTED, |gate| gate.min(LISTED)), gate };
@@ -107,7 +107,12 @@ impl Comparison {
             stretches.extend(stretches::find(&clock, &noise, limits));
             clocks.push(clock);
         }
-        ensure!(!clocks.is_empty(), "{} and {} have no times in common", old.name, new.name);
+        ensure!(
+            !clocks.is_empty(),
+            "{} and {} have no time column in common, such as cpu_ms",
+            old.name,
+            new.name
+        );
         stretches.sort_by(|a, b| {
             a.verdict.cmp(&b.verdict).then(b.change().abs().total_cmp(&a.change().abs()))
         });

@@ -69,19 +69,19 @@ impl Comparison {
 
     pub(super) fn summary(&self) -> String {
         let count = |verdict| self.stretches.iter().filter(|it| it.verdict == verdict).count();
-        let least = self.limits.listed * 100.0;
+        let least = rounded(self.limits.listed * 100.0);
         let found = match [Verdict::Slower, Verdict::Faster].map(count) {
-            [0, 0] => format!("No stretch is seen to have changed by over {least:.0}%."),
+            [0, 0] => format!("No stretch has clearly changed by more than {least}%."),
             [slower, faster] => format!("Stretches that are slower: {slower}. Faster: {faster}."),
         };
         match self.repeats_needed() {
             None => found,
             Some(runs) if runs > MAX_RUNS => format!(
-                "{found} Noise hides the answer in the unclear ones, and {MAX_RUNS} repeats would \
-                 not settle it: use a quieter machine, or a higher --fail-over."
+                "{found} The unclear stretches are too noisy to judge, even with {MAX_RUNS} \
+                 repeats: use a quieter machine, or a higher --fail-over."
             ),
             Some(runs) => format!(
-                "{found} Noise hides the answer in the unclear ones: profile both builds with \
+                "{found} The unclear stretches are too noisy to judge: profile both builds with \
                  --repeat {runs} to settle it."
             ),
         }

@@ -48,7 +48,11 @@ pub fn line_up<'a>(
         let name = label(&run.track, &run.scenario);
         let track = table.track(&run.track, &run.scenario);
         let track = track.with_context(|| format!("the table has no track {name}"))?;
-        ensure!(track.unit == run.unit(), "only one of the table and the laps cuts {name} by time");
+        ensure!(
+            track.unit == run.unit(),
+            "the table and the laps measure {name} differently, one by distance and one by time: \
+             capture both in the same way"
+        );
         let (_, by_percent) =
             measured.entry((&run.track, &run.scenario)).or_insert((track, BTreeMap::new()));
         for sample in &run.samples {

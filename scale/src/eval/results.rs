@@ -92,8 +92,8 @@ impl Results {
         (share >= MOST_OUT_OF_ORDER).then(|| {
             format!(
                 "{share:.1}% of frames took longer at a lower level than at a higher, so these \
-                 scores are partly noise: time all levels of a frame in one run, or profile with \
-                 --repeat, until that is under {MOST_OUT_OF_ORDER}%"
+                 scores are partly noise. To bring that under {MOST_OUT_OF_ORDER}%, profile with \
+                 --repeat, or have the game draw each frame at every level in one run"
             )
         })
     }

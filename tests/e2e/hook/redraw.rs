@@ -44,7 +44,7 @@ fn a_picture_that_comes_out_otherwise_is_enlarged_and_so_is_any_with_fit_pixels(
     let (scratch, game) = (Scratch::with_game("scene-trial"), "./scene-trial knowing 1");
     record(&scratch, "21 end", game).ok();
     let (smooth, run) = play(&scratch, LARGE, game);
-    run.says("the picture is enlarged: drawn at that size, frame 20 was not as in the take");
+    run.says("the picture is enlarged: drawn at that size, frame 20 did not match the take");
     let (pixels, run) = play(&scratch, &format!("{LARGE} --fit pixels"), game);
     assert!(!run.stderr.contains("enlarg"), "{}", run.stderr);
     assert_eq!([smooth.pixel(0, 470, 350), pixels.pixel(0, 470, 350)], [[102, 51, 0]; 2]);

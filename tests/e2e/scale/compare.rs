@@ -170,7 +170,7 @@ fn profiles_are_lined_up_by_frame_or_refused() {
     for (profile, words) in [
         ("frame,gpu_ms\n5,1", "no frame in common"),
         ("gpu_ms\n1", "do not pass the same places"),
-        ("frame,frame_ms\n60,1", "no times in common"),
+        ("frame,frame_ms\n60,1", "no time column in common"),
         ("frame,gpu_ms", "has no frames"),
         ("frame,gpu_ms\n,1", "line 2"),
         ("frame,gpu_ms,gpu_spread\n60,1,0 x", "a number for each"),

@@ -83,7 +83,7 @@ fn nothing_is_written_unless_the_hand_over_is_reached() {
     let before = scratch.list("");
     for (arguments, code, words) in [
         ("--frames 300 -- ./card drift=150", 1, "desync at frame 150"),
-        ("--frames 300 -- ./card crash=150", 1, "before a.take is left at frame 200"),
+        ("--frames 300 -- ./card crash=150", 1, "before a.take hands over at frame 200"),
         ("--at 201 -- ./card", 2, "has only 200"),
         ("--at chest -- ./card", 2, "boss"),
         ("--frames 199 -- ./card", 2, "before the hand-over"),

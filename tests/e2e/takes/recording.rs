@@ -156,7 +156,7 @@ fn a_run_that_never_starts_leaves_the_old_take() {
     scratch.write("wrong.txt", "5 press left\n9 press retrun\n");
     for (arguments, cause) in [
         ("--headless -- ./absent", "cannot run ./absent: there is no such program"),
-        ("--headless -- true", "try `retake doctor`"),
+        ("--headless -- true", "Run `retake doctor -- GAME`"),
         ("--headless -- false", "failed with exit code 1 before its first frame"),
         ("-- ./sdl-game", "there is no display to play on"),
         ("--script - -- ./sdl-game", "the script on stdin is empty"),

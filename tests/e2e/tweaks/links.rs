@@ -55,7 +55,7 @@ fn each_refusal_names_its_cause() {
     for (page, answer, message) in [
         (TAB, Answer::Status(401), "is private (HTTP 401): share it with"),
         (TAB, Answer::Status(403), "is private (HTTP 403)"),
-        (TAB, Answer::SignInPage, "as a private one asks to sign in"),
+        (TAB, Answer::SignInPage, "If the sheet is private, share it"),
         (TAB, Answer::Status(429), "asks for a pause in requests (HTTP 429)"),
         (TAB, Answer::Status(500), "500"),
         ("ID/edit#gid=8", Answer::Csv(""), "has no tab with that gid"),

@@ -130,7 +130,7 @@ fn sounds_in_the_games_memory_are_extracted_under_their_names() {
 
     scratch.write("found/beep.wav", "the user's own");
     let run = scratch.sh("play a.take --extract-sounds found -- ./card music").ok();
-    run.says("found/beep.wav differs from the game's, and is kept").says("extracted 1 sounds");
+    run.says("found/beep.wav differs from the game's sound").says("extracted 1 sounds");
     assert_eq!(scratch.text("found/beep.wav"), "the user's own");
 }
 

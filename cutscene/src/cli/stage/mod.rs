@@ -23,11 +23,12 @@ use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::Duration;
 
-/// Be the game that acts out a scene's take, or preview a scene in a window
+/// Draw a scene with no game of your own: in a window with --watch, or as the game that replays
+/// a scene's take
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLE)]
 pub struct Args {
-    /// The cast
+    /// The stage file, which declares the characters, text boxes, sounds and camera
     #[arg(value_name = "STAGE.xml")]
     stage: PathBuf,
     /// Play this scene in a window, and start over whenever one of its files is saved

@@ -13,19 +13,19 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
-/// Show when each step starts and ends: as text, as JSON, or drawn with a lane per element
+/// Show when each step starts and ends: as text, as JSON or as an SVG chart
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  cutscene timeline scene.xml --stage stage.xml -o scene.svg")]
 pub struct Args {
     #[command(flatten)]
     scene: SceneArgs,
-    /// Print JSON: an object per step, in document order
+    /// Print JSON, with an object for each step in the order of the file
     #[arg(long, conflicts_with = "svg")]
     json: bool,
     /// Draw an SVG
     #[arg(long)]
     svg: bool,
-    /// Where to write; a name that ends in .json or .svg chooses that form
+    /// Where to write. A name that ends in .json or .svg chooses that format
     #[arg(short, long, value_name = "FILE", default_value = "-")]
     output: PathBuf,
 }

@@ -49,7 +49,8 @@ pub struct Event {
 
 pub fn element(role: i32, id: Text) -> Result<Element> {
     let known = (1..).zip(ROLES).find(|&(number, _)| number == role);
-    Ok(Element::new(known.ok_or_else(|| misuse(format!("{role} is no role")))?.1, &id.read()))
+    let unknown = || misuse(format!("an actor's role is {role}: use one such as RETAKE_ENTITY"));
+    Ok(Element::new(known.ok_or_else(unknown)?.1, &id.read()))
 }
 
 fn role_of(element: &Element) -> i32 {

@@ -16,7 +16,9 @@ pub fn find(name: &OsStr) -> Result<PathBuf> {
         let name = Path::new(name);
         let cause = match (name.exists(), name.components().count()) {
             (true, 1) => format!("it is not on the PATH; write ./{}", name.display()),
-            (true, _) => "it is not an executable file".to_owned(),
+            (true, _) => {
+                "it is not an executable file; try `chmod +x`, or name its interpreter".into()
+            }
             (false, _) => "there is no such program".to_owned(),
         };
         anyhow!("cannot run {}: {cause}", name.display())

@@ -57,7 +57,7 @@ impl Recording {
     pub fn write(&mut self, frame: Frame, events: Vec<Event>) -> Result<()> {
         self.send(Message::Frame(frame, events));
         if self.writer.is_done() {
-            return self.writer.wait().and(Err(anyhow!("the take is closed")));
+            return self.writer.wait().and(Err(anyhow!("the take can no longer be written")));
         }
         Ok(())
     }
@@ -109,7 +109,10 @@ fn write(
     take.finish(checks, &ending)?.finish()?;
     publish()?;
     if let Some(Err(error)) = pending.map(|pending| shorten(&path, pending)) {
-        note(format_args!("{} is whole, but longer than need be: {error:#}", path.display()));
+        note(format_args!(
+            "{} is complete, but could not be made smaller: {error:#}",
+            path.display()
+        ));
     }
     Ok(())
 }

@@ -200,7 +200,10 @@ fn run(
     old.iter().try_for_each(|old| old.suits(&runner, queue.end))?;
     let mut tweaked = InputState::default();
     if let Some(Err(error)) = options.own_home.then(|| options.home.trust()) {
-        game.note(format_args!("replays will need --trust, since no receipt was kept: {error}"));
+        game.note(format_args!(
+            "replays will need --trust, since Retake could not note that these files are yours: \
+             {error}"
+        ));
     }
     // A seek then starts a check's window afresh.
     let snapshot_every =
@@ -242,7 +245,10 @@ fn run(
             events.iter().any(|event| matches!(event, Event::Check(_) | Event::Thumbnail(_)));
         recording.write(frame, events)?;
         if runner.log.slipped() > NOTICEABLE_SLIP && std::mem::take(&mut slip_is_news) {
-            game.note("the game cannot keep up even undrawn, so play is in slow motion; a replay is at full speed");
+            game.note(
+                "the game cannot keep up even with its drawing skipped, so you are playing in slow \
+                 motion. The video will be at full speed",
+            );
         }
     }
 

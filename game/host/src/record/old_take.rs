@@ -91,8 +91,8 @@ impl<'a> OldTake<'a> {
         let at = self.left_at();
         ensure!(
             end >= at,
-            "the run would end at frame {end}, before the hand-over at frame {at}: moments are in \
-             the take's own time"
+            "the run would end at frame {end}, before the hand-over at frame {at}. --frames and a \
+             script's times count from the start of the take, not from the hand-over"
         );
         replay::suits(self.continuation.take, &ReplayOptions::default(), &runner.hello)
     }
@@ -197,11 +197,12 @@ impl<'a> OldTake<'a> {
     pub fn conclude(&self, exit: Exit, game: &GameArgs) -> Result<()> {
         let (name, frame, at) = (self.continuation.take.name(), self.next, self.hand_over.at);
         let ended =
-            format!("the game {exit} at frame {frame}, before {name} is left at frame {at}");
+            format!("the game {exit} at frame {frame}, before {name} hands over at frame {at}");
         ensure!(!self.is_running(), Astray(ended));
         if at > Frame(0) && !self.verifier.has_compared() {
             game.note(format_args!(
-                "{name} has no check before frame {at}, so the way there was unchecked"
+                "{name} has no check before frame {at}, so Retake cannot tell whether the game \
+                 reached that frame as it did in the take"
             ));
         }
         Ok(())

@@ -110,9 +110,14 @@ impl fmt::Display for Sharpness {
         match self {
             Self::Own => write!(f, "the game draws at that size"),
             Self::Page => {
-                write!(f, "the page gets a higher device scale; a fixed canvas is enlarged")
+                write!(
+                    f,
+                    "the page gets a higher devicePixelRatio; a canvas of fixed size is enlarged"
+                )
             }
-            Self::Untried => write!(f, "the picture is enlarged: a larger one could not be tried"),
+            Self::Untried => {
+                write!(f, "the picture is enlarged: Retake could not test drawing at that size")
+            }
             Self::Redrawn(Redraw { way, .. }, _) => {
                 let how = match way {
                     Way::Window => "in a larger window",
@@ -127,7 +132,7 @@ impl fmt::Display for Sharpness {
             Self::OwnPixels => write!(f, "the picture is enlarged: the game draws its own pixels"),
             Self::Unlike(frame) => write!(
                 f,
-                "the picture is enlarged: drawn at that size, frame {frame} was not as in the take"
+                "the picture is enlarged: drawn at that size, frame {frame} did not match the take"
             ),
         }
     }

@@ -22,8 +22,8 @@ pub fn after(finding: Finding, take: &TakeFile, counted: &[Aspect], is_same_buil
     let change = match finding {
         Finding::Fixed => return format!("to keep it as a test of the fix, {UPDATE}"),
         Finding::Failure => {
-            return "to find the cause, put a debugger before the game's command, or cut the take \
-                    down with `retake shrink`"
+            return "to find the cause, put a debugger such as `gdb --args` before the game's \
+                command, or cut the take down with `retake shrink`"
                 .into();
         }
         Finding::Desync { desync, has_state } if desync.aspects.iter().all(is_art) => {
@@ -32,7 +32,7 @@ pub fn after(finding: Finding, take: &TakeFile, counted: &[Aspect], is_same_buil
         _ => format!("if the game is meant to play differently now, {UPDATE}"),
     };
     // The program is only one of a game's files, so an unchanged one proves little.
-    let doubt = ". If none of its files has changed, `retake doctor` looks for the cause";
+    let doubt = ". If you have not changed the game, `retake doctor` looks for the cause";
     format!("{change}{}", if is_same_build { doubt } else { "" })
 }
 
@@ -59,6 +59,7 @@ fn art(desync: &Desync, has_state: bool, take: &TakeFile, counted: &[Aspect]) ->
         "no state was checked, so this may be new art or new logic".into()
     };
     format!(
-        "{known}. To film or test new art, give `--checks {checks}`. If the change is meant, {UPDATE}"
+        "{known}. To film or test new art, give `--checks {checks}`. If you meant the \
+         change, {UPDATE}"
     )
 }

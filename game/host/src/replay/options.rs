@@ -87,11 +87,13 @@ impl ReplayOptions {
 /// The options that say how far a take is believed.
 #[derive(Clone, Debug, Default, clap::Args)]
 pub struct CheckArgs {
-    /// Which checks count: any of state, sound, picture and exit, with commas [default: all]
+    /// What to compare with the take: any of state, sound, picture and exit, with commas between
+    /// [default: all]
     #[arg(long, value_name = "LIST", value_delimiter = ',', value_parser = aspect)]
     pub checks: Vec<Aspect>,
 
-    /// Unpack the files that a take stores for the game's home, even if someone else recorded them
+    /// Give the game the saves and settings that are stored in someone else's take. The game might
+    /// run such files, so list them with `retake info` first
     #[arg(long)]
     pub trust: bool,
 }

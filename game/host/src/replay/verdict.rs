@@ -147,7 +147,8 @@ impl Verdict {
             self.notes.push(text.into());
         }
         if !checked && self.differences.is_empty() {
-            self.notes.push("this replay is unchecked: the take has no usable check of it".into());
+            self.notes
+                .push("this replay is unchecked: the take has no check to compare it with".into());
         }
         let is_all = |count| self.differences.len() == count;
         let finding = match &self.desync {

@@ -87,7 +87,7 @@ impl Reported {
         let mut reports = self.read(frame, bytes);
         let line = mem::take(&mut self.unfinished);
         if !line.is_empty() {
-            reports.extend(self.bad_line(frame, &line, "it has no end of line"));
+            reports.extend(self.bad_line(frame, &line, "it does not end with a newline"));
         }
         reports
     }
@@ -189,7 +189,7 @@ fn set(given: &mut Vec<NamedValue>, tweak: &NamedValue) {
 }
 
 fn has_room(count: usize, limit: usize, what: &str) -> Result<(), String> {
-    if count < limit { Ok(()) } else { Err(format!("a game may have {limit} {what}")) }
+    if count < limit { Ok(()) } else { Err(format!("a game may report at most {limit} {what}")) }
 }
 
 #[cfg(test)]
@@ -211,7 +211,10 @@ mod tests {
         let score = Report::Statistic(NamedValue::new("score", 12));
         assert_eq!(reported.read(Frame(1), b"re 12\nmarker e"), [score]);
         let last = reported.finish(Frame(1), b"nd");
-        assert!(notices(&last)[0].ends_with("\"marker end\" is left out: it has no end of line"));
+        assert!(
+            notices(&last)[0]
+                .ends_with("\"marker end\" is left out: it does not end with a newline")
+        );
     }
 
     #[test]
@@ -221,7 +224,8 @@ mod tests {
         let reports = reported.read(Frame(7), lines.as_bytes());
         let told = notices(&reports);
         assert_eq!((reports.len() - told.len(), told.len()), (251, 11));
-        let first = "frame 7: the game's line \"statistic s250 1\" is left out: a game may have 250 statistics";
+        let first = "frame 7: the game's line \"statistic s250 1\" is left out: a game may \
+            report at most 250 statistics";
         assert_eq!(told[0], first);
     }
 

@@ -352,7 +352,7 @@ impl<'a> Runner<'a> {
     fn begin(&mut self) -> Result<()> {
         let frame = self.to_begin;
         let Some(Ordered { events, draws, .. }) = self.ordered.pop_front() else {
-            bail!("the game began frame {frame} unasked");
+            bail!("the game broke Retake's protocol: it began frame {frame} before it was told to");
         };
         if self.game.deadline.is_some_and(|deadline| Instant::now() > deadline) {
             bail!(TimedOut(frame));
@@ -392,7 +392,11 @@ impl<'a> Runner<'a> {
     }
 
     fn collect_picture(&mut self) -> Result<()> {
-        ensure!(self.owed_pictures > 0, "at frame {} the game drew unasked", self.frame());
+        ensure!(
+            self.owed_pictures > 0,
+            "at frame {} the game broke Retake's protocol: it sent a picture unasked",
+            self.frame()
+        );
         self.owed_pictures -= 1;
         Ok(())
     }

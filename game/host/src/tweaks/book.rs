@@ -51,7 +51,8 @@ impl Book {
         let Document { name, bytes } = document.clone();
         ensure!(
             !bytes.starts_with(OLD_EXCEL),
-            "{name} is an old .xls file, or has a password: save it as xlsx, ods or CSV with none"
+            "{name} is an old .xls file, or has a password: save it as xlsx, ods or CSV, with no \
+             password"
         );
         if bytes.starts_with(ZIP) {
             let tabs = workbook::read(&bytes).with_context(|| format!("cannot read {name}"))?;

@@ -53,7 +53,7 @@ impl Link {
         let body = response.into_body();
         ensure!(
             body.mime_type().is_none_or(|kind| !kind.eq_ignore_ascii_case("text/html")),
-            "{} gave a web page and not a sheet, as a private one asks to sign in: {HOW_TO_SHARE}",
+            "{} gave a web page and not a sheet. If the sheet is private, {HOW_TO_SHARE}",
             self.name()
         );
         let mut bytes = Vec::new();

@@ -27,7 +27,7 @@ pub(super) fn pick(book: &Book, map: &Book, values: &mut Values) -> Result<()> {
         match resolve(book, reference.text()) {
             Err(error) => values.fault(|| format!("{reference}: {error}")),
             Ok(_) if names.is_empty() => {
-                values.fault(|| format!("{reference}: no tweak's name is beside this"));
+                values.fault(|| format!("{reference}: no tweak's name is beside this cell"));
             }
             Ok(value) => names.into_iter().for_each(|name| values.set(name, value)),
         }

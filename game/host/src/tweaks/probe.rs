@@ -35,8 +35,8 @@ impl Probe<'_> {
     pub(super) fn run(mut self, is_enough: impl Fn(&[NamedValue]) -> bool) -> Result<Declared> {
         ensure!(
             !self.game.has_terminal(),
-            "--tweaks first runs the game unseen, which it cannot do under a debugger: record a \
-             take with the sheet, and debug that"
+            "--tweaks does not work under a debugger, because it starts the game twice. Record a \
+             take with --tweaks first, and then debug that take without it"
         );
         let game = GameArgs { quiet: true, break_at: None, ..self.game.clone() };
         let mut settings = self.settings.clone();

@@ -75,8 +75,8 @@ impl<'a> Layout<'a> {
                 let (whole, decimals) = (value.text(), value.next().text());
                 values.fault(|| {
                     format!(
-                        "{value}: is this {whole}.{decimals}? Write it so, or give the next column \
-                         a title"
+                        "{value}: is this {whole}.{decimals}? If so, write it with a decimal \
+                         point. If not, give the next column a title"
                     )
                 });
             } else {

@@ -107,7 +107,7 @@ fn a_map_picks_cells_for_one_tweak_or_several() {
             "map, cell B3: the game has no tweak \"gri\"; the nearest is \"grip\"",
             "map, cell A4: \"3B\" is not a cell, such as B3",
             "map, cell A5: sheet has no tab \"Cars\"",
-            "map, cell A6: no tweak's name is beside this",
+            "map, cell A6: no tweak's name is beside this cell",
         ]
     );
     assert!(read(sheet, Some("grip"))[0].starts_with("map maps no cell"));

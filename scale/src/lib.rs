@@ -41,7 +41,8 @@ mod bake;
 #[cfg(feature = "cli")]
 mod budget;
 #[cfg(feature = "cli")]
-mod capture;
+#[doc(hidden)]
+pub mod capture;
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;

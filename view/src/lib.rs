@@ -11,6 +11,10 @@ mod server;
 mod shots;
 mod timeline;
 
+// For the fuzzer.
+#[doc(hidden)]
+pub use {server::admit, shots::Document};
+
 use anyhow::{Context, Result, ensure};
 use buttons::Buttons;
 use preview::Preview;

@@ -122,7 +122,7 @@ impl Server {
 
 /// The path after the secret, if the request is the page's own. Any site in any of the user's browsers
 /// can reach the port, even under a name of its own.
-fn admit(request: &Request, secret: &str) -> Option<String> {
+pub fn admit(request: &Request<impl Read>, secret: &str) -> Option<String> {
     // The port is another one at the far end of a tunnel.
     let host = request.header("Host")?;
     let is_loopback = ["127.0.0.1", "localhost"].contains(&host.split(':').next()?);

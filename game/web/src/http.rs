@@ -10,13 +10,13 @@ use std::thread;
 const MOST_HEAD_BYTES: u64 = 64 << 10;
 
 /// A request whose head has been read.
-pub struct Request {
+pub struct Request<S = TcpStream> {
     /// Such as `GET`.
     pub method: String,
     /// As it was sent, with any query.
     pub path: String,
     headers: Vec<(String, String)>,
-    stream: BufReader<TcpStream>,
+    stream: BufReader<S>,
 }
 
 /// Answers requests until this process ends.
@@ -28,6 +28,7 @@ pub fn serve(
     thread::spawn(move || {
         for stream in listener.incoming().flatten() {
             let answer = answer.clone();
+            stream.set_nodelay(true).ok();
             // A browser may leave a video half read, and drops a request that it no longer wants.
             thread::spawn(move || Request::read(stream).and_then(|mut it| answer(&mut it)).ok());
         }
@@ -39,9 +40,9 @@ pub fn kind_of(path: &Path) -> &'static str {
     mime_guess::from_path(path).first_raw().unwrap_or("application/octet-stream")
 }
 
-impl Request {
-    fn read(stream: TcpStream) -> Result<Self> {
-        stream.set_nodelay(true)?;
+impl<S: Read> Request<S> {
+    /// Reads the head.
+    pub fn read(stream: S) -> Result<Self> {
         let (mut head, mut stream) = (Vec::new(), BufReader::new(stream));
         let mut lines = stream.by_ref().take(MOST_HEAD_BYTES);
         while !head.ends_with(b"\r\n\r\n") && lines.read_until(b'\n', &mut head)? > 0 {}
@@ -69,7 +70,9 @@ impl Request {
         let length = self.header("Content-Length").and_then(|length| length.parse().ok());
         self.stream.by_ref().take(length.unwrap_or(0))
     }
+}
 
+impl Request {
     /// Sends the head of the answer, whose `headers` each end their line. Gives where its body goes.
     pub fn answer(&self, status: &str, headers: &str, length: u64) -> io::Result<&TcpStream> {
         let mut stream = self.stream.get_ref();

@@ -23,6 +23,10 @@ mod session;
 mod site;
 mod step;
 
+// For the fuzzer.
+#[doc(hidden)]
+pub use server::{find as find_file, part as part_of_file};
+
 use anyhow::Result;
 use browser::{Browser, Launch};
 use retake_shell::Outcome;

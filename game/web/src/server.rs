@@ -82,7 +82,7 @@ fn has_unpacker_beside(path: &Path) -> bool {
 }
 
 /// The file that an address names, or a precompressed one in its place, if it is in the folder.
-fn find(address: &str, folder: &Path) -> Option<PathBuf> {
+pub fn find(address: &str, folder: &Path) -> Option<PathBuf> {
     let name = percent_decode_str(address.split('?').next()?).decode_utf8().ok()?;
     let mut path = folder.join(name.trim_start_matches('/'));
     if path.is_dir() {
@@ -93,7 +93,8 @@ fn find(address: &str, folder: &Path) -> Option<PathBuf> {
     [path].into_iter().chain(packed).find(|it| it.is_file() && is_inside(it))
 }
 
-fn part(range: &str, length: u64) -> Option<Range<u64>> {
+/// The bytes of a file that a `Range` header asks for.
+pub fn part(range: &str, length: u64) -> Option<Range<u64>> {
     let (first, last) = range.strip_prefix("bytes=")?.split_once('-')?;
     let end = last.parse().map_or(length, |last: u64| last.saturating_add(1).min(length));
     Some(first.parse().ok()?..end).filter(|part| !part.is_empty())

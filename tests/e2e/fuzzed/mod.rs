@@ -43,6 +43,28 @@ fn reports() {
 }
 
 #[test]
+fn shot_lists() {
+    run_kept_inputs("shots", parsers::shots);
+    run_kept_inputs("shot_changes", parsers::shot_changes);
+}
+
+#[test]
+fn requests() {
+    run_kept_inputs("request", parsers::request);
+}
+
+#[test]
+fn captures_and_tables() {
+    run_kept_inputs("capture", parsers::capture);
+    run_kept_inputs("table", parsers::table);
+}
+
+#[test]
+fn wav_headers() {
+    run_kept_inputs("wav", parsers::wav);
+}
+
+#[test]
 fn reports_of_any_three_awkward_words() {
     let words = r#"x " "" "a\"\n" "\u0000" \ - +7 -0.0 1e999 5e-324 9223372036854775808 TRUE é #"#;
     let words = Vec::from_iter(words.split(' ').chain(["", "\u{feff}", "\u{85}"]));

@@ -1,12 +1,21 @@
 //! What must hold of each parser, whatever the bytes. `make fuzz` and the tests both call these.
 //! Each says whether the bytes were accepted.
 
+#[path = "../../../mix/src/sounds/riff.rs"]
+mod riff;
+
 use retake_format::report_line::{Line, tweaks_as_json};
 use retake_format::script::{self, Controls, Script};
 use retake_format::stream::{Packet, StreamReader, StreamWriter};
 use retake_format::{NamedValue, Rate, Summary, TakeError, TakeReader, jsonl, repack};
+use retake_scale::Table;
+use retake_scale::capture::{Capture, Defaults};
+use retake_view::Document;
+use retake_web::http::Request;
 use retake_wire::{Codec, Order, Report, Settings, read_message, write_message};
-use std::io::Cursor;
+use std::io::{Cursor, Write};
+use std::path::Path;
+use tempfile::NamedTempFile;
 
 /// A take that reads is the same after repacking, and after a trip through JSON Lines.
 pub fn take(bytes: &[u8]) -> bool {
@@ -124,4 +133,89 @@ pub fn report(bytes: &[u8]) -> bool {
         true
     };
     bytes.split(|&byte| byte == b'\n').filter(|line| !is_good(line)).count() == 0
+}
+
+fn file_of(bytes: &[u8]) -> NamedTempFile {
+    let mut file = NamedTempFile::new().unwrap();
+    file.write_all(bytes).unwrap();
+    file
+}
+
+/// A shot list gives `retake edit` at least one row, and no shot has two ends.
+pub fn shots(bytes: &[u8]) -> bool {
+    let Ok(rows) = retake_edit::shot_list::read(file_of(bytes).path(), drop) else { return false };
+    assert!(!rows.is_empty());
+    assert!(rows.iter().flatten().all(|row| row.to.is_none() || row.length.is_none()));
+    rows.iter().all(Result::is_ok)
+}
+
+/// A change that the viewer makes to a shot list is refused, or does only what was asked.
+pub fn shot_changes(bytes: &[u8]) -> bool {
+    let parse = |bytes: &[u8]| Document::parse("shots.csv", bytes);
+    let sources = |bytes: &[u8]| {
+        let list = parse(bytes).unwrap();
+        Vec::from_iter(list.shots.iter().map(|shot| list.cell(shot, "source").to_owned()))
+    };
+    let is_made = |changed: Option<Vec<u8>>, expected: &[&[String]]| {
+        changed.inspect(|bytes| assert_eq!(sources(bytes), expected.concat())).is_some()
+    };
+    let Ok(list) = parse(bytes) else { return false };
+    let (before, new) = (sources(bytes), ["=a;b.take".to_owned()]);
+    let added = list.with_added(&[("source", new[0].clone()), ("to", "2".into())]);
+    let is_added = is_made(added.ok(), &[&before, &new]);
+    let Some((first, rest)) = before.split_at_checked(1) else { return is_added };
+    is_added
+        & is_made(parse(bytes).unwrap().with_removed(0).ok(), &[rest])
+        & is_made(parse(bytes).unwrap().with_moved(0, rest.len()).ok(), &[rest, first])
+}
+
+/// `retake web` serves nothing outside its folder or past a file's end, and `retake view` answers
+/// only to its secret, on loopback.
+pub fn request(bytes: &[u8]) -> bool {
+    let Ok(mut request) = Request::read(bytes) else { return false };
+    let folder = Path::new("tests/fuzzed/request").canonicalize().unwrap();
+    let file = retake_web::find_file(&request.path, &folder);
+    assert!(file.iter().all(|file| file.canonicalize().unwrap().parent() == Some(&folder)));
+    let part = request.header("Range").and_then(|range| retake_web::part_of_file(range, 100));
+    assert!(part.is_none_or(|part| part.start < part.end && part.end <= 100));
+    let admitted = retake_view::admit(&request, "/secret/");
+    if let Some(rest) = &admitted {
+        assert_eq!(request.path, format!("/secret/{rest}"));
+        let host = format!("{}:", request.header("Host").unwrap());
+        assert!(host.starts_with("127.0.0.1:") || host.starts_with("localhost:"));
+    }
+    std::io::copy(&mut request.body(), &mut std::io::sink()).unwrap();
+    file.is_some() || admitted.is_some()
+}
+
+/// A capture has frames, and each has a place and times that can be added up.
+pub fn capture(bytes: &[u8]) -> bool {
+    let (track, scenario) = ("track".into(), String::new());
+    let defaults = Defaults { track, scenario, percent: 100.0, period_ms: 16.0, process: None };
+    let Ok(capture) = Capture::read(file_of(bytes).path(), &defaults) else { return false };
+    assert!(capture.samples().next().is_some());
+    for it in capture.samples() {
+        let times = [it.frame_ms, it.gpu_ms, it.cpu_ms].into_iter().flatten();
+        assert!(times.chain([it.position, it.percent]).all(f32::is_finite), "{it:?}");
+    }
+    true
+}
+
+/// A resolution table has an answer for any position.
+pub fn table(bytes: &[u8]) -> bool {
+    let Ok(table) = Table::parse("table.csv", bytes) else { return false };
+    for track in table.tracks() {
+        assert!(table.track(track.name(), track.scenario()).is_some());
+        assert!([-1.0, 0.0, 200.0, f32::MAX].iter().all(|&at| track.percent_at(at) > 0));
+    }
+    true
+}
+
+/// A WAV grows by at most a header and a block when it is mended, and another file stays as it is.
+pub fn wav(bytes: &[u8]) -> bool {
+    let mut file = bytes.to_vec();
+    let mended = riff::mend(&mut file);
+    assert!(bytes.starts_with(b"RIFF") || file == bytes);
+    assert!(file.len() <= 2 * bytes.len() + (1 << 16) + 44 && mended.padding <= 2 << 16);
+    file != bytes && !mended.is_cut_short
 }

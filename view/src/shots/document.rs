@@ -10,6 +10,7 @@ use std::ops::Range;
 const NEW: &str = "source,from,to,length,speed,fade,text,focus\n";
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
+/// A shot list that can be changed.
 pub struct Document {
     name: String,
     /// Set if the file begins with a byte-order mark.
@@ -20,6 +21,7 @@ pub struct Document {
     separator: char,
     header: Header,
     header_lines: Range<usize>,
+    /// In the order of their lines.
     pub shots: Vec<Shot>,
 }
 
@@ -33,6 +35,7 @@ pub struct Shot {
 }
 
 impl Document {
+    /// `name` is what messages call the list.
     pub fn parse(name: &str, bytes: &[u8]) -> Result<Self> {
         let encoding = Encoding::for_bom(bytes).map(|(encoding, _)| encoding);
         let (text, is_malformed) = encoding.unwrap_or(UTF_8).decode_with_bom_removal(bytes);
@@ -113,6 +116,7 @@ impl Document {
         self.into_bytes()
     }
 
+    /// The file without a shot.
     pub fn with_removed(mut self, shot: usize) -> Result<Vec<u8>> {
         self.lines.drain(self.shots.remove(shot).lines);
         self.into_bytes()

@@ -2,8 +2,9 @@
 
 mod document;
 
+pub use document::Document;
+
 use anyhow::{Context, Result, ensure};
-use document::Document;
 use retake_edit::shot_list::{self, ShotRow};
 use retake_format::content_hash;
 use retake_shell::{PendingFile, TakeFile};

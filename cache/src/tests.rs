@@ -27,13 +27,15 @@ fn render(cache: &Cache, key: &Key, folder: &Path, script: &str) -> Entry {
 #[test]
 fn an_entry_lasts_until_something_that_it_depends_on_changes() {
     const GAME: &str = "cd data; cat hero; ls levels; test -e mod || true; ../tool; cat link; \
-                        echo log >>log; echo a >temporary; cat temporary; rm temporary";
+                        echo log >>log; echo a >temporary; cat temporary; rm temporary; \
+                        cat settings >/dev/null; echo a >settings";
     for (change, is_found) in [
         ("true", true),
         ("echo b >data/unread; echo b >data/log; echo b >data/levels/.swap", true),
         ("echo b >data/hero", false),
         ("cp -p data/hero old; echo b >data/hero; touch -r old data/hero", false),
         ("rm data/hero", false),
+        ("echo hard >data/settings", false),
         ("touch data/levels/2", false),
         ("touch data/mod", false),
         ("cp /bin/echo tool", false),
@@ -41,7 +43,10 @@ fn an_entry_lasts_until_something_that_it_depends_on_changes() {
     ] {
         let (cache, _folder, game) = set_up(u64::MAX);
         sh(game.path(), "mkdir -p data/levels; cp /bin/true tool; cd data; ln -s hero link");
-        sh(game.path(), "cd data; echo a >hero; echo a >unread; touch levels/1; sleep 0.02");
+        sh(
+            game.path(),
+            "cd data; echo a >hero; echo a >unread; touch settings levels/1; sleep 0.02",
+        );
         drop(render(&cache, &Key::default(), game.path(), GAME));
         sh(game.path(), change);
         let found = cache.find(&Key::default()).map(|it| fs::read(it.folder().join("out")));

@@ -21,6 +21,8 @@ pub enum Use {
     /// It is opened for reading and writing.
     Update,
     Write,
+    /// It is read, and later opened for writing, as settings are.
+    Rewrite,
 }
 
 pub struct Log {
@@ -50,10 +52,13 @@ impl Log {
         if known.is_some_and(|(earlier, _)| *earlier >= usage) {
             return;
         }
-        let stamp = match (usage, known) {
-            (Use::Update, Some((Use::Read, first))) => first.clone(),
-            (Use::Read | Use::Update, _) => Stamp::of_content(&path),
-            (Use::List, _) if !self.busy_folders.contains(&path) => Stamp::of_listing(&path),
+        let usage = match (known, usage) {
+            (Some((Use::Read, _)), Use::Update | Use::Write) => Use::Rewrite,
+            _ => usage,
+        };
+        let stamp = match usage {
+            Use::Read | Use::Update => Stamp::of_content(&path),
+            Use::List if !self.busy_folders.contains(&path) => Stamp::of_listing(&path),
             _ => Stamp::of_presence(&path),
         };
         files.insert(path, (usage, stamp));
@@ -66,14 +71,19 @@ impl Log {
         self.files = None;
     }
 
-    /// Ends the log. What the work itself made or changed is no input to it.
+    /// Ends the log. What the work itself made or changed is no input to it, unless it read that
+    /// first. Such a file counts as the work left it.
     pub fn close(&mut self) -> FilesRead {
-        let is_input = |(path, (usage, stamp)): &(PathBuf, (Use, Stamp))| match usage {
-            Use::Read | Use::List => true,
-            Use::Look | Use::Update => stamp.holds(path),
-            Use::Write => false,
+        let input = |(path, (usage, stamp)): (PathBuf, (Use, Stamp))| {
+            let stamp = match usage {
+                Use::Read | Use::List => stamp,
+                Use::Look | Use::Update if stamp.holds(&path) => stamp,
+                Use::Look | Use::Update | Use::Write => return None,
+                Use::Rewrite => Stamp::of_content(&path),
+            };
+            Some((path, stamp))
         };
-        let inputs = self.files.take().map(|files| files.into_iter().filter(is_input));
-        FilesRead { stamps: inputs.map(|all| all.map(|(path, (_, it))| (path, it)).collect()) }
+        let files = self.files.take();
+        FilesRead { stamps: files.map(|all| all.into_iter().filter_map(input).collect()) }
     }
 }

@@ -25,6 +25,8 @@ impl<'a> Row<'a> {
         let mut beyond = (sheet.width..row.width()).map(|at| row.text(Column(at)));
         match beyond.find(|cell| !cell.is_empty()) {
             None => Ok(row),
+            // A comment is prose, and may have any number of commas.
+            Some(_) if row.text(Column(0)).starts_with("# ") => Ok(row),
             Some(cell) => Err(row.error(format_args!(
                 "{cell:?} lies beyond the last column: put quotes around a cell that holds the \
                  separator"

@@ -71,6 +71,12 @@ fn a_fault_is_named_with_its_place() {
 }
 
 #[test]
+fn a_comment_may_be_wider_than_the_header() {
+    assert_eq!(cues("file\n# first, second\na.wav").unwrap()[1], (3, "a.wav".into(), None));
+    assert!(fault("file\n#1.wav,2").contains("beyond the last column"));
+}
+
+#[test]
 fn other_numbers_settle_what_a_mark_means() {
     for (sheet_text, cell, number) in [
         ("a,b", "1.250", 1.25),

@@ -42,8 +42,13 @@ impl Remarks {
         if let Some((index, since)) = self.current.take() {
             self.sizes[index].1 += frame.0.saturating_sub(since.0);
         }
-        let Some(size) = size.filter(|_| self.sizes.len() < MOST) else { return };
+        let Some(size) = size else { return };
         let index = self.sizes.iter().position(|it| it.0 == size).unwrap_or_else(|| {
+            if self.sizes.len() == MOST {
+                // The first stays, since it is the one that may be a splash.
+                let briefest = (1..MOST).min_by_key(|&at| self.sizes[at].1);
+                self.sizes.remove(briefest.unwrap_or(1));
+            }
             self.sizes.push((size, 0));
             self.sizes.len() - 1
         });
@@ -72,4 +77,6 @@ fn the_main_window_is_neither_a_splash_nor_a_farewell() {
     assert_eq!(main(&[(0, 7), (120, 8)], 130), Some(8));
     assert_eq!(main(&[(0, 7), (900, 8)], 1000), Some(7));
     assert_eq!(main(&[(0, 7), (10, 8), (110, 9), (260, 8)], 360), Some(8));
+    let growing = Vec::from_iter((1..=100).map(|width| (width.into(), width)));
+    assert_eq!(main(&growing, 1000), Some(100));
 }

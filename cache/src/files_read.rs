@@ -15,12 +15,6 @@ pub struct FilesRead {
 }
 
 impl FilesRead {
-    /// The regular files that were read or run, in order of their paths.
-    pub fn paths(&self) -> impl Iterator<Item = &Path> {
-        let is_file = |(_, stamp): &&(_, Stamp)| matches!(stamp, Stamp::File { .. });
-        self.stamps.iter().flatten().filter(is_file).map(|(path, _)| &**path)
-    }
-
     pub(crate) fn are_unchanged(&self) -> bool {
         self.stamps.as_ref().is_some_and(|all| all.iter().all(|(path, stamp)| stamp.holds(path)))
     }

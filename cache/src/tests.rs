@@ -56,16 +56,6 @@ fn an_entry_lasts_until_something_that_it_depends_on_changes() {
 }
 
 #[test]
-fn the_files_that_were_read_are_listed() {
-    let (_, _folder, game) = set_up(0);
-    let folder = game.path().canonicalize().unwrap();
-    sh(&folder, "touch a b c");
-    let (_, files) = watch(|| (sh(&folder, "cat c; test -e b; : >d"), fs::read(folder.join("a"))));
-    let names = files.paths().filter_map(|path| path.strip_prefix(&folder).ok());
-    assert_eq!(Vec::from_iter(names), ["a", "c"]);
-}
-
-#[test]
 fn the_longest_unused_goes_first_but_never_while_it_is_held() {
     let (cache, folder, game) = set_up(2_500_000);
     let key = |name| Key::default().with(name);

@@ -107,8 +107,7 @@ impl Planner<'_> {
             Source::Take(take) => {
                 game = Some(self.games.pick(&row.game)?);
                 let rate = take.header().rate;
-                let locate =
-                    |place: &str, after| take.markers().locate(place, after, rate, take.name());
+                let locate = |place: &str, after| take.locate(place, after);
                 let schedule = cut(&row, args.schedule(take)?, (take.frames(), rate), locate)?;
                 if let Some(remark) = args.remarks_on(take, &schedule) {
                     note(format_args!("{}: {remark}", row.place));

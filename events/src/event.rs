@@ -62,6 +62,7 @@ records! {
         /// A digest of the frames since the last one.
         Check(Check),
         /// A loose check of this frame's picture.
+        #[doc(hidden)]
         Thumbnail(Thumbnail),
     }
 

@@ -1,6 +1,7 @@
 //! The lines in which a hooked game reports its own values, and the JSON in which it finds its
 //! tweaks. `docs/reporting.md` describes both.
 
+use crate::script::quotation;
 use crate::{Name, NamedValue, Value};
 
 /// The longest line, without its end.
@@ -70,14 +71,6 @@ pub fn tweaks_as_json(tweaks: &[NamedValue]) -> String {
 fn first_word(text: &str) -> (&str, &str) {
     text.split_once(char::is_whitespace)
         .map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
-}
-
-/// A JSON string from the start of the text, and what follows it.
-fn quotation(text: &str) -> Result<(String, &str), String> {
-    let mut strings = serde_json::Deserializer::from_str(text).into_iter::<String>();
-    let string = strings.next().and_then(Result::ok);
-    let string = string.ok_or("a quotation is not closed, or has a stray backslash")?;
-    Ok((string, text[strings.byte_offset()..].trim_start()))
 }
 
 /// The rest of a line as it stands, or one quotation.

@@ -24,6 +24,7 @@ impl CancelToken {
     }
 
     /// Fails if anyone has asked.
+    #[doc(hidden)]
     pub fn check(&self) -> Result<(), Cancelled> {
         if self.is_cancelled() { Err(Cancelled) } else { Ok(()) }
     }

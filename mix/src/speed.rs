@@ -30,7 +30,8 @@ impl Speed {
         self.0.denominator()
     }
 
-    pub(crate) fn ratio(self) -> f64 {
+    #[doc(hidden)]
+    pub fn ratio(self) -> f64 {
         self.0.fps()
     }
 }

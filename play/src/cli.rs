@@ -101,7 +101,7 @@ impl Args {
     /// Where frames go and in which format, if any are wanted.
     fn frames(&self) -> Result<Option<(&Path, Format)>> {
         let has_other_use =
-            self.verify || self.extras.are_asked_for() || self.debug.has_stdout(self.job.game());
+            self.verify || self.extras.are_asked_for() || self.debug.has_stdout(&self.job.game);
         if has_other_use && self.output.is_none() && self.format.is_none() {
             return Ok(None);
         }

@@ -28,9 +28,8 @@ impl DebugArgs {
     pub fn apply(&self, job: &mut Job) -> Result<()> {
         job.game.has_debugger = self.debug;
         let Some(moment) = &self.break_at else { return Ok(()) };
-        let (take, end) = (job.take, job.schedule.span().end);
-        let frame = take.markers().locate(moment, None, take.header().rate, take.name());
-        let frame = frame.context("--break-at")?;
+        let frame = job.take.locate(moment, None).context("--break-at")?;
+        let end = job.schedule.span().end;
         ensure!(frame < end, "--break-at is frame {frame}, and the replay ends before frame {end}");
         job.game.break_at = Some(frame);
         Ok(())

@@ -89,16 +89,11 @@ impl JobArgs {
     ) -> Result<Job<'a>> {
         let schedule = range.of(take, self.schedule(take)?)?;
         self.remarks_on(take, &schedule).iter().for_each(note);
-        self.resolve(take, schedule)
-    }
-
-    /// The job of replaying a schedule of a take. It is silent so far. Finding the size to draw
-    /// at may run the game.
-    pub fn resolve<'a>(&self, take: &'a TakeFile, schedule: Schedule) -> Result<Job<'a>> {
         self.resolve_parts(take, schedule.clone(), &[schedule])
     }
 
-    /// The same, where only some parts of the schedule will be drawn.
+    /// The job of replaying a schedule, of which only some parts will be drawn. It is silent so
+    /// far. Finding the size to draw at may run the game.
     pub fn resolve_parts<'a>(
         &self,
         take: &'a TakeFile,
@@ -125,13 +120,9 @@ impl JobArgs {
         if is_sdk && self.cursor == Some(Cursor::On) {
             note("--cursor has no effect: an SDK game draws its own");
         }
-        let pictures = PictureOptions { size: self.size.or(main_window(take)), ..self.pictures() };
+        let pictures = PictureOptions { size: self.size.or(take.main_window()), ..self.pictures() };
         let (game, monotony) = (self.game.clone(), Monotony::default());
         Ok(Job { take, game, replay, schedule, pictures, monotony, sound: None })
-    }
-
-    pub(crate) fn game(&self) -> &GameArgs {
-        &self.game
     }
 
     /// What is to be done to pictures.
@@ -159,7 +150,7 @@ impl JobArgs {
     pub fn remarks_on(&self, take: &TakeFile, schedule: &Schedule) -> Option<String> {
         const CAUSE: &str = "a hooked game cannot draw between its steps";
         let rate = take.header().rate.fps();
-        let speed = f64::from(schedule.speed.numerator()) / f64::from(schedule.speed.denominator());
+        let speed = schedule.speed.ratio();
         let steps =
             ((schedule.fps.fps() / speed).ceil() as u32).clamp(SLOW_MOTION_FPS, Rate::MAX_FPS);
         let record =
@@ -194,7 +185,7 @@ impl JobArgs {
         if self.fit == Fit::Pixels && (self.crop || !is_sdk) {
             return Ok(None);
         } else if self.crop {
-            let own = main_window(take).map_or_else(|| own_size(take, &self.game, replay), Ok)?;
+            let own = take.main_window().map_or_else(|| own_size(take, &self.game, replay), Ok)?;
             drawn = covering(drawn, own);
             ensure!(
                 drawn.is_valid(),
@@ -204,11 +195,6 @@ impl JobArgs {
         }
         Ok(Some(drawn))
     }
-}
-
-/// The size of a hooked game's window, if its take says.
-fn main_window(take: &TakeFile) -> Option<Size> {
-    take.remarks().main_window(take.header().rate).filter(|_| take.header().hook.is_some())
 }
 
 fn shutter(text: &str) -> Result<Shutter, &'static str> {

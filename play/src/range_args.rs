@@ -59,8 +59,7 @@ impl RangeArgs {
             return Ok(vec![range.first(1)]);
         }
         let still = |place: &String| {
-            let frame = take.markers().locate(place, None, take.header().rate, take.name());
-            let frame = frame.context("--at")?;
+            let frame = take.locate(place, None).context("--at")?;
             ensure!(frame < take.frames(), past_the_end(&format!("--at {place}"), frame, take));
             let still = whole.clone().within(frame..Frame::MAX).first(1);
             ensure!(still.length() == 1, "at this --fps and --speed no frame follows {place}");

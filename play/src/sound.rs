@@ -70,7 +70,7 @@ impl Sources {
     }
 
     /// The options for what passes during a schedule.
-    pub fn options_for(&self, schedule: &Schedule) -> Options {
+    fn options_for(&self, schedule: &Schedule) -> Options {
         let mut options = self.options.clone();
         (options.from, options.to) = (schedule.span().start, Some(schedule.span().end));
         options.speed = schedule.speed;

@@ -16,7 +16,7 @@ pub fn moment(take: &TakeFile, at: Option<&str>) -> Result<Frame> {
     take.flaw().inspect(|flaw| note(flaw));
     let (name, frames, rate) = (take.name(), take.frames(), take.header().rate);
     if let Some(at) = at {
-        let at = take.markers().locate(at, None, rate, name).context("--at")?;
+        let at = take.locate(at, None).context("--at")?;
         ensure!(at <= frames, "--at is frame {at}, and {name} has only {frames}");
         return Ok(at);
     }

@@ -2,7 +2,7 @@
 
 use crate::{Markers, Remarks, ScratchFolder, copy_take, flaw, input_name, is_standard_stream};
 use anyhow::{Context, Result};
-use retake_format::{Aspect, Ending, Event, Frame, Header, SampleRate, TakeReader};
+use retake_format::{Aspect, Ending, Event, Frame, Header, SampleRate, Size, TakeReader};
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
@@ -116,6 +116,16 @@ impl TakeFile {
     /// Its markers.
     pub fn markers(&self) -> &Markers {
         &self.contents.markers
+    }
+
+    /// The frame of a number, a time or a marker. See [`Markers::locate`].
+    pub fn locate(&self, place: &str, after: Option<Frame>) -> Result<Frame> {
+        self.markers().locate(place, after, self.header.rate, &self.name)
+    }
+
+    /// The size of a hooked game's main window, if the take says.
+    pub fn main_window(&self) -> Option<Size> {
+        self.remarks().main_window(self.header.rate).filter(|_| self.header.hook.is_some())
     }
 
     /// The rates at which the game's own mixer ran, in turn.

@@ -114,7 +114,7 @@ impl Server {
 
     fn locate(&self, moment: &str) -> Result<u64> {
         let (name, frames) = (self.take.name(), self.take.frames());
-        let frame = self.take.markers().locate(moment, None, self.take.header().rate, name)?;
+        let frame = self.take.locate(moment, None)?;
         ensure!(frame <= frames, "that is frame {frame}, and {name} has only {frames}");
         Ok(frame.0)
     }

@@ -12,6 +12,7 @@ mod words;
 pub use names::{held_name, pad_axis_name};
 pub use print::print;
 pub use resolve::Resolved;
+pub(crate) use words::quotation;
 
 use crate::{Moment, Name, NamedValue, Rate};
 use words::{Word, Words};

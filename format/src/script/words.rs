@@ -42,16 +42,14 @@ impl<'a> Words<'a> {
             return Ok(None);
         }
         let quoted = rest.starts_with('"');
-        let (text, length) = if quoted {
-            let mut strings = serde_json::Deserializer::from_str(rest).into_iter::<String>();
-            let text = strings.next().and_then(Result::ok);
-            let text = text.ok_or("a quotation is not closed, or has a stray backslash")?;
-            (text.into(), strings.byte_offset())
+        let (text, after) = if quoted {
+            let (text, after) = quotation(rest)?;
+            (text.into(), after)
         } else {
-            let length = rest.find(char::is_whitespace).unwrap_or(rest.len());
-            (rest[..length].into(), length)
+            let (text, after) = rest.split_at(rest.find(char::is_whitespace).unwrap_or(rest.len()));
+            (text.into(), after)
         };
-        self.0 = &rest[length..];
+        self.0 = after;
         Ok(Some(Word { text, quoted }))
     }
 
@@ -84,6 +82,14 @@ impl<'a> Words<'a> {
     pub fn end(mut self) -> Result<(), String> {
         self.optional()?.map_or(Ok(()), |word| Err(format!("{word} is one word too many")))
     }
+}
+
+/// A JSON string from the start of the text, and what follows it.
+pub fn quotation(text: &str) -> Result<(String, &str), String> {
+    let mut strings = serde_json::Deserializer::from_str(text).into_iter::<String>();
+    let string = strings.next().and_then(Result::ok);
+    let string = string.ok_or("a quotation is not closed, or has a stray backslash")?;
+    Ok((string, text[strings.byte_offset()..].trim_start()))
 }
 
 /// Text as one word.

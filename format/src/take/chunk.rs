@@ -21,7 +21,7 @@ pub const EVENTS: u8 = b'E';
 pub const ENDING: u8 = b'Z';
 
 /// The most that a chunk holds, before or after inflating.
-pub const MAX_CHUNK_BYTES: usize = 80 << 20;
+const MAX_CHUNK_BYTES: usize = 80 << 20;
 /// The same for a header or an ending.
 const MAX_RECORD_BYTES: usize = 1 << 20;
 

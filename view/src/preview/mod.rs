@@ -133,7 +133,7 @@ fn replay(take: &TakeFile, args: &Args, folder: &Path, limit: u64) -> Result<Ver
     rustix::process::nice(10).ok();
     let ffmpeg = Ffmpeg::find(None, args.game.cancel.clone())?;
     let (rate, is_sdk) = (take.header().rate, take.header().hook.is_none());
-    let window = take.remarks().main_window(rate).filter(|_| !is_sdk);
+    let window = take.main_window();
     let mut job = Job {
         take,
         game: GameArgs { quiet: true, ..args.game.clone() },

@@ -155,8 +155,7 @@ impl ShotList {
             (row.source.is_file() && is_same_file(&row.source, take.path()).ok()?).then_some(())?;
             let places = [row.from.as_deref(), row.to.as_deref()];
             let (from, to) = take.markers().range(places, rate, take.name()).ok()?;
-            let speed =
-                row.speed.map_or(1.0, |it| f64::from(it.numerator()) / f64::from(it.denominator()));
+            let speed = row.speed.map_or(1.0, |it| it.ratio());
             let end =
                 row.length.map(|length| from.0 as f64 + length.as_secs_f64() * speed * rate.fps());
             Some((

@@ -25,7 +25,7 @@ pub enum Command {
     #[command(after_help = "Example:\n  retake dump run.take | grep '\"key\"'")]
     Dump(text::PrintArgs),
     Load(text::LoadArgs),
-    /// Print a take's input as a script, which `rec --script` makes a take of again
+    /// Print a take's input as text, to edit and then play with `rec --script`
     #[command(after_help = "Example:\n  retake script run.take -o keys.txt")]
     Script(text::PrintArgs),
     Mux(retake_mux::cli::Args),
@@ -38,6 +38,9 @@ pub enum Command {
 }
 
 const EXAMPLE: &str = "\
+A take is a recording of a game's input. To record or replay one, put the game's command after `--`.
+If a game does not replay, run `retake doctor -- GAME`.
+
 Example:
   retake rec -o run.take -- chocolate-doom -iwad freedoom1.wad
   retake render run.take -o run.mp4 -- chocolate-doom -iwad freedoom1.wad";

@@ -21,16 +21,16 @@ pub struct Args {
     /// The video to write
     #[arg(short, long, value_name = "FILE", default_value = "demo.mp4")]
     output: PathBuf,
-    /// Keep the race's take as this file
+    /// Also save the race's take as this file
     #[arg(long, value_name = "FILE")]
     take: Option<PathBuf>,
-    /// The track
+    /// The track to race on
     #[arg(long, value_name = "NAME", value_enum, default_value_t, ignore_case = true)]
     track: TrackId,
     /// The size of the video
     #[arg(long, value_name = "WxH", default_value = "1280x720")]
     size: Size,
-    /// Its frames a second
+    /// The video's frames a second
     #[arg(long, value_name = "RATE", default_value = "60")]
     fps: Rate,
 }

@@ -11,11 +11,13 @@ use std::fmt::Display;
 use std::io::{self, BufReader, Read, Write};
 use std::path::PathBuf;
 
-/// Say what a take holds
+/// Show a take's game, length, markers and statistics
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  retake info --json run.take | jq .stats")]
+#[command(
+    after_help = "Examples:\n  retake info run.take\n  retake info --json run.take | jq .stats"
+)]
 pub struct Args {
-    /// The take
+    /// The take, or - for stdin
     take: PathBuf,
 
     /// Print one JSON object

@@ -30,7 +30,7 @@ fn advice(command: clap::Command) -> Option<String> {
     let typed = env::args_os().map(|word| word.to_string_lossy().into_owned());
     let typed = Vec::from_iter(typed.filter(|word| word != "--"));
     Some(format!(
-        "name the game after `--`. {} was made with the command that follows it here. A take can \
+        "name the game after `--`. {} was recorded with the game shown below. A take can \
          name any command, so read it before you run it:\n\n  {} -- {}\n",
         quoted(&[path.display().to_string()]),
         quoted(&typed),

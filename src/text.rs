@@ -14,22 +14,22 @@ type Reader = TakeReader<BufReader<Box<dyn Read + Send>>>;
 /// A take to print.
 #[derive(clap::Args)]
 pub struct PrintArgs {
-    /// The take
+    /// The take, or - for stdin
     #[arg(default_value = "-")]
     take: PathBuf,
 
-    /// Where to write
+    /// The file to write, or - for stdout
     #[arg(short, long, value_name = "FILE", default_value = "-")]
     output: PathBuf,
 }
 
-/// Make a take of the JSON Lines that `dump` prints
+/// Make a take from the JSON Lines that `dump` prints
 #[derive(clap::Args)]
 #[command(
     after_help = "Example:\n  retake dump run.take | grep -v '\"marker\"' | retake load -o clean.take"
 )]
 pub struct LoadArgs {
-    /// The lines
+    /// The JSON Lines, or - for stdin
     #[arg(default_value = "-")]
     lines: PathBuf,
 

@@ -26,13 +26,13 @@ use retake_shell::{
 use std::path::PathBuf;
 
 const EXAMPLE: &str = "\
-A shot list is a sheet, of whose columns only source is required:
+A shot list is a CSV file with a row for each shot. Only the column source is required:
   source,from,to,length,speed,fade,text,focus,game
   title.png,,,2s
   run.take,12s,15s,,,0.5s,Six worlds
   run.take,boss,1:05,,0.5,,,\"0.3,0.5\"
 
-Example:
+Examples:
   retake edit shots.csv --size 1920x1080 --music theme.ogg --lufs -14 -o trailer.mp4 -- ./game
   retake edit shots.csv --size 1080x1920 --crop -o vertical.mp4 -- ./game
   retake edit shots.csv --game 'ice=./game --level 3' -o trailer.mp4 -- ./game";
@@ -40,28 +40,28 @@ Example:
 /// Render a shot list of takes, videos and stills into one video
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLE)]
-#[command(mut_arg("command", |it| it.required(false).help("The game of takes that name none")))]
-#[command(mut_arg("speed", |it| it.help("The speed of shots that give none")))]
+#[command(mut_arg("command", |it| it.required(false).help("The game that replays the takes, unless their row names a --game")))]
+#[command(mut_arg("speed", |it| it.help("The speed of shots whose speed cell is empty")))]
 #[command(mut_arg("tail", |it| it.hide(true)), mut_arg("stems", |it| it.hide(true)))]
 #[command(mut_arg("bits", |it| it.hide(true)))]
 pub struct Args {
     /// The shot list, or - for stdin
     #[arg(value_name = "SHOTS")]
     list: PathBuf,
-    /// A .mp4, .mov, .mkv, .webm or .gif file, or a .nut file or - for the frame stream
+    /// A .mp4, .mov, .mkv, .webm or .gif file, or a .nut file or - for raw frames
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
-    /// A game that the list's column `game` may name; may be repeated
+    /// Name another game, for use in the list's column `game`; may be repeated
     #[arg(long = "game", value_name = "NAME=COMMAND")]
     games: Vec<NamedGame>,
     /// A TrueType or OpenType file for the captions [default: DejaVu Sans]
     #[arg(long, value_name = "FILE")]
     font: Option<PathBuf>,
-    /// Replay so many takes side by side
+    /// Replay N takes at once
     #[arg(short, long, value_name = "N", default_value = "1")]
     #[arg(value_parser = clap::value_parser!(u16).range(1..=256))]
     jobs: u16,
-    /// Print lines of frames done and frames in all on stdout, in place of a bar
+    /// Print progress on stdout as lines of `DONE TOTAL` frames, in place of a bar
     #[arg(long)]
     progress: bool,
     #[command(flatten)]
@@ -77,7 +77,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     );
     ensure!(
         !args.progress || !is_standard_stream(&args.output),
-        "--progress and -o - both need stdout"
+        "--progress and -o - both need stdout: write the video to a file"
     );
     let options = args.movie.options();
     let ffmpeg = Ffmpeg::find(options.ffmpeg.as_deref(), options.cancel.clone())?;

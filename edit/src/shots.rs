@@ -133,7 +133,7 @@ impl Planner<'_> {
         if let Some(free) = before.map(|before| before.schedule.length() - before.fade) {
             ensure!(
                 fade <= free,
-                "the fade is longer than the {} that the shot before has left for it",
+                "the fade is too long: the shot before lasts only {}, not counting its own fade",
                 seconds(free)
             );
         }

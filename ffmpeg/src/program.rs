@@ -61,7 +61,9 @@ impl Ffmpeg {
     pub fn prober(&self) -> Result<Command> {
         let found = which::which(self.program.with_file_name("ffprobe"))
             .or_else(|_| which::which("ffprobe"));
-        let program = found.ok().context("reading a video needs ffprobe")?;
+        let program = found.ok().context(
+            "reading a video needs ffprobe, which comes with ffmpeg: install it on the PATH",
+        )?;
         let mut command = Self { program, ..self.clone() }.command();
         command.stdout(Stdio::piped());
         Ok(command)

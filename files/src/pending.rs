@@ -110,7 +110,7 @@ fn check_replaceable(file: &Path, by_a_take: bool) -> io::Result<()> {
     let was_read = File::open(file).and_then(|mut file| file.read_exact(&mut start)).is_ok();
     require(
         by_a_take || !(was_read && is_take(&start)),
-        "it is a take, and this output is none: choose another name, or remove it first",
+        "it is a take, which would be lost: choose another name, or remove it first",
     )
 }
 

@@ -99,7 +99,10 @@ impl fmt::Display for Desync {
         write!(f, ": the {} diverged", aspects.join(" and "))?;
         match self.values_at {
             Some(at) if self.values.is_empty() => {
-                write!(f, ", and agrees again at frame {at}; denser checks would name the value")?;
+                write!(
+                    f,
+                    ", and agrees again at frame {at}; to see which value differs, record with more frequent checks"
+                )?;
             }
             Some(at) if at > frame => write!(f, "; at frame {at}")?,
             _ => {}

@@ -17,12 +17,12 @@ pub enum Preset {
     /// FFV1 in MKV, with every pixel kept
     #[cfg_attr(feature = "cli", value(alias = "ffv1"))]
     Lossless,
-    /// ProRes 4444, for editors
+    /// ProRes 4444, for video editors
     #[cfg_attr(feature = "cli", value(alias = "prores4444"))]
     Prores,
     /// VP9 and Opus
     Webm,
-    /// A silent loop with a palette of its own
+    /// An animated GIF, with no sound
     Gif,
 }
 

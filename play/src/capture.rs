@@ -33,7 +33,10 @@ impl Capture {
     /// Opens the file, folder or pipe, or stdout for `-`.
     pub fn new(path: &Path, rate: Rate, cancel: CancelToken) -> Result<Self> {
         let format = Format::of(path)?;
-        ensure!(format != Format::Wav, "a capture has pictures: name a .nut file");
+        ensure!(
+            format != Format::Wav,
+            "--capture writes pictures, which a WAV cannot hold: name a .nut file"
+        );
         let (schedule, sound) = (Schedule::new(rate, Frame::MAX, false), sources(rate, None));
         let (pictures, size) = (PictureOptions::default(), SharedSize::default());
         let destination = Destination::open(path, format)?;

@@ -14,29 +14,32 @@ use retake_shell::{Outcome, Progress, ProgressBar, TakeFile, check_outputs, inte
 use std::path::{Path, PathBuf};
 
 const EXAMPLE: &str = "\
-Example:
+For a video, use `retake render`.
+T is a frame (120), a time (2.5s, 1:30) or the name of a marker.
+
+Examples:
   play run.take -- ./game | mux -o run.mp4
   play run.take --from boss --to 1:30 --size 3840x2160 --speed 0.25 -o frames/ -- ./game
   play run.take --at 12s,boss,1:05 --size 3840x2160 -o stills/ -- ./game
   play run.take --verify -- ./game
   play run.take --break-at 12s -- gdb --args ./game";
 
-/// Replay a take into raw frames, and check it on the way
+/// Replay a take into raw frames or PNGs, or only check it
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLE)]
 pub struct Args {
     /// The take, or - for stdin
     take: PathBuf,
-    /// Where the frames go [default: stdout; nowhere with --profile or --extract-sounds]
+    /// The file or folder to write [default: stdout; nowhere with --profile or --extract-sounds]
     #[arg(short, long, value_name = "PATH")]
     output: Option<PathBuf>,
     /// What to write [default: what the output's name suggests, or nut]
     #[arg(long, ignore_case = true)]
     format: Option<Format>,
-    /// Samples a second [default: 48000, or a game's own 44100]
+    /// The sound's sample rate [default: the game's if it is 44100, 88200 or 96000, or else 48000]
     #[arg(long, value_name = "HZ")]
     rate: Option<u32>,
-    /// Write no frames, and only give the verdict: exit 1 on a desync or a crash
+    /// Only check the replay: exit 1 if the game crashes or plays differently
     #[arg(long, conflicts_with_all = ["output", "format", "at"])]
     verify: bool,
     #[command(flatten)]
@@ -91,7 +94,7 @@ impl Args {
         ensure!(self.format.is_none_or(|it| it == Format::Png), "a still can only be a PNG");
         ensure!(
             !self.extras.are_asked_for() && !self.debug.are_given(),
-            "--profile, --extract-sounds, --break-at and --debug need a range, and cannot go with a still"
+            "--profile, --extract-sounds, --break-at and --debug cannot go with a still: use --from and --to"
         );
         let output = self.output.as_deref().unwrap_or(Path::new("-"));
         check_outputs([output], self.job.files().chain([self.take.clone()]))?;

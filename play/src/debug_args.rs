@@ -7,10 +7,10 @@ use std::io::{self, IsTerminal};
 
 #[derive(Debug, clap::Args)]
 pub struct DebugArgs {
-    /// Stop in the debugger as this frame, time or marker begins, or wait there for one to attach
+    /// Stop in the debugger at this frame, time or marker. With no debugger, wait for one to attach
     #[arg(long, value_name = "T")]
     break_at: Option<String>,
-    /// Give the game the terminal, as gdb and pdb get it: for a debugger in a script or in the game
+    /// Let the game use the terminal, for a debugger that is started by a script or by the game
     #[arg(long)]
     debug: bool,
 }

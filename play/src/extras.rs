@@ -8,10 +8,10 @@ use std::path::PathBuf;
 // The options that `play` and `retake render` share.
 #[derive(Debug, clap::Args)]
 pub struct ExtraArgs {
-    /// Write what each frame cost, as CSV for `scale`
+    /// Write each frame's CPU and GPU time as CSV, which `scale` reads
     #[arg(long, value_name = "FILE", conflicts_with_all = ["fps", "speed", "blur"])]
     pub profile: Option<PathBuf>,
-    /// Replay N times for --profile, and keep each frame's least time
+    /// Replay N times for --profile, and keep each frame's fastest time
     #[arg(long, value_name = "N", requires = "profile", value_parser = clap::value_parser!(u8).range(1..=100))]
     repeat: Option<u8>,
     /// Write the sounds that the game loads from memory or an archive into this folder

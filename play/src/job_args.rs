@@ -22,37 +22,37 @@ const FLUID_FPS: f64 = 24.0;
 #[derive(Clone, Debug, clap::Args)]
 #[command(next_help_heading = "Shot")]
 pub struct JobArgs {
-    /// The size of the frames. The game draws at it where it can, and is enlarged where it cannot
+    /// The output's size. The game draws at that size if it can; otherwise its picture is scaled
     #[arg(long, value_name = "WxH")]
     pub size: Option<Size>,
-    /// Have the game draw N times as wide and high, and average that down
+    /// Smooth the edges: draw at N times --size, then scale down
     #[arg(long, value_name = "N", requires = "size", value_parser = clap::value_parser!(u32).range(1..=8))]
     supersample: Option<u32>,
-    /// How a picture of another size is scaled
+    /// How to scale the game's picture if it is not of --size
     #[arg(long, value_name = "HOW", default_value = "smooth", ignore_case = true)]
     fit: Fit,
-    /// Fill the size and cut off the rest, as for a vertical video of a wide take
+    /// Fill --size and cut off the rest, such as for a vertical video of a wide game
     #[arg(long, requires = "size")]
     crop: bool,
     /// The point that --crop keeps in the middle, from 0 to 1 across and down [default: 0.5,0.5]
     #[arg(long, value_name = "X,Y", requires = "crop")]
     focus: Option<Focus>,
-    /// Frames a second. The game still steps at the take's rate [default: the take's]
+    /// The output's frames a second. The game still runs at the take's rate [default: the take's]
     #[arg(long, value_name = "R")]
     pub fps: Option<Rate>,
-    /// Play faster or slower, with the sound as on tape: 2, 0.25, 1/3
+    /// Play faster or slower, such as 2, 0.25 or 1/3. The sound's pitch changes too
     #[arg(long, value_name = "X", default_value = "1")]
     pub speed: Speed,
-    /// Make each frame the mean of N instants, in linear light
+    /// Add motion blur: blend N pictures into each frame
     #[arg(long, value_name = "N", default_value = "1", value_parser = clap::value_parser!(u32).range(1..=256))]
     blur: u32,
-    /// The part of a frame's time that --blur covers, in degrees
+    /// How much of a frame's time --blur covers: 360 is all of it, and 180 is half
     #[arg(long, value_name = "ANGLE", default_value = "360", requires = "blur", value_parser = shutter)]
     shutter: Shutter,
     /// Write the frame number and the held keys on each frame
     #[arg(long)]
     overlay: bool,
-    /// When to draw a hooked game's mouse cursor [default: auto; off for a take of Retake 0.1]
+    /// When to draw an unmodified game's mouse cursor [default: auto; off for a take of Retake 0.1]
     #[arg(long, value_name = "WHEN", ignore_case = true)]
     cursor: Option<Cursor>,
     /// Set one of an SDK game's drawing options, such as hud=off; may be repeated
@@ -61,7 +61,7 @@ pub struct JobArgs {
 
     #[command(flatten, next_help_heading = "Replay")]
     checks: CheckArgs,
-    /// Go on after a desync, and keep the output
+    /// Go on, and keep the output, even if the game plays differently from the take
     #[arg(long)]
     allow_desync: bool,
     #[command(flatten)]

@@ -10,7 +10,7 @@ pub struct MovieArgs {
     pub sound: SoundArgs,
     #[command(flatten)]
     pub video: VideoArgs,
-    /// One more argument among ffmpeg's output options; may be repeated
+    /// Pass one argument to ffmpeg, as an output option; may be repeated
     #[arg(long = "ffmpeg-arg", value_name = "ARG", allow_hyphen_values = true)]
     ffmpeg_args: Vec<OsString>,
 }

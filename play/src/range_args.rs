@@ -14,7 +14,7 @@ pub struct RangeArgs {
     /// End before this frame, time or marker
     #[arg(long, value_name = "T")]
     to: Option<String>,
-    /// End after so many of the take's frames, or so long a time
+    /// End after this many of the take's frames (600), or this much time (10s)
     #[arg(long, value_name = "N", conflicts_with = "to")]
     frames: Option<Moment>,
     /// Write a PNG of each of these frames, times or markers, into a folder or one .png file

@@ -69,7 +69,11 @@ impl Schedule {
         );
         let mut retimed = Self { fps, speed, blur, shutter, step, ..self };
         retimed.frames.end = retimed.first_at(retimed.take_frames);
-        ensure!(retimed.frames.end <= Frame::MAX.0, "that would be over {} frames", Frame::MAX);
+        ensure!(
+            retimed.frames.end <= Frame::MAX.0,
+            "at this --fps and --speed the output would be over {} frames",
+            Frame::MAX
+        );
         Ok(retimed)
     }
 

@@ -42,7 +42,9 @@ impl Sources {
         if !events && !own_mixer {
             return Ok(None);
         } else if mixer.is_some() && !own_mixer {
-            note("the sound is mixed anew from its events, so it lacks what the game synthesises");
+            note(
+                "the sound is remixed from the game's sound files, so it lacks what the game synthesises",
+            );
             for what in &take.remarks().unmixed {
                 note(format_args!("it leaves out {what}"));
             }

@@ -20,14 +20,15 @@ const MAX_SCRIPT_BYTES: u64 = 64 << 20;
 const CLOCK_SPREAD_SECONDS: u64 = 1 << 20;
 
 const EXAMPLE: &str = "\
-Quit the game or press Ctrl-C to end the take. In a hooked game, F12 drops a marker.
+Quit the game or press Ctrl-C to end the take. In an unmodified game, press F12 to mark a
+moment. The markers are called mark1, mark2 and so on.
 
 Examples:
   rec -o run.take -- chocolate-doom -iwad freedoom1.wad
   rec -o run.take --script keys.txt --seed 1 -- ./game
   rec -o better.take --continue run.take --at 1:20 -- ./game";
 
-/// Play a game, and keep its input and sound events as a take
+/// Play a game, and record your input as a take
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLE)]
 #[command(mut_arg("checks", |it| it.requires("old")), mut_arg("trust", |it| it.requires("old")))]
@@ -36,15 +37,15 @@ pub struct Args {
     #[arg(short, long, value_name = "TAKE")]
     output: PathBuf,
 
-    /// Steps a second, such as 60, 29.97 or 30000/1001 [default: 60]
+    /// The game's frames a second, such as 60, 29.97 or 30000/1001 [default: 60]
     #[arg(long, value_name = "R")]
     fps: Option<Rate>,
 
-    /// Where all randomness comes from [default: a new one]
+    /// The seed of the game's random numbers [default: a new one]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
 
-    /// Play these lines, headless and at full speed
+    /// Read the input from this script, and run with no window at full speed
     #[arg(long, value_name = "FILE")]
     script: Option<PathBuf>,
 
@@ -52,36 +53,40 @@ pub struct Args {
     #[arg(long)]
     headless: bool,
 
-    /// Stop after so many frames, or so much time
+    /// Stop after this many frames (600), or this much time (10s)
     #[arg(long, value_name = "N")]
     frames: Option<Moment>,
 
-    /// Start the game's private home from a copy of this folder, and store that in the take
+    /// Give the game a copy of this folder as its home, for saves and settings. The take stores
+    /// the copy
     #[arg(long, value_name = "DIR")]
     home: Option<PathBuf>,
 
-    /// Also write the frame stream, as `play` does. The game slows to its reader's pace
+    /// Also write raw frames for `mux` to this file or pipe as you play. The game slows down if
+    /// they cannot be written fast enough
     #[arg(long, value_name = "PATH")]
     capture: Option<PathBuf>,
 
-    /// The size of the display that a hooked game is told it has [default: 1280x720]
+    /// The screen size that an unmodified game sees [default: 1280x720]
     #[arg(long, value_name = "WxH")]
     display: Option<Size>,
 
-    /// Make a check after each so many frames, or so much time; 0 makes none [default: 1s]
+    /// How often to store a check, by which a replay notices that it differs: in frames (10) or as
+    /// a time. 0 stores none [default: 1s]
     #[arg(long, value_name = "T")]
     check_every: Option<Moment>,
 
-    /// Check every frame, then run the game again to find where it differs from itself
+    /// Test that the game is deterministic: check every frame, then replay and report any difference
     #[arg(long)]
     twice: bool,
 
-    /// Replay this take, and play on from it. Its seed, rate, display, home and checks stay
+    /// Replay this take, then give you the controls. The new take keeps the old one's --seed, --fps,
+    /// --display, --home and --check-every
     #[arg(long = "continue", value_name = "TAKE")]
     #[arg(conflicts_with_all = ["fps", "seed", "home", "display", "check_every"])]
     old: Option<PathBuf>,
 
-    /// The frame, time or marker at which --continue hands over [default: the take's end]
+    /// The frame, time or marker at which --continue gives you the controls [default: the take's end]
     #[arg(long, value_name = "T", requires = "old")]
     at: Option<String>,
 
@@ -173,7 +178,7 @@ impl Args {
         } else if self.headless {
             Input::none()
         } else if self.frames.is_some() && !has_display() {
-            note("there is no display, so the game runs headless, with nobody at the keys");
+            note("there is no display, so the game runs headless, with no input");
             Input::none()
         } else {
             Input::Live
@@ -202,7 +207,7 @@ fn run_again(args: &Args, recorded: &Recorded) -> Result<Outcome> {
     }
     let outcome = verdict.report_findings();
     if !verdict.is_faithful() {
-        note("the game differs from itself; `retake doctor` looks for the cause");
+        note("the game is not deterministic: run `retake doctor` to look for the cause");
     }
     Ok(outcome)
 }

@@ -18,10 +18,14 @@ pub fn report(path: &Path, rate: Rate, recorded: &Recorded) -> Outcome {
 
     let speed = ending.speed(rate);
     if speed < FULL_SPEED {
-        note(format_args!("the game ran in slow motion, at {speed:.2} times real speed"));
+        note(format_args!(
+            "the game ran in slow motion, at {speed:.2} times real speed; a video will still be at full speed"
+        ));
     }
     if !recorded.checked && ending.frames.0 > 0 {
-        note("the take has no usable check, so its replays will be unchecked");
+        note(
+            "the take has no usable check, so its replays will be unchecked: a desync would go unnoticed",
+        );
     }
     if ending.exit.is_failure() {
         note(format_args!(

@@ -21,11 +21,11 @@ const TIMEOUT: Duration = Duration::from_secs(60);
 
 const CAPTURE: &str = "`rec --capture` makes a smooth video during play, and needs no replay";
 
-/// Run a game briefly, from a script and live, and say whether it can be recorded and replayed
+/// Run a game for a few seconds, and say whether Retake can record and replay it
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  retake doctor -- chocolate-doom -iwad freedoom1.wad")]
 pub struct Args {
-    /// How many frames to run, or for how long
+    /// How long to run the game: a number of frames (600), or a time (10s)
     #[arg(long, value_name = "N", default_value = "5s")]
     frames: Moment,
 

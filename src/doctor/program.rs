@@ -38,7 +38,7 @@ pub fn obstacle(program: &Path) -> (&'static str, &'static str) {
         ("it uses SDL, but opened no window", ARGUMENTS)
     } else if has(&["SDL_VIDEODRIVER", "SDL_VIDEO_DRIVER"]) {
         (
-            "it has a static SDL, which the system's could not replace",
+            "it has a static SDL, which could not be replaced by the system's SDL",
             "use a build that links SDL as a shared library",
         )
     } else if !has(&["/ld-linux"]) {

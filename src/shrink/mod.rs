@@ -18,7 +18,7 @@ Examples:
   retake shrink crash.take -o small.take -- ./game
   retake shrink run.take -o small.take --test 'retake info --json \"$1\" | jq -e \".stats.lives >= 0\"' -- ./game";
 
-/// Find a short take that crashes, hangs or fails a test as a long one does
+/// Cut a take that crashes, hangs or fails a test down to a short one that still does
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLE)]
 pub struct Args {
@@ -29,12 +29,12 @@ pub struct Args {
     #[arg(short, long, value_name = "TAKE")]
     output: PathBuf,
 
-    /// A shell command that fails for a bad take, whose path is $1. The short take gives the same
-    /// exit code
+    /// For a bug that is not a crash: a shell command that fails if the take in $1 shows the bug.
+    /// The short take must make it fail with the same exit code
     #[arg(long, value_name = "COMMAND")]
     test: Option<String>,
 
-    /// Unpack the files that the take stores for the game's home, even if someone else recorded them
+    /// Give the game the saves and settings that the take stores, even if someone else recorded it
     #[arg(long)]
     trust: bool,
 
@@ -52,7 +52,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     let original = Inputs::of(&take)?;
     let mut trials = Trials::new(&take, &args)?;
     let (failure, first) = trials.first(&original)?;
-    note(format_args!("{failure}; looking for a shorter way there"));
+    note(format_args!("{failure}; looking for a shorter take that fails in the same way"));
     let small = match shrink(&mut trials, &failure, first) {
         Err(error) if error.is::<Cancelled>() => {
             output.write_all(trials.best.take())?;
@@ -78,5 +78,7 @@ fn shrink(trials: &mut Trials, failure: &Failure, first: Inputs) -> Result<Input
     };
     // In a hurry, a slow frame can pass for a hang.
     let small = shrink(true)?.map_or_else(|| shrink(false), |small| Ok(Some(small)))?;
-    small.context("the game fails only now and then: try `rec --twice` on it")
+    small.context(
+        "the game fails only now and then: use `rec --twice` to see if it is deterministic",
+    )
 }

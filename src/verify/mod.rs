@@ -18,7 +18,7 @@ use std::sync::{Mutex, mpsc};
 use std::thread;
 use walkdir::WalkDir;
 
-/// Replay takes as a regression suite, and recompute their statistics
+/// Replay takes as regression tests: exit 1 if the game crashes or plays differently
 #[derive(clap::Args)]
 #[command(
     after_help = "Examples:\n  retake verify tests/takes --timeout 2:00 -- ./game\n  \
@@ -30,7 +30,7 @@ pub struct Args {
     #[arg(required = true, value_name = "TAKE")]
     takes: Vec<PathBuf>,
 
-    /// How many to replay at once [default: one for each core]
+    /// How many takes to replay at once [default: one for each core]
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZero<usize>>,
 
@@ -38,15 +38,16 @@ pub struct Args {
     #[arg(long)]
     json: bool,
 
-    /// Also write the report that CI services show, as JUnit XML
+    /// Also write the results as JUnit XML, which CI services can show
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
 
-    /// For each take that fails, save here a clip up to the fault and the game's last output
+    /// For each take that fails, save a video of the failure and the game's last output in this folder
     #[arg(long, value_name = "DIR")]
     evidence: Option<PathBuf>,
 
-    /// Accept new behaviour: record each take that differs again, from its own input
+    /// Accept the game's new behaviour: replace each take that differs with a new recording of
+    /// its input
     #[arg(long)]
     update: bool,
 

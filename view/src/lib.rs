@@ -31,9 +31,10 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 
 const EXAMPLE: &str = "\
-It prints the page's address, and serves it until Ctrl-C.
+It opens a page in your browser, and runs until Ctrl-C. Press I and O there to mark a shot.
+`retake edit` makes a video of the marked shots.
 
-Example:
+Examples:
   retake view run.take -- chocolate-doom -iwad freedoom1.wad
   retake view run.take --shots trailer.csv --no-open -- retake web my-game/";
 
@@ -41,18 +42,18 @@ Example:
 #[derive(Clone, Debug, clap::Args)]
 #[command(after_help = EXAMPLE)]
 pub struct Args {
-    /// The take
+    /// The take to watch
     take: PathBuf,
-    /// The shot list to keep marked shots in
+    /// The shot list (CSV) that marked shots are added to
     #[arg(long, value_name = "FILE", default_value = "shots.csv")]
     shots: PathBuf,
     /// The port to listen on, at 127.0.0.1 [default: a free one]
     #[arg(long, value_name = "N")]
     port: Option<u16>,
-    /// Only print the address
+    /// Print the page's address, and open no browser
     #[arg(long)]
     no_open: bool,
-    /// Look for sounds here first
+    /// Look for the game's sound files in this folder first
     #[arg(long, value_name = "DIR")]
     assets: Option<PathBuf>,
     #[command(flatten)]
@@ -65,7 +66,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<Outcome> {
     for path in [&args.take, &args.shots] {
         let is_file = !is_standard_stream(path) && (path.is_file() || !path.exists());
-        ensure!(is_file, "{} is read many times, so it must be a file", path.display());
+        ensure!(is_file, "{} must be a file, not a pipe or a folder", path.display());
     }
     check_outputs([&args.shots], [args.take.clone(), args.game.program()?])?;
     let (take, timeline) = timeline::read(&args.take)?;
@@ -89,7 +90,8 @@ pub fn run(args: Args) -> Result<Outcome> {
     if !args.no_open {
         // Some openers return only when the browser closes.
         thread::spawn(move || {
-            open::that(address).map_err(|_| note("open that address in a browser"))
+            open::that(address)
+                .map_err(|_| note("no browser could be started: open that address yourself"))
         });
     }
     note("press Ctrl-C to end");

@@ -71,8 +71,8 @@ pub fn video(path: &Path, ffmpeg: &Ffmpeg) -> Result<Video> {
 
     let is_video = |it: &&Track| it.codec_type == "video" && it.disposition.attached_pic == 0;
     let track = streams.iter().find(is_video);
-    let track =
-        track.with_context(|| format!("{name} has no pictures; sound goes after --music"))?;
+    let track = track
+        .with_context(|| format!("{name} has no pictures: to add it as sound, use --music"))?;
     let format = format.format_name;
     ensure!(
         format != "image2" && !format.ends_with("_pipe"),

@@ -136,7 +136,7 @@ impl VideoReader {
     fn finish(&mut self) -> Result<()> {
         ensure!(
             matches!(self.stream.read(&mut Vec::new()), Ok(None)),
-            "{} decodes to too much",
+            "{} decodes to more frames than it should have: encode it again",
             self.name
         );
         if let Some(complaint) = self.process.wait()?.complaints.first() {

@@ -24,7 +24,8 @@ pub(super) type Line = (u64, Cue);
 pub(super) fn read(mut sheet: Sheet) -> Result<Vec<Line>> {
     let is_header =
         |header: &Header| header.has("file") && (header.has("frame") || header.has("time"));
-    let header = sheet.header("the columns frame (or time) and file, and is no take", is_header)?;
+    let header = sheet
+        .header("the columns frame (or time) and file, and it is not a take either", is_header)?;
     let columns = Columns::of(&header, &sheet)?;
     let (mut lines, mut warning) = (Vec::new(), None);
     while let Some(row) = sheet.next_row()? {
@@ -129,7 +130,8 @@ impl Columns {
             return row.parse(column);
         }
         let seconds = row.number(column)?.map(Duration::try_from_secs_f64).transpose();
-        let negative = |_| row.error(format_args!("{} is no time from 0 on", row.text(column)));
+        let negative =
+            |_| row.error(format_args!("{} is not a time of 0 seconds or more", row.text(column)));
         Ok(seconds.map_err(negative)?.map(Moment::Time))
     }
 

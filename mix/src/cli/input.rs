@@ -97,13 +97,16 @@ impl Input {
             // A hooked game's mixer plays its sound events, and adds little to them.
             (false, true) if take.is_some_and(|take| take.header().hook.is_none()) => {
                 notes.push(format!(
-                    "this lacks what the game of {name} mixes itself, which `retake render` adds"
+                    "this lacks what the game of {name} mixes itself: use `retake render` to get that too"
                 ))
             }
             (false, _) => {}
         }
         let unmixed = take.into_iter().flat_map(|take| &take.remarks().unmixed);
-        notes.extend(unmixed.map(|what| format!("this leaves out {what}, which `play` has")));
+        notes.extend(
+            unmixed
+                .map(|what| format!("this leaves out {what}: use `play --format wav` to hear it")),
+        );
         notes
     }
 

@@ -19,7 +19,7 @@ use retake_shell::{Outcome, Progress, ProgressBar, interrupt, note};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-/// Render the sound events of a take, or a cue sheet, into a WAV
+/// Mix the sounds of a take, or of a CSV list of sounds (a cue sheet), into a WAV
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLE)]
 pub struct Args {
@@ -27,15 +27,15 @@ pub struct Args {
     #[arg(value_name = "TAKE|CUES")]
     input: PathBuf,
 
-    /// The WAV to write
+    /// The WAV to write, or - for stdout
     #[arg(short, long, value_name = "FILE", default_value = "-")]
     output: PathBuf,
 
-    /// A cue sheet's frames a second [default: 60]
+    /// The frames a second that a cue sheet's `frame` counts in [default: 60]
     #[arg(long, value_name = "R")]
     fps: Option<Rate>,
 
-    /// The length, from --from on [default: the take's, or until a cue sheet's last sound ends]
+    /// The length, in frames (600) or as a time (10s) [default: the take's, or until a cue sheet's last sound ends]
     #[arg(long, value_name = "N")]
     frames: Option<Moment>,
 
@@ -47,7 +47,7 @@ pub struct Args {
     #[arg(long, value_name = "T")]
     to: Option<String>,
 
-    /// Play faster or slower, as on tape: 2, 0.25, 1/3
+    /// Play faster or slower, such as 2, 0.25 or 1/3. The pitch changes too
     #[arg(long, value_name = "X", default_value = "1")]
     speed: Speed,
 
@@ -58,7 +58,9 @@ pub struct Args {
 const OTHER_FORMATS: [&str; 9] = ["aac", "aif", "aiff", "flac", "m4a", "mp3", "mp4", "ogg", "opus"];
 
 const EXAMPLE: &str = "\
-Example:
+T is a frame (120), a time (2.5s, 1:30) or the name of a marker.
+
+Examples:
   mix lap.take --mute music --gain engines=-6 -o lap.wav
   mix cues.csv --fps 29.97 --frames 900 --stems stems -o scene.wav";
 

@@ -17,27 +17,27 @@ const MAX_DECIBELS: f64 = 80.0;
 /// How sound events are mixed.
 #[derive(Clone, Debug, clap::Args)]
 pub struct SoundArgs {
-    /// Samples a second [default: 48000]
+    /// The sound's sample rate [default: 48000]
     #[arg(long, value_name = "HZ")]
     pub rate: Option<u32>,
 
-    /// Look for sounds here first, and use them even if they were replaced
+    /// Look for the game's sound files in this folder first, and use them even if they have changed
     #[arg(long, value_name = "DIR")]
     assets: Option<PathBuf>,
 
-    /// Leave a bus out; may be repeated
+    /// Leave out a bus, which is a group of sounds such as music; may be repeated
     #[arg(long, value_name = "BUS")]
     mute: Vec<Name>,
 
-    /// Turn a bus up or down, such as music=-6; may be repeated
+    /// Turn a bus up or down in decibels, such as music=-6; may be repeated
     #[arg(long, value_name = "BUS=DB", value_parser = bus_gain)]
     gain: Vec<(Name, f32)>,
 
-    /// Bring the output to this integrated loudness, such as -14
+    /// Set the overall loudness in LUFS, such as -14 for YouTube
     #[arg(long, value_name = "TARGET", allow_hyphen_values = true, value_parser = lufs)]
     pub lufs: Option<f64>,
 
-    /// Go on past the end, until the last sound has rung out
+    /// Go on past the end, until the last sound has finished
     #[arg(long)]
     pub tail: bool,
 
@@ -112,7 +112,9 @@ fn bus_gain(text: &str) -> Result<(Name, f32)> {
 }
 
 fn lufs(text: &str) -> Result<f64> {
-    number(text, "lufs").filter(|it| LUFS.contains(it)).context("write -60 to 0, such as -14")
+    number(text, "lufs")
+        .filter(|it| LUFS.contains(it))
+        .context("give a loudness from -60 to 0, such as -14")
 }
 
 fn number(text: &str, unit: &str) -> Option<f64> {

@@ -21,7 +21,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 const EXAMPLE: &str = "\
-Example:
+Examples:
   play run.take -- ./game | mux -o run.mp4
   mux frames/ --fps 30 --audio run.wav --preset prores -o run.mov
   mux shot1.mkv shot2.mkv --music theme.ogg --music-gain -9 -o trailer.mp4";
@@ -30,13 +30,13 @@ Example:
 #[derive(Debug, clap::Args)]
 #[command(after_help = EXAMPLE)]
 pub struct Args {
-    /// A frame stream, a folder of PNGs or a video. Several are joined, in this order
+    /// Raw frames from `play` (- for stdin), a folder of PNGs or a video. Several are joined, in this order
     #[arg(value_name = "INPUT", default_value = "-")]
     inputs: Vec<PathBuf>,
     /// The video: a .mp4, .mov, .mkv, .webm or .gif file
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
-    /// The rate of PNGs [default: 60]
+    /// The frames a second of a folder of PNGs [default: 60]
     #[arg(long, value_name = "RATE")]
     fps: Option<Rate>,
     #[command(flatten)]
@@ -53,17 +53,17 @@ pub struct VideoArgs {
     /// How to encode it [default: upload, or webm or gif for such a file]
     #[arg(long, value_name = "NAME", ignore_case = true)]
     preset: Option<Preset>,
-    /// Use this file's sound instead
+    /// Replace the sound with this file's
     #[arg(long, value_name = "FILE")]
     audio: Option<PathBuf>,
-    /// Lay this track under the sound
+    /// Mix this music in with the sound
     #[arg(long, value_name = "FILE")]
     music: Option<PathBuf>,
-    /// The music's gain in decibels
+    /// Turn the music up or down in decibels, such as -9
     #[arg(long, value_name = "DB", default_value = "0", value_parser = gain)]
     #[arg(requires = "music", allow_hyphen_values = true)]
     music_gain: f32,
-    /// Fade the music out over the video's last so many seconds
+    /// How long the music takes to fade out at the video's end
     #[arg(long, value_name = "TIME", default_value = "2s", value_parser = fade)]
     #[arg(requires = "music", alias = "fade-out")]
     music_fade: Duration,

@@ -18,10 +18,10 @@ const SIZES_AGREE: &str = "the buffers were just given these sizes";
 /// How a picture of another size is scaled.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Fit {
-    /// As large as fits, through a filter
+    /// As large as fits, with smooth edges
     #[default]
     Smooth,
-    /// By a whole number, for pixel art
+    /// By a whole number, with sharp pixels, for pixel art
     #[value(alias = "pixel", alias = "integer")]
     Pixels,
 }

@@ -113,7 +113,7 @@ impl Compositor {
             && before != now
             && !std::mem::replace(&mut self.has_noted_resize, true)
         {
-            note(format_args!("the picture changed to {now}, and is fitted into {before}"));
+            note(format_args!("the picture changed to {now}, and is scaled to fit {before}"));
         }
     }
 }

@@ -17,15 +17,15 @@ use streams::{Nut, Raw, Wav, Y4m};
 /// What `play` can write.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
-    /// The frame stream, with sound, for mux, ffmpeg and ffplay
+    /// Raw frames with sound, for mux, ffmpeg and ffplay
     Nut,
     /// YUV4MPEG2 in 4:2:0, with the colours of BT.709
     Y4m,
-    /// Bare pixels, four bytes each
+    /// Raw pixels of four bytes each, with no header
     Rgba,
     /// A folder with a file for each frame
     Png,
-    /// Only the sound of the game's own mixer
+    /// Only the sound that the game mixes itself
     Wav,
 }
 
@@ -69,7 +69,9 @@ impl Format {
                 bail!("PNGs go in a folder, a file for each frame: name one, as frames/")
             }
             Some("mp4" | "mov" | "mkv" | "webm" | "gif" | "avi") => {
-                bail!("these are raw frames, and {name} is a video: use `retake render`, or mux")
+                bail!(
+                    "this writes raw frames, and {name} is a video: use `retake render`, or pipe into `mux`"
+                )
             }
             _ => Self::Nut,
         })

@@ -63,7 +63,7 @@ impl Pngs {
         let kept = older.difference(&new).count();
         if kept > 0 {
             note(format_args!(
-                "{} keeps its {kept} frames of another range",
+                "{} also has {kept} older frames, which are left as they are",
                 self.folder.display()
             ));
         }

@@ -90,8 +90,8 @@ impl Profile {
     pub fn finish(self) -> Result<()> {
         ensure!(
             self.has_rows,
-            "the game reports no profile: it draws nothing in these frames, or it has the SDK and \
-             has to give one as it draws"
+            "the game reports no profile: it draws nothing in these frames, or it uses the SDK and \
+             does not report its frame times"
         );
         self.output.finish()
     }

@@ -58,7 +58,7 @@ impl EarlierRuns {
             let earlier = read_message::<Timing>(run, &mut Vec::new())?;
             earlier.filter(|it| drawn(it) == drawn(&last)).with_context(|| {
                 format!(
-                    "at frame {} the runs drew different pictures, so they have no least time: \
+                    "at frame {} the runs drew different pictures, so their times cannot be compared: \
                      leave out --repeat",
                     last.frame
                 )

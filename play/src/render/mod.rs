@@ -19,7 +19,9 @@ use std::path::PathBuf;
 const REMIX_OPTIONS: &str = "--mute, --gain, --lufs, --assets and --tail";
 
 const EXAMPLE: &str = "\
-Example:
+T is a frame (120), a time (2.5s, 1:30) or the name of a marker.
+
+Examples:
   retake render run.take -o run.mp4 -- ./game
   retake render run.take --size 3840x2160 --blur 8 --mute music --jobs 4 -o shot.mov -- ./game
   retake render run.take --size 1080x1920 --crop --focus 0.3,0.5 -o vertical.mp4 -- ./game
@@ -31,11 +33,11 @@ Example:
 pub struct Args {
     /// The take, or - for stdin
     take: PathBuf,
-    /// A .mp4, .mov, .mkv, .webm or .gif file; a .nut file or - for the frame stream; or a .png
+    /// A .mp4, .mov, .mkv, .webm or .gif file; a .nut file or - for raw frames; or a .png
     /// file or a folder for stills
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
-    /// Render so many ranges side by side, and join them
+    /// Run N copies of the game at once, each for one part of the video
     #[arg(short, long, value_name = "N", default_value = "1")]
     #[arg(conflicts_with_all = ["profile", "extract_sounds"])]
     #[arg(value_parser = clap::value_parser!(u64).range(1..=256))]
@@ -56,7 +58,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     if stills::are_asked_for(&args.range, Some(output)) {
         ensure!(
             !args.extras.are_asked_for() && args.movie.sound.stems.is_none(),
-            "--profile, --extract-sounds and --stems need a range, and cannot go with a still"
+            "--profile, --extract-sounds and --stems cannot go with a still: use --from and --to"
         );
         return stills::run(&args.take, &args.range, &args.job, output);
     }
@@ -87,7 +89,7 @@ pub fn run(args: Args) -> Result<Outcome> {
     let mut job = args.job.resolve_range(&take, &args.range)?;
     ensure!(
         args.jobs == 1 || !job.game.is_debugged(),
-        "a debugger has one terminal: leave out --jobs"
+        "only one copy of the game can run in a debugger: leave out --jobs"
     );
     let profile = args.extras.open(&mut job)?;
     interrupt::catch();
@@ -131,7 +133,7 @@ impl Args {
             Sources::of(job, &self.take, &self.movie.sound, self.movie.video.ffmpeg.as_deref())?;
         ensure!(
             !self.movie.sound.remixes() || sources.as_ref().is_none_or(|it| it.events.is_some()),
-            "{} has only the game's finished sound, and no events to mix anew: leave out \
+            "{} has only the game's finished sound, which cannot be remixed: leave out \
              {REMIX_OPTIONS}",
             job.take.name()
         );

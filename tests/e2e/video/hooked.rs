@@ -93,7 +93,7 @@ fn a_render_has_its_mixers_sound_once_or_else_its_events_mixed_anew() {
     let own = stream(&scratch, "play a.take -- ./sdl-game mixer");
     assert!(stream(&scratch, &render("")) == own && peak(&own.sound[..6000]) > 0.05);
 
-    let run = scratch.sh(&render("--mute music")).ok().says("mixed anew");
+    let run = scratch.sh(&render("--mute music")).ok().says("the sound is remixed");
     let sound = Decoded::stream(&run.stdout).sound;
     assert_eq!(sound.iter().position(|&sample| sample != 0.0), Some(8 * 800));
     assert!((peak(&sound) - 0.25).abs() < 0.01);

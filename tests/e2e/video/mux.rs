@@ -177,5 +177,6 @@ fn stray_pngs_and_lost_transparency_are_noted() {
         picture.save(scratch.write(&format!("in/{name}.png"), "")).unwrap();
     }
     let run = scratch.sh("mux in -o a.mkv --preset lossless").ok();
-    run.says("in/depth_1.png is not named as in/1.png is").says("in/2.png is partly transparent");
+    run.says("in/depth_1.png is named differently from in/1.png")
+        .says("in/2.png is partly transparent");
 }

@@ -96,11 +96,11 @@ fn ranges_of_pngs_add_up_in_one_folder() {
     let scratch = with_take(KEYS, "");
     let play = |range| format!("play a.take {range} -o frames/ -- ./card");
     let script = ["--to 5", "--from 5 --frames 3"].map(play).join("; ");
-    scratch.sh(&script).ok().says("keeps its 5 frames");
+    scratch.sh(&script).ok().says("has 5 older frames");
     assert_eq!(scratch.list("frames"), Vec::from_iter((0..8).map(|n| format!("frame-{n:06}.png"))));
 
     let old = scratch.read("frames/frame-000007.png");
-    scratch.sh(&play("--from 7 --to 9 --size 8x8")).ok().says("keeps its 7 frames");
+    scratch.sh(&play("--from 7 --to 9 --size 8x8")).ok().says("has 7 older frames");
     assert_eq!(scratch.list("frames").len(), 9);
     assert_ne!(scratch.read("frames/frame-000007.png"), old);
 }

@@ -118,7 +118,7 @@ fn a_render_writes_the_profile_and_the_sounds_that_play_does() {
 fn options_that_would_do_nothing_are_refused() {
     let scratch = with_take(KEYS, "mixer=48000");
     for (options, words) in [
-        ("--mute music -o a.mp4", "no events to mix anew"),
+        ("--mute music -o a.mp4", "cannot be remixed"),
         ("--preset draft -o -", "need a video as the output"),
         ("--preset prores -o a.mp4", "name a .mov file"),
         ("--audio a.wav --lufs -14 -o a.mp4", "--audio replaces the sound"),

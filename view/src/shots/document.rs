@@ -146,7 +146,7 @@ impl Document {
         let read_back = Self::parse(&self.name, &bytes)?.shots;
         ensure!(
             read_back.iter().map(|shot| &shot.cells).eq(self.shots.iter().map(|shot| &shot.cells)),
-            "{} would not survive this change, so it is left alone: save it anew as CSV",
+            "{} cannot be changed safely, so it is left alone: save it again as CSV",
             self.name
         );
         Ok(bytes)

@@ -30,7 +30,7 @@ pub fn open(folder: &Path, rate: Rate) -> Result<(StreamHeader, Source)> {
     }
     if let Some(other) = files.iter().find(|file| words(file) != words(first)) {
         let [first, other] = [first, other].map(|file| file.display());
-        note(format_args!("{other} is not named as {first} is, but it is a frame too"));
+        note(format_args!("{other} is named differently from {first}, but is used as a frame too"));
     }
     let mut header = StreamHeader::new(Size::new(width, height), rate);
     header.frames = Some(files.len() as u64);

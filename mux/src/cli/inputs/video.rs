@@ -69,7 +69,8 @@ impl Video {
             .iter()
             .any(|track| track.codec_type == "audio" && !is_exact(&track.coding.codec_name));
         let video = tracks.into_iter().find(|track| track.codec_type == "video");
-        let video = video.context("it has no pictures; sound goes after --audio or --music")?;
+        let video =
+            video.context("it has no pictures: to add it as sound, use --audio or --music")?;
         ensure!(video.coding.codec_name != "png", "it is one picture: name its folder instead");
         let rate = exact_rate(&video.r_frame_rate).context("it has no steady rate")?;
         let frames = video.nb_read_packets.parse().ok().context("it has no frames")?;

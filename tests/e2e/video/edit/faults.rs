@@ -33,7 +33,7 @@ fn every_bad_row_is_reported_with_its_line_and_no_game_runs() {
     let rows = format!("{rows}\na.take,,,,,0.2s\na.take,,,,,0.1s");
     let run = scratch.sh(&command(&scratch, &rows, "-- touch x")).exits(2);
     let words = faults.iter().map(|(_, words)| *words).zip(2..);
-    let expected = Vec::from_iter(words.chain([("0.067s that the shot before has left", 21)]));
+    let expected = Vec::from_iter(words.chain([("the shot before lasts only 0.067s", 21)]));
     assert_eq!(run.stderr.lines().count(), expected.len(), "{}", run.stderr);
     for (said, (words, line)) in run.stderr.lines().zip(expected) {
         assert!(

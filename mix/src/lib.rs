@@ -2,8 +2,7 @@
 //!
 //! A [`Mixer`] is fed events and pulled a slice at a time. It finds their files through
 //! [`Sounds`]. It follows [`Options`], and gives interleaved stereo `f32`, which a
-//! [`WavWriter`] stores. A [`Resampler`] brings the samples of a game's own mixer to the same
-//! rate, speed and range.
+//! [`WavWriter`] stores.
 //!
 //! ```no_run
 //! # use retake_format::{Event, Frame, Rate};
@@ -51,6 +50,7 @@ pub use error::{Error, Result};
 pub use master::Slice;
 pub use mixer::Mixer;
 pub use options::Options;
+#[doc(hidden)]
 pub use resampler::Resampler;
 pub use sounds::Sounds;
 pub use speed::Speed;

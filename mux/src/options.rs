@@ -33,6 +33,7 @@ impl Options {
     /// # Errors
     ///
     /// If the preset does not go in such a file, or there is no ffmpeg that can encode it.
+    #[doc(hidden)]
     pub fn check(&self, output: &Path) -> Result<Preset, Error> {
         let check = || {
             let preset = preset_for(output, self)?;

@@ -15,6 +15,7 @@ const MAX_REPAIRS: usize = 16;
 
 /// Why a take stops being good.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[doc(hidden)]
 #[non_exhaustive]
 pub enum Damage {
     /// The file stops in the middle of a chunk.

@@ -11,8 +11,7 @@ use std::io::Read;
 /// A take's events with their frames, in order, one chunk in memory at a time.
 ///
 /// A take that was cut short ends without an error, at its last whole chunk, and then has no
-/// [`ending`](Self::ending). A damaged one ends with an error, unless it is read
-/// [up to the damage](Self::up_to_damage).
+/// [`ending`](Self::ending). A damaged one ends with an error.
 #[derive(Debug)]
 pub struct TakeReader<R> {
     chunks: ChunkReader<R>,
@@ -50,12 +49,14 @@ impl<R: Read> TakeReader<R> {
     /// Makes damage, or a cut in the middle of a chunk, end the take instead. What is good of it
     /// then has an [`ending`](Self::ending) with [`unchecked_from`](Ending::unchecked_from), unless
     /// the real one is intact, and [`damage`](Self::damage) says what happened.
+    #[doc(hidden)]
     #[must_use]
     pub fn up_to_damage(self) -> Self {
         Self { stops_at_damage: true, ..self }
     }
 
     /// After the last event, the damage that the take was read [up to](Self::up_to_damage).
+    #[doc(hidden)]
     pub fn damage(&self) -> Option<Damage> {
         self.damage
     }

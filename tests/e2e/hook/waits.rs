@@ -16,6 +16,15 @@ fn twenty_five_steps_of_20_ms_take_half_a_second_however_the_game_waits() {
 }
 
 #[test]
+fn the_kernels_timers_outlast_sdl_quit_and_sdls_own_do_not() {
+    let scratch = Scratch::with_game("world-game");
+    for way in ["timerfd", "pause"] {
+        let rec = format!("rec -o a.take --headless --frames 1s -- ./world-game wait {way} quit");
+        assert_eq!(told(&scratch.sh(&rec).ok()), ["500"], "{way}");
+    }
+}
+
+#[test]
 fn a_loop_of_asyncio_keeps_its_pace() {
     let scratch = Scratch::new();
     let game = "import asyncio, pygame, time

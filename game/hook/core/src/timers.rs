@@ -41,11 +41,6 @@ impl Timers {
         self.running.lock().extract_if(.., |timer| timer.id == id).count() > 0
     }
 
-    /// Ends them all.
-    pub fn clear(&self) {
-        self.running.lock().clear();
-    }
-
     pub(crate) fn next(&self) -> Option<Duration> {
         self.running.lock().iter().map(|timer| timer.due).min()
     }

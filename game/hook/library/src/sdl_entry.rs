@@ -103,7 +103,7 @@ patches! {
     }
 
     fn SDL_Quit() {
-        core().timers.clear();
+        clock::forget();
         audio::sdl::forget();
         gfx::sdl::forget();
         window::sdl::forget();

@@ -3,8 +3,8 @@
 use super::{record, scratch_for};
 
 /// Those of the variations that make a replay fail.
-fn caught<'a>(variations: &[&'a str]) -> Vec<&'a str> {
-    let (scratch, game) = scratch_for("drawing-trial");
+fn caught<'a>(trial: &str, variations: &[&'a str]) -> Vec<&'a str> {
+    let (scratch, game) = scratch_for(trial);
     let is_caught = |name: &&str| {
         record(&scratch, "2 end", &format!("{game} {name} 0")).ok();
         let run = scratch.sh(&format!("play a.take --verify -- {game} {name} 1"));
@@ -32,7 +32,7 @@ fn every_way_to_change_the_picture_is_a_desync() {
         "outline",
         "gamma",
     ];
-    assert_eq!(caught(&variations), variations);
+    assert_eq!(caught("drawing-trial", &variations), variations);
 }
 
 #[test]
@@ -46,5 +46,10 @@ fn what_never_reaches_the_picture_is_none() {
         "outside",
         "cleared",
     ];
-    assert_eq!(caught(&variations), [""; 0]);
+    assert_eq!(caught("drawing-trial", &variations), [""; 0]);
+}
+
+#[test]
+fn in_sdl3_a_shape_past_the_windows_pixels_counts_if_it_is_scaled_into_them() {
+    assert_eq!(caught("desktop3-trial", &["logical", "scale", "outside"]), ["logical", "scale"]);
 }

@@ -78,6 +78,17 @@ fn only_the_updated_part_of_a_surface_shows_or_is_checked() {
 }
 
 #[test]
+fn a_surface_scrolls_down_and_up_when_it_is_drawn_on_itself() {
+    assert_eq!(film("1 end", "desktop-trial scroll").0, ["ready", "1 1 2 3", "2 3 4 4"]);
+}
+
+#[test]
+fn a_texture_that_cannot_be_made_keeps_sdls_own_reason() {
+    let (scratch, game) = scratch_for("desktop-trial empty-texture");
+    record(&scratch, "1 end", &game).ok().says("Texture dimensions can't be 0");
+}
+
+#[test]
 fn a_video_that_is_black_or_still_gets_a_warning_even_under_a_moving_cursor() {
     let warning = |trial: &str, tool: &str| {
         let (scratch, game) = scratch_for(trial);

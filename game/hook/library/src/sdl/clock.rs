@@ -2,9 +2,14 @@
 
 use super::Flag;
 use crate::os::{Opaque, Out, Text, core, identity};
+use retake_hook_core::Lock;
 use retake_hook_core::thread::{Behalf, on_behalf};
+use std::collections::BTreeSet;
 use std::ffi::c_int;
 use std::time::Duration;
+
+/// Which of the core's timers are SDL's. The others stand for the kernel's, and outlast SDL.
+static TIMERS: Lock<BTreeSet<u32>> = Lock::new(BTreeSet::new());
 
 pub fn millis(millis: u32) -> Duration {
     Duration::from_millis(millis.into())
@@ -14,7 +19,22 @@ fn add_timer(
     interval: Duration,
     callback: impl Fn(u32, Duration) -> Duration + Send + Sync + 'static,
 ) -> u32 {
-    core().timers.add(&core().clock, interval, callback)
+    let id = core().timers.add(&core().clock, interval, move |id, interval| {
+        let next = callback(id, interval);
+        if next.is_zero() {
+            TIMERS.lock().remove(&id);
+        }
+        next
+    });
+    TIMERS.lock().insert(id);
+    id
+}
+
+/// SDL is about to stop its timers.
+pub fn forget() {
+    for id in std::mem::take(&mut *TIMERS.lock()) {
+        core().timers.remove(id);
+    }
 }
 
 /// SDL does some things by way of libc, whose stand-ins only need to know who is asking.
@@ -38,7 +58,8 @@ patches! {
     }
 
     fn SDL_RemoveTimer(id: u32) -> Flag {
-        core().timers.remove(id).into()
+        let is_sdls = TIMERS.lock().remove(&id);
+        (is_sdls && core().timers.remove(id)).into()
     }
 
     fn SDL_GetCPUCount | SDL_GetNumLogicalCPUCores() -> c_int {

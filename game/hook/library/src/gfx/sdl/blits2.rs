@@ -106,7 +106,8 @@ fn draw(
     let (part, place) =
         unsafe { (from.get().unwrap_or(whole(source)), to.get().unwrap_or(whole(target))) };
     let place = if stretches { place } else { [place[0], place[1], part[2], part[3]] };
-    let [columns, rows] = [0, 1].map(|side| pixels_along(side, (source, part), (target, place)));
+    let [columns, mut rows] =
+        [0, 1].map(|side| pixels_along(side, (source, part), (target, place)));
     let (Some(&(left, first)), Some(&(top, first_row))) = (columns.first(), rows.first()) else {
         to.set([place[0], place[1], 0, 0]);
         return 0;
@@ -118,6 +119,10 @@ fn draw(
         let mut part = [first, first_row, columns.len(), rows.len()].map(|number| number as c_int);
         // SAFETY: both rectangles have been clipped to their surfaces.
         return unsafe { api2::SDL_LowerBlit(handles.0, &mut part, handles.1, &mut drawn) };
+    }
+    // A surface that scrolls down must have each row read before it is drawn over.
+    if source.pixels == target.pixels && top > first_row {
+        rows.reverse();
     }
     let (size, mut row, draw_row) = (blit.from.bytes, Vec::new(), blit.rows());
     for (y, source_y) in rows {

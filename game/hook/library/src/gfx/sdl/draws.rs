@@ -4,7 +4,7 @@ use super::cover::covers;
 use super::{images, renderer};
 use crate::os::{Text, core, items};
 use crate::sdl::{Area, Renderer, Status, Texture, is_sdl3};
-use crate::window::sdl::with_viewport;
+use crate::window::sdl::{forget_viewport, with_viewport};
 use retake_events::Size;
 use retake_hook_core::scene::{Ink, Paint, View, stir};
 use std::ffi::c_int;
@@ -168,6 +168,10 @@ unsafe fn corners(
 }
 
 fn set_view(renderer: Renderer, what: View, value: u64) {
+    // The hook works out only SDL2's coordinates. SDL3's are no longer the window's pixels after this.
+    if is_sdl3() && matches!(what, View::Viewport | View::Scale | View::LogicalSize) {
+        forget_viewport(renderer);
+    }
     core().scene.lock().set_view(renderer.address(), what, value);
 }
 

@@ -22,6 +22,10 @@ fn set(texture: Texture, what: Paint, value: u64) {
 }
 
 fn create(texture: Texture, content: u64) -> Texture {
+    // Asking SDL about no texture would replace the error that the game is about to read.
+    if texture.is_null() {
+        return texture;
+    }
     let Pixels { plane, .. } = Pixels::for_texture(texture, None, 0, 0);
     let content = stir([content, plane.width.word(), plane.height.word()]);
     core().scene.lock().create(texture.address(), content);

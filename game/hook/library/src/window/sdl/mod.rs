@@ -24,7 +24,7 @@ pub mod windows;
 pub use display2::create_window as create_window2;
 pub use display3::create_window as create_window3;
 pub use queue::install_filter;
-pub use viewport::with_viewport;
+pub use viewport::{forget_viewport, with_viewport};
 
 use crate::os::{StandIn, core};
 use crate::sdl::Version;

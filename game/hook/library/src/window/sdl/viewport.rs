@@ -38,6 +38,11 @@ pub fn remove(handle: Window) {
     VIEWPORTS.lock().remove(&handle);
 }
 
+/// Stops following a renderer.
+pub fn forget_viewport(renderer: Renderer) {
+    VIEWPORTS.lock().retain(|_, viewport| viewport.renderer != renderer);
+}
+
 pub fn resize(handle: Window, window: Size) {
     if let Some(viewport) = VIEWPORTS.lock().get_mut(&handle) {
         viewport.window = window;

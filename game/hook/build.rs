@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::{env, fs};
 
-const SOURCES: [&str; 5] = ["core", "library", "../wire", "../../events", "../../Cargo.lock"];
+/// The workspace's manifest has the profile and the features that the library is built with.
+const SOURCES: [&str; 6] =
+    ["core", "library", "../wire", "../../events", "../../Cargo.lock", "../../Cargo.toml"];
 
 fn main() {
     let out = PathBuf::from(variable("OUT_DIR"));

@@ -8,8 +8,10 @@ fn one_call_that_changes_the_picture_is_a_desync_and_the_drivers_choices_are_not
     let scratch = Scratch::with_game("gl-game");
     record(&scratch, "10 end", "./gl-game").ok();
     let passes = |change: &&str| {
-        let verdict = format!("play a.take --verify -- ./gl-game {change} 2>&1 || true");
-        scratch.sh(&verdict).text().contains("replays as it was recorded")
+        let run = scratch.sh(&format!("play a.take --verify -- ./gl-game {change}"));
+        let is_caught = run.stderr.contains("the picture diverged");
+        run.exits(is_caught.into());
+        !is_caught
     };
     let changes = "vertex attribute instance instances uniform integer matrix block mapped \
         projection light width list lists mode colour short viewport scissor blend switch";

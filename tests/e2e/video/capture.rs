@@ -30,12 +30,11 @@ fn ctrl_c_ends_a_capture_as_well_as_its_take() {
 #[test]
 fn a_capture_that_fails_ends_the_take_and_keeps_it() {
     let scratch = with_card(KEYS);
-    for (capture, code, words) in
-        [("- -- ./card | head -c 9", 0, ""), ("/dev/full -- ./card", 2, "No space")]
-    {
+    for (capture, code) in [("- -- ./card | head -c 9", 0), ("/dev/full -- ./card", 2)] {
         let run =
             scratch.sh(&format!("rm -f a.take; rec -o a.take --headless --capture {capture}"));
-        run.exits(code).says("a.take has").says(words);
+        let said = run.exits(code).says("a.take has").stderr;
+        assert_eq!(said.contains("No space"), code == 2, "{said}");
         assert_eq!(scratch.sh("retake info --json a.take").ok().json()["complete"], true);
     }
 }

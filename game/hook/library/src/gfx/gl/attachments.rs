@@ -1,17 +1,12 @@
 //! What a framebuffer draws on.
 
 use super::api::{self, integer};
-use retake_events::Size;
-use retake_hook_core::Lock;
 
 pub const COLOUR: u32 = 0x8ce0;
 pub const DEPTH: u32 = 0x8d00;
 pub const STENCIL: u32 = 0x8d20;
 /// The most colour attachments that any driver has.
 pub const MOST_COLOURS: u32 = 8;
-
-/// That of the game's window, once it is known.
-pub static WINDOW_SIZE: Lock<Option<Size>> = Lock::new(None);
 
 /// One of the two framebuffers that are bound.
 #[derive(Clone, Copy, PartialEq)]

@@ -18,7 +18,6 @@ mod uploads;
 mod values;
 mod vertices;
 
-pub use attachments::WINDOW_SIZE;
 pub use discard::{discarding, end_picture};
 pub use read::{keep, read};
 

@@ -2,9 +2,10 @@
 //! and when they are whole again. The driver is asked for the state, and only while it matters.
 
 use super::api::{self, COLOUR_BIT, DRAW_BUFFER, SAMPLES, integer};
-use super::attachments::{COLOUR, DEPTH, Image, MOST_COLOURS, STENCIL, Side, WINDOW_SIZE};
+use super::attachments::{COLOUR, DEPTH, Image, MOST_COLOURS, STENCIL, Side};
 use super::{redraw, samplers};
 use crate::os::{self, Opaque};
+use crate::window::WINDOW_SIZE;
 use redraw::next;
 use retake_hook_core::{Canvas, Skipping};
 use std::cell::Cell;

@@ -2,12 +2,11 @@
 //! depends only on the game and the take.
 
 use super::{gamma, native, pixel_format, queue, video, viewport};
-use crate::gfx::gl;
 use crate::os::{Opaque, Out, core};
 use crate::sdl::api::{self, window_size};
 use crate::sdl::{Flag, Renderer, Status, Window as Handle, api2, api3, is_sdl3};
 use crate::window::route::{Route, SDL_HAS_PICTURE, note_sdl_window, route};
-use crate::window::x11;
+use crate::window::{WINDOW_SIZE, x11};
 use retake_events::{Size, Window as Change};
 use retake_hook_core::input::Message;
 use retake_hook_core::thread::as_system;
@@ -295,7 +294,7 @@ pub fn refit_canvas(handle: Handle) {
     let Some(Window { size, canvas: (mut canvas, old_size), .. }) = with(handle, |it| *it) else {
         return;
     };
-    *gl::WINDOW_SIZE.lock() = Some(size);
+    *WINDOW_SIZE.lock() = Some(size);
     let context = api::SDL_GL_GetCurrentContext();
     if core().settings.live
         || route() == Route::SdlOnServer

@@ -16,7 +16,6 @@ pub mod socket;
 pub use pictures::{Source, note_source};
 
 use super::route::{Route, SDL_HAS_PICTURE, route};
-use crate::gfx::gl;
 use crate::os::{self, core};
 use keyboard::Keyboard;
 use manager::Manager;
@@ -109,7 +108,7 @@ impl Display {
             }
             if is_quiet {
                 if route() == Route::Server {
-                    *gl::WINDOW_SIZE.lock() = self.manager.main_size();
+                    *super::WINDOW_SIZE.lock() = self.manager.main_size();
                 }
                 return Ok(());
             }
@@ -159,7 +158,9 @@ impl Display {
         if end.is_drawn && is_read {
             core().pictures.note_ways(pictures::ways());
         }
-        let end = FrameEnd { is_drawn: end.is_drawn && is_read && !gl::redraw::is_on(), ..end };
+        // A picture that OpenGL draws larger is kept as it is presented, and is never on the screen.
+        let is_off_screen = core().redraw.is_some_and(|redraw| redraw.way == Way::OpenGl);
+        let end = FrameEnd { is_drawn: end.is_drawn && is_read && !is_off_screen, ..end };
         self.pictures.end_frame(&self.server, size, end)?;
         let Self { server, manager, pointer, pictures, player: Some(player), .. } = self else {
             return Ok(());

@@ -11,8 +11,9 @@ mod transfers;
 mod window;
 
 use super::api::{self, driver};
-use super::attachments::{COLOUR, DEPTH, Image, Side, WINDOW_SIZE};
+use super::attachments::{COLOUR, DEPTH, Image, Side};
 use crate::os::{self, Address, StandIn, Text};
+use crate::window::WINDOW_SIZE;
 use images::Storage;
 use retake_events::Size;
 use retake_hook_core::Lock;

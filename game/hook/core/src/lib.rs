@@ -1,6 +1,6 @@
 //! What the hook decides: when time passes, which thread runs, what input the game has, what is
-//! drawn and heard, and what is checked. It knows no library and no operating system. Back ends
-//! call it when the game calls them, and it calls them through the traits of [`backend`].
+//! drawn and heard, and what is checked. It has no FFI, and knows none of the game's libraries. Back
+//! ends call it when the game calls them, and it calls them through the traits of [`backend`].
 //!
 //! The hook has no thread of its own. When the game's main thread waits, the scheduler moves the
 //! virtual clock, and the session ends one frame and begins the next as the clock passes them.
@@ -53,7 +53,7 @@ pub use entropy::Entropy;
 pub use image_hash::Meaning;
 pub use lock::Lock;
 pub use outbox::Outbox;
-pub use own_pixels::Makeup;
+pub use own_pixels::OwnPixels;
 pub use pictures::{Pictures, Target, Vsync};
 pub use rules::Rules;
 pub use scheduler::Waiter;
@@ -61,7 +61,7 @@ pub use skipping::{Canvas, Skipping};
 pub use targets::Targets;
 pub use thumbnail::thumbnail;
 pub use timers::Timers;
-pub use turns::Handover;
+pub use turns::Waking;
 pub use waits::{Key, Waits};
 pub use windows::{Candidate, main_window};
 pub use workers::Workers;
@@ -90,8 +90,8 @@ pub struct Core {
     pub pads: Lock<input::pads::Pads>,
     /// Which pictures are drawn, and the last one.
     pub pictures: Pictures,
-    /// What they are made of.
-    pub makeup: Makeup,
+    /// Whether they are only the game's own pixels.
+    pub own_pixels: OwnPixels,
     /// How they are drawn larger than in the take, if they are.
     pub redraw: Option<Redraw>,
     /// What has been left out, in a replay that wants only some of them.
@@ -131,7 +131,7 @@ impl Core {
             input: Lock::default(),
             pads: Lock::default(),
             pictures: Pictures::new(&settings),
-            makeup: Makeup::default(),
+            own_pixels: OwnPixels::default(),
             redraw: Redraw::of(&settings),
             skipping: Some(Skipping::new(&settings)).filter(Skipping::is_on).map(Lock::new),
             screen: Lock::new(screen::Screen::new(&settings, rules)),

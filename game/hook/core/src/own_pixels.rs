@@ -8,16 +8,16 @@ const FEWEST_PIXELS: u64 = 160 * 100;
 /// Showing an image may take a few passes, and bars beside it.
 const MOST_CALLS: u32 = 6;
 
-/// What the game's pictures are made of.
+/// Whether the game's pictures are only its own pixels.
 #[derive(Default)]
-pub struct Makeup {
+pub struct OwnPixels {
     calls: AtomicU32,
     has_new_image: AtomicBool,
     /// Whether the last picture that had a new image, or many calls, was only that image.
     is_own_pixels: AtomicBool,
 }
 
-impl Makeup {
+impl OwnPixels {
     /// Notes a call that draws something.
     pub fn note_call(&self) {
         self.calls.store(self.calls.load(Relaxed).saturating_add(1), Relaxed);
@@ -37,19 +37,19 @@ impl Makeup {
         }
     }
 
-    pub(crate) fn is_own_pixels(&self) -> bool {
+    pub(crate) fn are_shown(&self) -> bool {
         self.is_own_pixels.load(Relaxed)
     }
 }
 
 #[test]
 fn a_new_image_with_few_calls_is_the_games_own_pixels_until_it_draws_more() {
-    let makeup = Makeup::default();
+    let own_pixels = OwnPixels::default();
     let pictures = [(0, 1), (320, 2), (0, 2), (320, 40), (16, 1)].map(|(side, calls)| {
-        makeup.note_update(side, side);
-        (0..calls).for_each(|_| makeup.note_call());
-        makeup.end_picture();
-        makeup.is_own_pixels()
+        own_pixels.note_update(side, side);
+        (0..calls).for_each(|_| own_pixels.note_call());
+        own_pixels.end_picture();
+        own_pixels.are_shown()
     });
     assert_eq!(pictures, [false, true, true, false, false]);
 }

@@ -60,7 +60,7 @@ struct Pace {
     refresh_rate: Option<u32>,
     /// Until when live play has time to draw in this frame, in which a game may present often.
     time_runs_out: Option<Instant>,
-    /// Whether it has had time since the game last began a picture.
+    /// Whether live play has been on time in some frame since the game last began a picture.
     owed: bool,
     /// Pictures since the last [`PAUSE`].
     in_a_row: u32,

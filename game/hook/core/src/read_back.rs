@@ -1,7 +1,10 @@
 //! Games that read back what they drew. Drawing that nobody will see is left out, but the first
 //! read comes with no warning. So a take notes whether there was one, and its replays draw
-//! everything. A recording cannot know. Live play draws everything if the game has code to read. A
-//! headless one does so only at first, and the host starts it again if a read comes later.
+//! everything.
+//!
+//! A recording cannot know whether a read will come. If the game has code to read, live play draws
+//! everything. A headless recording draws everything only at first, and the host starts it again if
+//! a read comes later.
 
 use crate::{Core, Lock};
 use retake_events::{Event, HookRules, NamedValue};

@@ -114,7 +114,7 @@ impl Core {
             });
         }
         self.skipping.iter().for_each(|it| it.lock().end_picture(self.clock.now(), is_kept));
-        self.makeup.end_picture();
+        self.own_pixels.end_picture();
         self.targets.lock().end_picture();
         if self.rules.every_wait {
             self.pictures.note_time(self.clock.now());
@@ -232,7 +232,7 @@ impl Waiter<'_> {
         self.wait.is_due(self.core.clock.now())
     }
 
-    /// Only the end of its wait wakes a worker from this, or else its patience.
+    /// Parks a worker until its wait ends, or for at most `patience` in real time.
     fn doze(&self, patience: Duration) {
         let doze = || std::thread::park_timeout(patience);
         self.core.workers.sleep_on([self.wait.own_key(); 2], doze);

@@ -263,7 +263,7 @@ impl Core {
         }
         self.backends.display.get().inspect(|display| display.end_frame(end));
         if end.is_drawn {
-            self.pictures.tell_ways(host.as_mut(), self.makeup.is_own_pixels());
+            self.pictures.tell_ways(host.as_mut(), self.own_pixels.are_shown());
         }
         crate::profile::end_frame().into_iter().for_each(|row| self.outbox.report(row));
         let drawn = self.drawn.end_frame().map(Report::Drawn);

@@ -17,12 +17,12 @@ thread_local! {
 /// Dropping this waits for the other threads. It is made before they are woken, so that they cannot
 /// get ahead of the thread that wakes them. That thread must not block while it has this.
 #[must_use]
-pub struct Handover<'a> {
+pub struct Waking<'a> {
     core: &'a Core,
     settler: Option<Settler>,
 }
 
-impl Drop for Handover<'_> {
+impl Drop for Waking<'_> {
     fn drop(&mut self) {
         self.settler.iter().for_each(|it| self.core.workers.settle(it, &self.core.outbox));
     }
@@ -35,7 +35,7 @@ impl Core {
     }
 
     /// Begins to wake other threads.
-    pub fn hand_over(&self) -> Handover<'_> {
+    pub fn begin_waking(&self) -> Waking<'_> {
         self.let_sleeper_drop_off();
         self.join_settling()
     }
@@ -63,20 +63,21 @@ impl Core {
         self.let_sleeper_drop_off();
         let (real, own) = (self.workers.sleepers_on(key), self.waits.count(key));
         let wake = |turn| {
-            let _handover = self.hand_over();
+            let _waking = self.begin_waking();
             self.workers.note_signal(key);
             if turn < real { wake_one() } else { self.waits.wake(key, 1) }
         };
         (0..most.min(real + own)).map(wake).sum()
     }
 
-    /// The same, when the other thread is held back in another way.
-    pub fn join_settling(&self) -> Handover<'_> {
+    /// As [`begin_waking`](Self::begin_waking), for a thread that is held back by something other than
+    /// a signal, as a new one is.
+    pub fn join_settling(&self) -> Waking<'_> {
         let settler = self.workers.join_settling(self.rules.take_turns);
         if settler.is_some() {
             self.waits.wake(NEXT_TURN, usize::MAX);
         }
-        Handover { core: self, settler }
+        Waking { core: self, settler }
     }
 
     /// Notes whether a wait for files ended at once. If a worker's keep doing so, the data is for
@@ -89,7 +90,7 @@ impl Core {
         gives_way && self.waiter(Some(NEXT_TURN), None).wait(|| false)
     }
 
-    /// Who is woken next depends on who is asleep.
+    /// Waits for a worker that is on its way to sleep, since who is woken next depends on who is asleep.
     fn let_sleeper_drop_off(&self) {
         if self.workers.one_is_dropping_off.swap(false, SeqCst) && !thread::is_main() {
             self.settle();

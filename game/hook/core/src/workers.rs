@@ -24,7 +24,7 @@ thread_local! {
     /// A worker's number, from 1.
     static NUMBER: Cell<usize> = const { Cell::new(0) };
     /// It is never freed, so that `malloc` can reach it at no cost.
-    static DOINGS: Cell<Option<&'static Doings>> = const { Cell::new(None) };
+    static ACTIVITY: Cell<Option<&'static Activity>> = const { Cell::new(None) };
     static RUNS_LOOP: Cell<bool> = const { Cell::new(false) };
 }
 
@@ -50,7 +50,7 @@ pub(crate) struct Settler(Option<usize>);
 
 /// What a worker tells of itself.
 #[derive(Default)]
-struct Doings {
+struct Activity {
     /// How many calls of a driver it is in.
     driver_calls: AtomicUsize,
     sleep: Sleep,
@@ -64,7 +64,7 @@ struct Worker {
     rested_at: Duration,
     /// And when it was last seen to have allocated.
     allocated_at: Duration,
-    doings: &'static Doings,
+    activity: &'static Activity,
     /// As of the last look.
     stamp: Option<Stamp>,
     /// That of a wait in which it has been seen asleep.
@@ -77,13 +77,13 @@ struct Worker {
 
 impl Workers {
     /// Notes that a thread is being created. It must [enlist](Self::enlist), or else its creator
-    /// must [give it up](Self::give_up).
+    /// must [cancel](Self::cancel_expected) it.
     pub fn expect(&self) {
         self.starting.fetch_add(1, SeqCst);
     }
 
     /// Notes that an expected thread will not come.
-    pub fn give_up(&self) {
+    pub fn cancel_expected(&self) {
         self.starting.fetch_sub(1, SeqCst);
     }
 
@@ -91,9 +91,9 @@ impl Workers {
     pub fn enlist(&self, probe: Option<Box<dyn ThreadProbe>>) {
         let number = self.enlisted.fetch_add(1, SeqCst) + 1;
         NUMBER.set(number);
-        let doings = &*Box::leak(Box::default());
-        DOINGS.set(Some(doings));
-        let worker = probe.map(|probe| Worker::new(number, probe, doings));
+        let activity = &*Box::leak(Box::default());
+        ACTIVITY.set(Some(activity));
+        let worker = probe.map(|probe| Worker::new(number, probe, activity));
         self.running.lock().extend(worker);
         thread::assume(Role::Worker);
         self.starting.fetch_sub(1, SeqCst);
@@ -107,17 +107,17 @@ impl Workers {
     /// Runs a driver's work in the real world. A worker that sleeps there is waiting for the
     /// graphics card or the driver's own threads, so it still counts as busy.
     pub fn in_driver<T>(&self, work: impl FnOnce() -> T) -> T {
-        let doings = DOINGS.get();
-        doings.inspect(|it| _ = it.driver_calls.fetch_add(1, SeqCst));
+        let activity = ACTIVITY.get();
+        activity.inspect(|it| _ = it.driver_calls.fetch_add(1, SeqCst));
         let result = self.await_work(work);
-        doings.inspect(|it| _ = it.driver_calls.fetch_sub(1, SeqCst));
+        activity.inspect(|it| _ = it.driver_calls.fetch_sub(1, SeqCst));
         result
     }
 
     /// Runs a wait that only a [signal](Self::note_signal) of one of these keys can stir.
     pub fn sleep_on<T>(&self, keys: [Key; 2], wait: impl FnOnce() -> T) -> T {
-        match DOINGS.get() {
-            Some(doings) => doings.sleep.during(keys, wait),
+        match ACTIVITY.get() {
+            Some(activity) => activity.sleep.during(keys, wait),
             None => wait(),
         }
     }
@@ -129,7 +129,7 @@ impl Workers {
 
     /// Notes that the calling thread has asked for memory, which a thread that only spins does not.
     pub fn note_allocation(&self) {
-        DOINGS.get().inspect(|doings| doings.has_allocated.store(true, Relaxed));
+        ACTIVITY.get().inspect(|activity| activity.has_allocated.store(true, Relaxed));
     }
 
     /// Whether there are any.
@@ -146,7 +146,7 @@ impl Workers {
 
     /// How many are in a wait that this key ends.
     pub fn sleepers_on(&self, key: Key) -> usize {
-        self.running.lock().iter().filter(|worker| worker.doings.sleep.is_on(key)).count()
+        self.running.lock().iter().filter(|worker| worker.activity.sleep.is_on(key)).count()
     }
 
     /// Whether the main thread is only waiting for work to be done, however long that takes.
@@ -200,7 +200,7 @@ impl Workers {
         let mut settled = self.starting.load(SeqCst) == 0;
         let mut workers = self.running.lock();
         workers.retain_mut(|worker| {
-            worker.stamp = SIGNALS.stamp(&worker.doings.sleep);
+            worker.stamp = SIGNALS.stamp(&worker.activity.sleep);
             worker.asleep_in.take_if(|known| Some(*known) != worker.stamp);
             if waiting.contains(&worker.number) || worker.asleep_in.is_some() {
                 return true;
@@ -225,7 +225,7 @@ impl Workers {
             !spins
         });
         let has_not_run = |it: &Worker| match it.asleep_in {
-            Some(stamp) => SIGNALS.stamp(&it.doings.sleep) == Some(stamp),
+            Some(stamp) => SIGNALS.stamp(&it.activity.sleep) == Some(stamp),
             None => it.probe.cpu_time() == it.rested_at,
         };
         settled =
@@ -237,14 +237,14 @@ impl Workers {
 }
 
 impl Worker {
-    fn new(number: usize, probe: Box<dyn ThreadProbe>, doings: &'static Doings) -> Self {
+    fn new(number: usize, probe: Box<dyn ThreadProbe>, activity: &'static Activity) -> Self {
         let [rested_at, allocated_at, seen_at] = [Duration::ZERO; 3];
         Self {
             number,
             probe,
             rested_at,
             allocated_at,
-            doings,
+            activity,
             stamp: None,
             asleep_in: None,
             stuck_since: None,
@@ -253,7 +253,7 @@ impl Worker {
     }
 
     fn spins(&mut self, used: Duration) -> bool {
-        if self.doings.has_allocated.swap(false, Relaxed) {
+        if self.activity.has_allocated.swap(false, Relaxed) {
             self.allocated_at = used;
         }
         let since = |time| used.saturating_sub(time);
@@ -261,13 +261,14 @@ impl Worker {
             || since(self.rested_at.max(self.allocated_at)) > LONGEST_RUN
     }
 
-    /// Asked of a worker that is asleep. In the end it may be waiting for the main thread after all.
+    /// Whether a worker that is asleep still counts as busy in a driver. That has a time limit, since
+    /// the driver may be waiting for the main thread.
     fn awaits_driver(&mut self, used: Duration) -> bool {
-        if self.doings.driver_calls.load(SeqCst) == 0 || used != self.seen_at {
+        if self.activity.driver_calls.load(SeqCst) == 0 || used != self.seen_at {
             self.stuck_since = None;
         }
         self.seen_at = used;
-        self.doings.driver_calls.load(SeqCst) > 0
+        self.activity.driver_calls.load(SeqCst) > 0
             && self.stuck_since.get_or_insert_with(Instant::now).elapsed() < LONGEST_DRIVER_WAIT
     }
 }

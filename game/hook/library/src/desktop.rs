@@ -5,7 +5,8 @@ use crate::audio::sdl::speaker;
 use crate::os::modules::Library;
 use crate::os::{self, Opaque};
 use crate::sdl::{self, EventPointer, Flag, Renderer, Texture, Window, XRGB8888, api, api2};
-use crate::window::sdl::player;
+use crate::window::sdl::video::VIDEO;
+use crate::window::sdl::{player, real_cursor};
 use retake_events::{Event, Layout, MouseMove, Size, Window as Change};
 use retake_wire::{CursorImage, Folder, FromDesktop, PictureSlots, ToDesktop};
 use retake_wire::{read_message, write_message};
@@ -22,7 +23,6 @@ const POLL: Duration = Duration::from_millis(4);
 mod c {
     use super::{Opaque, Renderer, Texture, Window, c_int};
     use crate::os::Text;
-    use crate::sdl::Surface;
 
     functions! {
         crate::sdl::original;
@@ -30,23 +30,13 @@ mod c {
         safe fn SDL_SetWindowTitle(window: Window, title: Text);
         safe fn SDL_SetWindowResizable(window: Window, resizable: c_int);
         safe fn SDL_SetRelativeMouseMode(relative: c_int) -> c_int;
-        safe fn SDL_CreateTexture(
-            renderer: Renderer, format: u32, access: c_int, width: u32, height: u32,
-        ) -> Texture;
         unsafe fn SDL_UpdateTexture(texture: Texture, area: Opaque, pixels: *const u8, pitch: u32) -> c_int;
-        unsafe fn SDL_DestroyTexture(texture: Texture);
-        unsafe fn SDL_RenderCopy(renderer: Renderer, texture: Texture, from: Opaque, to: Opaque) -> c_int;
         unsafe fn SDL_DestroyRenderer(renderer: Renderer);
         unsafe fn SDL_DestroyWindow(window: Window);
         safe fn SDL_RenderPresent(renderer: Renderer);
-        unsafe fn SDL_CreateRGBSurfaceWithFormatFrom(
-            pixels: *const u32, width: u32, height: u32, bits: c_int, pitch: u32, format: u32,
-        ) -> Surface;
-        unsafe fn SDL_FreeSurface(surface: Surface);
-        safe fn SDL_CreateColorCursor(surface: Surface, x: u32, y: u32) -> Opaque;
-        safe fn SDL_GetDefaultCursor() -> Opaque;
-        unsafe fn SDL_SetCursor(cursor: Opaque);
-        unsafe fn SDL_FreeCursor(cursor: Opaque);
+        safe fn SDL_GetDefaultCursor() -> usize;
+        unsafe fn SDL_SetCursor(cursor: usize);
+        unsafe fn SDL_FreeCursor(cursor: usize);
     }
 }
 
@@ -61,12 +51,12 @@ struct Desktop {
     /// The window's size as the game knows it.
     size: Size,
     is_resizable: bool,
-    cursor: Opaque,
+    /// SDL's, or 0 for the usual one.
+    cursor: usize,
 }
 
 /// Shows the game until it ends. The host has started this process with the listener as its input.
 pub fn run(folder: &Folder) -> ! {
-    const VIDEO: u32 = 0x20;
     let Some(library) = Library::load(c"libSDL2-2.0.so.0") else {
         os::die(
             "live play of this game needs SDL2 for its window: install the package libsdl2-2.0-0 \
@@ -115,7 +105,7 @@ fn show(folder: &Folder, game: UnixStream) -> io::Result<()> {
         texture: None,
         size: Size::new(0, 0),
         is_resizable: false,
-        cursor: Opaque::NULL,
+        cursor: 0,
     };
     player::install_filter(filter);
     // Pads that are there from the start come with the game's first frame.
@@ -235,14 +225,11 @@ impl Desktop {
         const STREAMING: c_int = 1;
         if let Some((old, _)) = self.texture.take_if(|texture| texture.1 != size) {
             // SAFETY: nothing else has it.
-            unsafe { c::SDL_DestroyTexture(old) };
+            unsafe { api::SDL_DestroyTexture(old) };
         }
-        let new = || {
-            (
-                c::SDL_CreateTexture(self.renderer, XRGB8888, STREAMING, size.width, size.height),
-                size,
-            )
-        };
+        let [width, height] = [size.width, size.height].map(u32::cast_signed);
+        let new =
+            || (api::SDL_CreateTexture(self.renderer, XRGB8888, STREAMING, width, height), size);
         let (texture, _) = *self.texture.get_or_insert_with(new);
         // SAFETY: the slot has the whole picture, which is of the texture's size.
         unsafe {
@@ -253,34 +240,16 @@ impl Desktop {
 
     fn draw(&self) {
         if let Some((texture, _)) = self.texture {
-            // SAFETY: null means all of each.
-            unsafe { c::SDL_RenderCopy(self.renderer, texture, Opaque::NULL, Opaque::NULL) };
+            api::SDL_RenderCopy(self.renderer, texture, None, None);
             c::SDL_RenderPresent(self.renderer);
         }
     }
 
     fn set_cursor(&mut self, image: Option<CursorImage>) {
-        const ARGB8888: u32 = 0x1636_2004;
-        // SAFETY: the image has its pixels, the cursor copies the surface, and the old cursor is no
-        // longer in use when it is freed.
+        let new = image.map_or(0, real_cursor);
+        // SAFETY: each cursor is null or SDL's, and the old one is out of use when it is freed.
         unsafe {
-            let new = image.map_or(
-                Opaque::NULL,
-                |CursorImage { size: Size { width, height }, x, y, pixels }| {
-                    let surface = c::SDL_CreateRGBSurfaceWithFormatFrom(
-                        pixels.as_ptr(),
-                        width,
-                        height,
-                        32,
-                        4 * width,
-                        ARGB8888,
-                    );
-                    let cursor = c::SDL_CreateColorCursor(surface, x, y);
-                    c::SDL_FreeSurface(surface);
-                    cursor
-                },
-            );
-            c::SDL_SetCursor(if new.is_null() { c::SDL_GetDefaultCursor() } else { new });
+            c::SDL_SetCursor(if new == 0 { c::SDL_GetDefaultCursor() } else { new });
             c::SDL_FreeCursor(std::mem::replace(&mut self.cursor, new));
         }
     }

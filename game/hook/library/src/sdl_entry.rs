@@ -37,7 +37,7 @@ unsafe extern "C" fn SDL_DYNAPI_entry(version: u32, start: *mut usize, bytes: u3
     0
 }
 
-/// Under these rules a take replays only on the kind of SDL2 that it was made on, and does not say
+/// In behaviour 1 a take replays only on the kind of SDL2 that it was made on, and does not say
 /// which that was.
 fn suspect_the_kind_of_sdl2(version: Version, below_compat: bool) {
     let (in_use, other) = if below_compat {

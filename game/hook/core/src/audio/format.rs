@@ -62,7 +62,7 @@ impl Format {
         if self.encoding & SIGNED == 0 { 0x80 } else { 0 }
     }
 
-    /// To stereo. Under the first rules, any channels after the first two go to both sides at half
+    /// To stereo. In behaviour 1, any channels after the first two go to both sides at half
     /// their level.
     pub fn decode(self, rules: Rules, bytes: &[u8], out: &mut [f32]) {
         if rules.fold_by_side && self.channels > 2 {
@@ -185,7 +185,7 @@ fn every_encoding_of_a_half_and_minus_a_half_decodes_alike_and_encodes_back() {
 }
 
 #[test]
-fn the_rear_left_stays_on_the_left_except_in_the_first_takes() {
+fn the_rear_left_stays_on_the_left_except_in_behaviour_1() {
     let rear_left = [0.0f32, 0.0, 0.0, 0.0, 1.0, 0.0];
     for (behaviour, right) in [(1, [0.5; 2]), (2, [std::f32::consts::FRAC_1_SQRT_2, 0.0])] {
         let (format, mut out) = (Format { encoding: Format::F32, channels: 6 }, [0.0; 2]);

@@ -2,7 +2,7 @@
 
 use super::gl::{self, api::driver};
 use crate::os::{self, Address, Opaque, Text, core};
-use crate::window::route::{Route, route};
+use crate::window::route::draws_on_server;
 use crate::window::sdl::native;
 use crate::window::x11::{self, Source};
 use retake_hook_core::thread::as_system;
@@ -13,16 +13,12 @@ const EGL_TRUE: c_uint = 1;
 
 static VSYNC: Lock<Vsync> = Lock::new(Vsync::Unset);
 
-fn is_ours() -> bool {
-    os::may_be_game() && matches!(route(), Route::Server | Route::SdlOnServer)
-}
-
 /// `None` if the picture was not wanted, and so not shown.
 fn present<T>(real: impl FnOnce() -> T) -> Option<T> {
     if os::may_be_game() {
         native::note_own_present();
     }
-    if !is_ours() {
+    if !draws_on_server() {
         return Some(real());
     }
     x11::note_source(Source::HashedCalls);
@@ -31,13 +27,13 @@ fn present<T>(real: impl FnOnce() -> T) -> Option<T> {
     gl::end_picture();
     // Any other picture is read from the screen.
     let read = || _ = gl::redraw::read_window(gl::keep);
-    core().present(vsync, read, || result = Some(x11::land(real)));
+    core().present(vsync, read, || result = Some(x11::present_and_wait(real)));
     result
 }
 
 /// The hook keeps the pace, and the private server has no display to wait for.
 fn set_interval<T>(interval: c_int, success: T, real: impl FnOnce() -> T) -> T {
-    if !is_ours() {
+    if !draws_on_server() {
         return real();
     }
     *VSYNC.lock() = (interval != 0).into();
@@ -46,7 +42,7 @@ fn set_interval<T>(interval: c_int, success: T, real: impl FnOnce() -> T) -> T {
 
 /// A driver starts its threads, reads the clock and talks to the server as it pleases.
 fn make_current<T>(real: impl FnOnce() -> T) -> T {
-    let result = if is_ours() { core().workers.in_driver(real) } else { real() };
+    let result = if draws_on_server() { core().workers.in_driver(real) } else { real() };
     gl::redraw::check_context();
     result
 }

@@ -115,6 +115,10 @@ pub fn timespec(time: Duration) -> libc::timespec {
     libc::timespec { tv_sec: time.as_secs() as i64, tv_nsec: time.subsec_nanos().into() }
 }
 
+pub fn timeval(time: Duration) -> libc::timeval {
+    libc::timeval { tv_sec: time.as_secs() as i64, tv_usec: time.subsec_micros().into() }
+}
+
 /// Does some work of ours between a call and the game's look at its error.
 pub fn keeping_errno<T>(work: impl FnOnce() -> T) -> T {
     let error = std::io::Error::last_os_error().raw_os_error().unwrap_or(0);

@@ -1,6 +1,6 @@
 //! libc's clocks and sleeps.
 
-use super::c_types::{duration, timespec};
+use super::c_types::{duration, timespec, timeval};
 use super::modules::Owner;
 use super::stack::leaving_no_trace;
 use super::{Out, active, core, fail, has_private_devices, is_game, shared_clock, signals, start};
@@ -46,8 +46,7 @@ interpose! {
     real;
 
     fn gettimeofday(time: Out<timeval>, zone: Out<[c_int; 2]>) -> c_int {
-        let now = core().read_clock().wall();
-        time.set(timeval { tv_sec: now.as_secs() as i64, tv_usec: now.subsec_micros().into() });
+        time.set(timeval(core().read_clock().wall()));
         zone.set([0, 0]);
         0
     }

@@ -1,6 +1,9 @@
 //! What some of the game's file descriptors are, so that `read` and `write` need not ask.
 
 use std::ffi::c_int;
+use std::fs::File;
+use std::io;
+use std::os::fd::FromRawFd;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 
 /// A descriptor with a higher number is [`Kind::Other`].
@@ -28,4 +31,13 @@ pub fn kind_of(file: c_int) -> Kind {
 
 pub fn mark(file: c_int, kind: Kind) {
     KINDS.get(file as usize).inspect(|place| place.store(kind as u8, Relaxed));
+}
+
+/// An eventfd of the hook's own, which never blocks.
+pub fn new_eventfd(count: u32, flags: c_int) -> io::Result<File> {
+    // SAFETY: the descriptor is new, and nobody else's.
+    unsafe {
+        let file = libc::eventfd(count, flags | libc::EFD_CLOEXEC | libc::EFD_NONBLOCK);
+        (file >= 0).then(|| File::from_raw_fd(file)).ok_or_else(io::Error::last_os_error)
+    }
 }

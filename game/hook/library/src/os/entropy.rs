@@ -68,7 +68,7 @@ pub fn open_device(path: &[u8]) -> Option<c_int> {
 fn virtual_process_id() -> Option<c_int> {
     static IS_GAME: OnceLock<bool> = OnceLock::new();
     let has_sdl = || modules::any(|it| it.is_named(&["libSDL"]));
-    let is_game = *IS_GAME.get_or_init(|| identity::has_numbers() || has_sdl());
+    let is_game = *IS_GAME.get_or_init(|| identity::pins_numbers() || has_sdl());
     is_game.then(games_process_id)
 }
 
@@ -118,7 +118,7 @@ interpose! {
     }
 
     fn getppid() -> libc::pid_t {
-        if identity::has_numbers() { 2 * PROCESS_IDS } else { real() }
+        if identity::pins_numbers() { 2 * PROCESS_IDS } else { real() }
     }
 
     fn kill(process: libc::pid_t, signal: c_int) -> c_int {

@@ -26,7 +26,7 @@ mod c {
 
 /// Other libraries of the system, such as fontconfig, check their caches by true times.
 pub fn are_pinned(caller: Caller) -> bool {
-    (is_game(caller) || may_be_game() && caller.is_named(&["libSDL"])) && identity::has_numbers()
+    (is_game(caller) || may_be_game() && caller.is_named(&["libSDL"])) && identity::pins_numbers()
 }
 
 /// The time that the game is told a file has, unless that is its true one.

@@ -1,7 +1,7 @@
 //! `poll`, `select`, `epoll` and the reads and writes that go with them, in virtual time.
 
-use super::c_types::{duration, timespec};
-use super::descriptors::{Kind, kind_of, mark};
+use super::c_types::{duration, timespec, timeval};
+use super::descriptors::{Kind, kind_of, mark, new_eventfd};
 use super::modules::Owner;
 use super::{Caller, Opaque, Out, core, debugger, kernel_timers, may_be_game};
 use libc::{POLLIN, fd_set, nfds_t, pollfd, timeval};
@@ -9,7 +9,7 @@ use retake_hook_core::thread;
 use std::ffi::{c_int, c_uint};
 use std::fs::File;
 use std::io::{Read, Write};
-use std::os::fd::{AsRawFd, FromRawFd};
+use std::os::fd::AsRawFd;
 use std::ptr;
 use std::sync::Arc;
 use std::time::Duration;
@@ -34,15 +34,7 @@ mod c {
 
 thread_local! {
     /// What wakes this worker from a wait for files when its virtual time is up.
-    static ALARM: Option<Arc<File>> = new_eventfd().map(Arc::new);
-}
-
-fn new_eventfd() -> Option<File> {
-    // SAFETY: the descriptor is new, and nobody else's.
-    unsafe {
-        let file = libc::eventfd(0, libc::EFD_CLOEXEC | libc::EFD_NONBLOCK);
-        (file >= 0).then(|| File::from_raw_fd(file))
-    }
+    static ALARM: Option<Arc<File>> = new_eventfd(0, 0).ok().map(Arc::new);
 }
 
 /// Whether a call is the game's, or that of a library that waits for input or sound on its behalf.
@@ -224,7 +216,7 @@ fn made_wakeups(caller: Caller, files: Out<[c_int; 2]>, result: c_int) -> c_int 
     result
 }
 
-/// Under the first rules, only a wait for no file at all was followed.
+/// A wait for no file at all is a sleep. Behaviour 1 follows no other wait for files.
 fn sleep_if(is_sleep: bool, limit: Option<Duration>) -> Option<c_int> {
     limit.filter(|_| is_sleep).map(|length| core().sleep(length)).map(|()| 0)
 }
@@ -263,8 +255,7 @@ with_caller! {
         let end = core().clock.after(limit.unwrap_or_default());
         // SAFETY: these are the call's own arguments.
         let found = unsafe { select_files(count, [read, write, failed], limit, real) };
-        let rest = end.saturating_sub(core().clock.now());
-        left.set(timeval { tv_sec: rest.as_secs() as i64, tv_usec: rest.subsec_micros().into() });
+        left.set(timeval(end.saturating_sub(core().clock.now())));
         found
     }
 

@@ -13,7 +13,7 @@ use std::ptr;
 /// The arguments of `openat`.
 type Opening<'a> = (c_int, Text<'a>, c_int, mode_t);
 
-/// Whether a write would change those for good.
+/// Whether a write would change, for good, the scores that all players of this machine share.
 fn is_shared_state(caller: Caller, path: Text) -> bool {
     SHARED_STATE.iter().any(|folder| path.bytes().starts_with(folder.as_bytes()))
         && private_files::overlay(caller).is_none()
@@ -92,8 +92,8 @@ fn open_file(
     fail(ENOENT)
 }
 
-/// The first rules did not look at what is opened by these calls.
-fn open_lately(caller: Caller, opening: Opening, real: impl FnOnce() -> c_int) -> c_int {
+/// For the calls that behaviour 1 passes straight on.
+fn open_if_followed(caller: Caller, opening: Opening, real: impl FnOnce() -> c_int) -> c_int {
     let is_followed = super::game_or_its_fork().is_some_and(|core| core.rules.private_writes);
     if is_followed { open_file(caller, opening, real) } else { real() }
 }
@@ -223,15 +223,15 @@ with_caller! {
     }
 
     fn creat | creat64(path: Text, mode: mode_t) -> c_int {
-        open_lately(caller, (AT_FDCWD, path, libc::O_WRONLY | O_CREAT | O_TRUNC, mode), real)
+        open_if_followed(caller, (AT_FDCWD, path, libc::O_WRONLY | O_CREAT | O_TRUNC, mode), real)
     }
 
     fn openat | openat64(folder: c_int, path: Text, flags: c_int, mode: mode_t) -> c_int {
-        open_lately(caller, (folder, path, flags, mode), real)
+        open_if_followed(caller, (folder, path, flags, mode), real)
     }
 
     fn __openat_2 | __openat64_2(folder: c_int, path: Text, flags: c_int) -> c_int {
-        open_lately(caller, (folder, path, flags, 0), real)
+        open_if_followed(caller, (folder, path, flags, 0), real)
     }
 
     fn fopen | fopen64(path: Text, mode: Text) -> *mut FILE {

@@ -20,13 +20,13 @@ static HEAP: Heap = Heap::new();
 
 thread_local! {
     static ARENA: Cell<Option<ArenaId>> = const { Cell::new(None) };
-    static TENANT: Tenant = const { Tenant };
+    static ARENA_GUARD: ArenaGuard = const { ArenaGuard };
 }
 
 /// Gives a thread's arena up as the thread ends.
-struct Tenant;
+struct ArenaGuard;
 
-impl Drop for Tenant {
+impl Drop for ArenaGuard {
     fn drop(&mut self) {
         ARENA.take().inspect(|&id| HEAP.close_arena(id));
     }
@@ -111,7 +111,7 @@ pub fn arena_for_new_thread() -> Option<ArenaId> {
 /// Gives the calling thread an arena, until it ends.
 pub fn move_into(arena: Option<ArenaId>) {
     ARENA.set(arena);
-    TENANT.with(|_| ());
+    ARENA_GUARD.with(|_| ());
 }
 
 /// The calling thread's arena, if this is the game's own call.

@@ -19,18 +19,20 @@ mod c {
     }
 }
 
-fn has_names() -> bool {
+/// Whether the names of the user and the machine are pinned.
+fn pins_names() -> bool {
     core().rules.pinned_world
 }
 
-/// Numbers are pinned only for the game itself, since a launcher may act on them.
-pub fn has_numbers() -> bool {
-    has_names() && is_game_process()
+/// Whether the ids of the user and the process, the count of processors and files' times are pinned.
+/// That is only for the game itself, since a launcher may act on them.
+pub fn pins_numbers() -> bool {
+    pins_names() && is_game_process()
 }
 
 /// What the game is told for a user's number.
 pub fn shown_user(user: uid_t) -> uid_t {
-    if user == c::getuid() && has_numbers() { USER_ID } else { user }
+    if user == c::getuid() && pins_numbers() { USER_ID } else { user }
 }
 
 fn home() -> *mut c_char {
@@ -39,7 +41,7 @@ fn home() -> *mut c_char {
 }
 
 fn is_player(user: uid_t) -> bool {
-    has_names() && [c::getuid(), shown_user(c::getuid())].contains(&user)
+    pins_names() && [c::getuid(), shown_user(c::getuid())].contains(&user)
 }
 
 fn player() -> passwd {
@@ -123,7 +125,7 @@ interpose! {
     }
 
     fn getpwnam(name: Text) -> *mut passwd {
-        if has_names() && name.get() == Some(USER) { lasting_player() } else { rehome(real()) }
+        if pins_names() && name.get() == Some(USER) { lasting_player() } else { rehome(real()) }
     }
 
     fn getpwuid_r(user: uid_t, account: *mut passwd, room: Opaque, size: usize, found: Out<*mut passwd>) -> c_int {
@@ -131,15 +133,15 @@ interpose! {
     }
 
     fn getpwnam_r(name: Text, account: *mut passwd, room: Opaque, size: usize, found: Out<*mut passwd>) -> c_int {
-        look_up(has_names() && name.get() == Some(USER), account, found, real)
+        look_up(pins_names() && name.get() == Some(USER), account, found, real)
     }
 
     fn getlogin() -> Text<'static> {
-        if has_names() { USER.into() } else { real() }
+        if pins_names() { USER.into() } else { real() }
     }
 
     fn getlogin_r | __getlogin_r_chk(out: *mut c_char, room: usize, whole_room: usize) -> c_int {
-        if !has_names() {
+        if !pins_names() {
             return real();
         }
         // SAFETY: these are the call's own arguments.
@@ -151,7 +153,7 @@ interpose! {
     }
 
     fn getresuid(user: Out<uid_t>, effective: Out<uid_t>, saved: Out<uid_t>) -> c_int {
-        if !has_numbers() {
+        if !pins_numbers() {
             return real();
         }
         [user, effective, saved].iter().for_each(|place| place.set(USER_ID));
@@ -160,11 +162,11 @@ interpose! {
 
     // A game that gives up its privileges names the user that it was told it is.
     fn setuid | seteuid | setreuid | setresuid(user: uid_t, effective: uid_t, saved: uid_t) -> c_int {
-        if has_numbers() { 0 } else { real() }
+        if pins_numbers() { 0 } else { real() }
     }
 
     fn gethostname | __gethostname_chk(out: *mut c_char, room: usize, whole_room: usize) -> c_int {
-        if !has_names() {
+        if !pins_names() {
             return real();
         }
         // SAFETY: these are the call's own arguments.
@@ -172,12 +174,12 @@ interpose! {
     }
 
     fn gethostid() -> c_long {
-        if has_names() { 0x007f_0100 } else { real() }
+        if pins_names() { 0x007f_0100 } else { real() }
     }
 
     fn uname(out: *mut libc::utsname) -> c_int {
         let result = real();
-        if result == 0 && has_names() {
+        if result == 0 && pins_names() {
             // SAFETY: the call has filled it in.
             unsafe {
                 (*out).nodename.fill(0);
@@ -189,29 +191,29 @@ interpose! {
 
     fn sysconf(name: c_int) -> c_long {
         let counts = [libc::_SC_NPROCESSORS_CONF, libc::_SC_NPROCESSORS_ONLN].contains(&name);
-        if counts && has_numbers() { PROCESSORS.into() } else { real() }
+        if counts && pins_numbers() { PROCESSORS.into() } else { real() }
     }
 
     fn get_nprocs | get_nprocs_conf() -> c_int {
-        if has_numbers() { PROCESSORS } else { real() }
+        if pins_numbers() { PROCESSORS } else { real() }
     }
 
     fn sched_getcpu() -> c_int {
-        if has_numbers() { 0 } else { real() }
+        if pins_numbers() { 0 } else { real() }
     }
 
     fn sched_getaffinity(process: pid_t, bytes: usize, set: *mut cpu_set_t) -> c_int {
         // SAFETY: these are the call's own arguments.
-        if has_numbers() { unsafe { give_processors(set, bytes) } } else { real() }
+        if pins_numbers() { unsafe { give_processors(set, bytes) } } else { real() }
     }
 
     fn pthread_getaffinity_np(thread: Opaque, bytes: usize, set: *mut cpu_set_t) -> c_int {
         // SAFETY: these are the call's own arguments.
-        if has_numbers() { unsafe { give_processors(set, bytes) } } else { real() }
+        if pins_numbers() { unsafe { give_processors(set, bytes) } } else { real() }
     }
 
     // The processors that the game knows of need not be there.
     fn sched_setaffinity | pthread_setaffinity_np(whose: Opaque, bytes: usize, set: Opaque) -> c_int {
-        if has_numbers() { 0 } else { real() }
+        if pins_numbers() { 0 } else { real() }
     }
 }

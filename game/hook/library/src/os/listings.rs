@@ -90,7 +90,7 @@ fn read_all(caller: Caller, folder: Folder) -> Vec<Entry> {
         entries.retain(is_dot);
         entries.extend(changed.into_iter().map(entry_of));
     }
-    if identity::has_numbers() {
+    if identity::pins_numbers() {
         entries.retain(|entry| !is_retakes(name_of(entry)));
     }
     // Programs take the first two for `.` and `..`.

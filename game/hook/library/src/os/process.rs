@@ -50,7 +50,8 @@ pub fn start() {
     FOLDER.get_or_init(|| folder);
     let rules = CORE.get_or_init(|| core).rules;
     thread::assume(Role::Main);
-    // SAFETY: `forked` only stores flags, unless the game has no other thread to hold a lock.
+    // SAFETY: in the child, `forked` only stores flags. It does more only if the parent had no worker,
+    // which might have held a lock.
     unsafe { libc::pthread_atfork(Some(forking), None, Some(forked)) };
     if rules.private_writes {
         private_files::start();

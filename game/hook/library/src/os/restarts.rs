@@ -39,7 +39,7 @@ pub fn birth() -> Option<Duration> {
     })
 }
 
-/// Whether a process that has these rules came before this one.
+/// Whether this process comes from one in which the hook follows restarts.
 pub fn is_in_environment() -> bool {
     env::var_os(VARIABLE).is_some()
 }

@@ -1,6 +1,6 @@
 //! `alarm`, `setitimer` and `timer_create`, whose signals come by the virtual clock.
 
-use super::c_types::{duration, timespec};
+use super::c_types::{duration, timespec, timeval};
 use super::{Out, core, fail, is_game_process, signals};
 use libc::{SIGEV_SIGNAL, SIGEV_THREAD, SIGEV_THREAD_ID, itimerspec, itimerval, timeval};
 use retake_hook_core::Lock;
@@ -18,7 +18,7 @@ const FIRST_ID: usize = 1 << 30;
 /// The start of a `sigevent`.
 #[repr(C)]
 #[derive(Clone, Copy)]
-pub struct Notice {
+pub struct SignalEvent {
     value: usize,
     signal: c_int,
     kind: c_int,
@@ -28,7 +28,7 @@ pub struct Notice {
 
 #[derive(Clone, Copy)]
 struct Timer {
-    notice: Notice,
+    event: SignalEvent,
     /// The core's number for it, and when it is due.
     running: Option<(u32, Duration)>,
     interval: Duration,
@@ -43,11 +43,11 @@ pub fn any_is_running() -> bool {
     TIMERS.lock().values().any(|timer| timer.running.is_some())
 }
 
-fn by_signal(signal: c_int, value: usize) -> Notice {
-    Notice { value, signal, kind: SIGEV_SIGNAL, target: 0 }
+fn by_signal(signal: c_int, value: usize) -> SignalEvent {
+    SignalEvent { value, signal, kind: SIGEV_SIGNAL, target: 0 }
 }
 
-fn fire(Notice { value, signal, kind, target }: Notice) {
+fn fire(SignalEvent { value, signal, kind, target }: SignalEvent) {
     match kind {
         SIGEV_SIGNAL => signals::send(signal, value, None),
         SIGEV_THREAD_ID => signals::send(signal, value, Some(target as libc::pid_t)),
@@ -71,11 +71,11 @@ fn set(id: usize, first: Option<Duration>, interval: Duration) -> Option<[Durati
     let (core, old, mut timers) = (core(), get(id)?, TIMERS.lock());
     let timer = timers.get_mut(&id)?;
     timer.running.inspect(|running| _ = core.timers.remove(running.0));
-    let notice = timer.notice;
+    let event = timer.event;
     let tick = move |number, _| {
         let next = (!interval.is_zero()).then(|| (number, core.clock.after(interval)));
         TIMERS.lock().entry(id).and_modify(|timer| timer.running = next);
-        fire(notice);
+        fire(event);
         interval
     };
     timer.interval = interval;
@@ -85,15 +85,13 @@ fn set(id: usize, first: Option<Duration>, interval: Duration) -> Option<[Durati
 }
 
 fn set_interval_timer(which: c_int, [first, interval]: [Duration; 2]) -> Option<[Duration; 2]> {
-    let notice = by_signal(*INTERVAL_SIGNALS.get(which as usize)?, 0);
-    TIMERS.lock().entry(which as usize).or_insert(Timer { notice, running: None, interval });
+    let event = by_signal(*INTERVAL_SIGNALS.get(which as usize)?, 0);
+    TIMERS.lock().entry(which as usize).or_insert(Timer { event, running: None, interval });
     set(which as usize, Some(first).filter(|it| !it.is_zero()), interval)
 }
 
-fn in_micros(times: [Duration; 2]) -> itimerval {
-    let coarse =
-        |it: Duration| timeval { tv_sec: it.as_secs() as i64, tv_usec: it.subsec_micros().into() };
-    itimerval { it_value: coarse(times[0]), it_interval: coarse(times[1]) }
+fn in_micros([left, interval]: [Duration; 2]) -> itimerval {
+    itimerval { it_value: timeval(left), it_interval: timeval(interval) }
 }
 
 fn in_nanos([left, interval]: [Duration; 2]) -> itimerspec {
@@ -132,17 +130,17 @@ interpose! {
         get(which as usize).map(|it| out.set(in_micros(it))).map_or_else(real, |()| 0)
     }
 
-    fn timer_create(clock: libc::clockid_t, notice: Option<&Notice>, out: Out<usize>) -> c_int {
+    fn timer_create(clock: libc::clockid_t, event: Option<&SignalEvent>, out: Out<usize>) -> c_int {
         if !are_virtual() {
             return real();
         }
         let mut timers = TIMERS.lock();
         let id = timers.last_key_value().map_or(0, |last| last.0 + 1).max(FIRST_ID);
-        let notice = notice.copied().unwrap_or(by_signal(libc::SIGALRM, id));
-        if notice.kind == SIGEV_THREAD && notice.target == 0 {
+        let event = event.copied().unwrap_or(by_signal(libc::SIGALRM, id));
+        if event.kind == SIGEV_THREAD && event.target == 0 {
             return fail(libc::EINVAL);
         }
-        timers.insert(id, Timer { notice, running: None, interval: Duration::ZERO });
+        timers.insert(id, Timer { event, running: None, interval: Duration::ZERO });
         out.set(id);
         0
     }

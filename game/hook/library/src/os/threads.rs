@@ -120,7 +120,7 @@ fn wait_for_semaphore(semaphore: Semaphore, deadline: Option<Duration>) -> c_int
 
 /// Gives a signal, and passes it on to those that wait in virtual time, whoever gave it.
 fn signal(ours: bool, what: Opaque, count: usize, real: impl FnOnce() -> c_int) -> c_int {
-    let _handover = ours.then(|| core().hand_over());
+    let _waking = ours.then(|| core().begin_waking());
     let result = real();
     if let Some(core) = active() {
         core.workers.note_signal(Key(what.address()));
@@ -143,7 +143,7 @@ pub fn futex(
             // SAFETY: this is the caller's call, for one thread.
             let wake_one = || unsafe { c::syscall(libc::SYS_futex, word.as_ptr(), operation, 1) };
             let first = core.wake_in_turn(key, value as usize, || wake_one().max(0) as usize);
-            let _handover = core.hand_over();
+            let _waking = core.begin_waking();
             core.workers.note_signal(key);
             return real() + (first + core.waits.wake(key, value as usize)) as c_long;
         }
@@ -177,11 +177,11 @@ interpose! {
         // SAFETY: these are the caller's arguments, but for a routine that calls the caller's.
         let error = unsafe { c::pthread_create(thread, attributes, run_worker, start) };
         if error != 0 {
-            core().workers.give_up();
+            core().workers.cancel_expected();
             // SAFETY: no thread has taken the box.
             drop(unsafe { Box::from_raw(start) });
         }
-        let _handover = core().join_settling();
+        let _waking = core().join_settling();
         drop(creating);
         error
     }
@@ -267,7 +267,7 @@ with_caller! {
         let wakes_another = core_if_awaited.is_some_and(|core| core.rules.every_wait)
             && super::may_be_game()
             && caller.owner() != Owner::Driver;
-        let _handover = (SIGNALLED.replace(false) || wakes_another).then(|| core().hand_over());
+        let _waking = (SIGNALLED.replace(false) || wakes_another).then(|| core().begin_waking());
         let error = real();
         core_if_awaited.inspect(|core| core.workers.note_signal(mutex.key()));
         error

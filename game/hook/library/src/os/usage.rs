@@ -1,9 +1,9 @@
 //! The clocks that hide in other answers: how long the process and the machine have run, and how
 //! busy they are.
 
-use super::c_types::timespec;
+use super::c_types::{timespec, timeval};
 use super::{Out, core};
-use libc::{clock_t, timeval};
+use libc::clock_t;
 use std::ffi::c_int;
 use std::time::Duration;
 
@@ -41,9 +41,8 @@ interpose! {
             return real();
         }
         let now = if whose == libc::RUSAGE_CHILDREN { Duration::ZERO } else { core().read_clock().now() };
-        let ru_utime = timeval { tv_sec: now.as_secs() as i64, tv_usec: now.subsec_micros().into() };
         // SAFETY: all zeros is a usage.
-        out.set(libc::rusage { ru_utime, ..unsafe { std::mem::zeroed() } });
+        out.set(libc::rusage { ru_utime: timeval(now), ..unsafe { std::mem::zeroed() } });
         0
     }
 

@@ -1,7 +1,7 @@
 //! SDL's own functions, where SDL2 and SDL3 have them in one shape.
 
+use super::{Area, Surface, Texture, Window, original};
 use super::{EventFilter, EventPointer, Flag, Gamepad, GlContext, Joystick, Renderer, Status};
-use super::{Surface, Texture, Window, original};
 use crate::os::{Address, Opaque, Out, Text};
 use std::ffi::{c_int, c_void};
 
@@ -54,9 +54,14 @@ functions! {
     safe fn SDL_GetRenderTarget(renderer: Renderer) -> Texture;
     safe fn SDL_GetRenderDrawBlendMode(renderer: Renderer, mode: Out<u32>) -> Status;
     safe fn SDL_GetRenderDrawColor(renderer: Renderer, red: Out<u8>, green: Out<u8>, blue: Out<u8>, alpha: Out<u8>) -> Status;
+    safe fn SDL_CreateTexture(renderer: Renderer, format: u32, access: c_int, width: c_int, height: c_int) -> Texture;
+    unsafe fn SDL_DestroyTexture(texture: Texture);
+    /// SDL3 reads the rectangles as floats.
+    safe fn SDL_RenderCopy | SDL_RenderTexture(renderer: Renderer, texture: Texture, from: Area, to: Area) -> Status;
     safe fn SDL_GetTextureBlendMode(texture: Texture, mode: Out<u32>) -> Status;
     /// From SDL 2.0.10, before which nothing was held back.
     safe fn SDL_RenderFlush | SDL_FlushRenderer(renderer: Renderer) -> Status;
+    unsafe fn SDL_FreeSurface | SDL_DestroySurface(surface: Surface);
     safe fn SDL_GetSurfaceBlendMode(surface: Surface, mode: Out<u32>) -> Status;
     safe fn SDL_GetSurfaceColorMod(surface: Surface, red: Out<u8>, green: Out<u8>, blue: Out<u8>) -> Status;
     safe fn SDL_GetSurfaceAlphaMod(surface: Surface, alpha: Out<u8>) -> Status;
@@ -80,6 +85,17 @@ functions! {
     safe fn SDL_GameControllerGetAxis | SDL_GetGamepadAxis(pad: Gamepad, axis: c_int) -> i16;
     safe fn SDL_GameControllerGetButton | SDL_GetGamepadButton(pad: Gamepad, button: c_int) -> u8;
     unsafe fn SDL_GameControllerClose | SDL_CloseGamepad(pad: Gamepad);
+}
+
+/// A list as SDL3 gives one: with a zero after it, and for the game to free.
+pub fn list_for_game<T: Copy>(items: &[T], count: Out<c_int>) -> *mut T {
+    let list = SDL_calloc(items.len() + 1, size_of::<T>()).cast::<T>();
+    if !list.is_null() {
+        // SAFETY: the list is new, and has room for one more.
+        unsafe { list.copy_from(items.as_ptr(), items.len()) };
+    }
+    count.set(items.len() as c_int);
+    list
 }
 
 pub fn window_size(window: Window) -> retake_events::Size {

@@ -63,7 +63,7 @@ patches! {
     }
 
     fn SDL_GetCPUCount | SDL_GetNumLogicalCPUCores() -> c_int {
-        if identity::has_numbers() { identity::PROCESSORS } else { real() }
+        if identity::pins_numbers() { identity::PROCESSORS } else { real() }
     }
 
     fn SDL_WaitThread(thread: Opaque, status: Out<c_int>) {

@@ -62,6 +62,16 @@ pub fn route() -> Route {
     }
 }
 
+/// Whether the game's window is on the private server.
+pub fn is_on_server() -> bool {
+    matches!(route(), Route::Server | Route::SdlOnServer)
+}
+
+/// Whether a call of a graphics library is that of a game that draws on the private server.
+pub fn draws_on_server() -> bool {
+    os::may_be_game() && is_on_server()
+}
+
 fn chosen() -> Route {
     [Route::Unknown, Route::Sdl, Route::SdlOnServer, Route::Server][usize::from(ROUTE.load(SeqCst))]
 }

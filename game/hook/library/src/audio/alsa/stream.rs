@@ -2,12 +2,13 @@
 
 use super::writes::Writes;
 use crate::os::core;
+use crate::os::descriptors::new_eventfd;
 use retake_events::{Frame, SampleRate};
 use retake_hook_core::Lock;
 use retake_hook_core::audio::{DeviceId, Playback};
 use std::fs::File;
 use std::io::{self, Read, Write};
-use std::os::fd::{AsRawFd, FromRawFd};
+use std::os::fd::AsRawFd;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -35,12 +36,7 @@ pub struct State {
 
 impl Stream {
     pub fn new() -> io::Result<Arc<Self>> {
-        // SAFETY: the descriptor is new, and nobody else's.
-        let signal = unsafe {
-            let file = libc::eventfd(0, libc::EFD_CLOEXEC | libc::EFD_NONBLOCK);
-            (file >= 0).then(|| File::from_raw_fd(file)).ok_or_else(io::Error::last_os_error)?
-        };
-        Ok(Arc::new(Self { signal, state: Lock::default() }))
+        Ok(Arc::new(Self { signal: new_eventfd(0, 0)?, state: Lock::default() }))
     }
 
     /// Works on the state, and then wakes the game if it is to write.

@@ -184,7 +184,7 @@ patches! {
     }
 }
 
-/// Under the first rules these find no such device.
+/// A device's gain and its post-mix callback. Behaviour 1 leaves these to SDL, which has no such device.
 pub mod finishes {
     use super::{FINISHES, Opaque, PostMix};
 

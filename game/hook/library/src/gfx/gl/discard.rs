@@ -98,7 +98,7 @@ pub fn prepare_to(effect: Effect) -> bool {
     if context.game_discards {
         return true;
     }
-    core().makeup.note_call();
+    core().own_pixels.note_call();
     let discarding = !core().wants_drawing(context.target);
     set_discarding(discarding);
     if discarding {

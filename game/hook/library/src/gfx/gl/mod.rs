@@ -54,7 +54,7 @@ pub fn begin_context() {
     buffers::forget();
 }
 
-/// Whether a call counts that the first rules left out of the check.
+/// Whether to hash one of the calls that behaviour 1 leaves out of the check.
 fn is_hashed() -> bool {
     may_be_game() && core().rules.wide_gl_hash
 }

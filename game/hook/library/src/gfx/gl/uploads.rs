@@ -33,7 +33,7 @@ fn pixel_bytes(format: u32, kind: u32) -> Option<i32> {
 /// The arguments are those of a valid `glTexSubImage2D`.
 pub unsafe fn hash(width: i32, height: i32, format: u32, kind: u32, pixels: *const u8) {
     if i64::from(width) * i64::from(height) >= FEWEST_PIXELS && TEXTURES.lock().is_in_use() {
-        crate::os::core().makeup.note_update(width, height);
+        crate::os::core().own_pixels.note_update(width, height);
         // SAFETY: the caller's promise.
         unsafe { hash_pixels(width, height, format, kind, pixels) };
     }

@@ -1,7 +1,7 @@
 //! Hashing a call's vertices. How they got to the driver depends on the driver, as with
 //! an engine that maps its buffers where it can, so this follows the call to what it reads.
 
-use super::api::{self, integer};
+use super::api::{self, CURRENT_PROGRAM, TEXTURE_2D, integer};
 use super::buffers;
 use crate::os::{core, items};
 use xxhash_rust::xxh64::xxh64;
@@ -43,12 +43,10 @@ fn setting(attribute: u32, name: u32) -> u32 {
 }
 
 impl Attribute {
-    /// Those that a call reads for each vertex. The first, which by custom is the position, was the
-    /// only one under the first rules.
+    /// Those that a call reads for each vertex. Behaviour 1 has only the first, which by custom is
+    /// the position.
     fn of_vertices() -> Vec<Self> {
-        const PROGRAM: u32 = 0x8b8d;
         const LIGHTING: u32 = 0xb50;
-        const TEXTURING: u32 = 0xde1;
         /// The arrays of positions, colours and texture coordinates: each one's switch and pointer,
         /// and its size, type, stride and buffer.
         const FIXED: [(u32, u32, [u32; 4]); 3] = [
@@ -57,7 +55,7 @@ impl Attribute {
             (0x8078, 0x8092, [0x8088, 0x8089, 0x808a, 0x889a]),
         ];
         let is_wide = core().rules.wide_gl_hash;
-        if is_wide && (integer(PROGRAM) != 0 || setting(0, ENABLED) != 0) {
+        if is_wide && (integer(CURRENT_PROGRAM) != 0 || setting(0, ENABLED) != 0) {
             return Self::with_divisor(0);
         }
         if setting(0, ENABLED) != 0 {
@@ -65,10 +63,10 @@ impl Attribute {
         }
         // An array that is on but has no effect may point anywhere.
         let is_on = |switch| api::glIsEnabled(switch) != 0;
-        if integer(PROGRAM) != 0 || !is_on(FIXED[0].0) {
+        if integer(CURRENT_PROGRAM) != 0 || !is_on(FIXED[0].0) {
             return Vec::new();
         }
-        let counts = [true, is_wide && !is_on(LIGHTING), is_wide && is_on(TEXTURING)];
+        let counts = [true, is_wide && !is_on(LIGHTING), is_wide && is_on(TEXTURE_2D)];
         let arrays = FIXED.iter().zip(counts).filter(|&(it, counts)| counts && is_on(it.0));
         Vec::from_iter(arrays.map(|(&(_, pointer, facts), _)| {
             let mut start = 0usize;

@@ -14,14 +14,9 @@ mod c {
         crate::sdl::original;
         safe fn SDL_GetTextureAlphaMod(texture: Texture, alpha: Out<u8>) -> Status;
         safe fn SDL_SetTextureBlendMode(texture: Texture, mode: u32) -> Status;
-        safe fn SDL_CreateTexture(renderer: Renderer, format: u32, access: i32, width: i32, height: i32) -> Texture;
         safe fn SDL_SetRenderTarget(renderer: Renderer, texture: Texture) -> Status;
-        /// Null means all of each.
-        safe fn SDL_RenderCopy | SDL_RenderTexture(renderer: Renderer, texture: Texture, from: Opaque, to: Opaque) -> Status;
         /// SDL2 fills the pixels in. SDL3 takes only the first two, and returns a surface.
         unsafe fn SDL_RenderReadPixels(renderer: Renderer, area: Opaque, format: u32, out: *mut u32, pitch: i32) -> Surface;
-        unsafe fn SDL_DestroyTexture(texture: Texture);
-        unsafe fn SDL_DestroySurface(surface: Surface);
     }
 }
 
@@ -65,14 +60,14 @@ pub fn covers(
 fn has_no_holes(renderer: Renderer, texture: Texture) -> bool {
     const TARGET: i32 = 2;
     let whole = Pixels::for_texture(texture, None, 0, 0).plane;
-    let copy = c::SDL_CreateTexture(renderer, ARGB8888, TARGET, whole.width, whole.height);
+    let copy = api::SDL_CreateTexture(renderer, ARGB8888, TARGET, whole.width, whole.height);
     let before = api::SDL_GetRenderTarget(renderer);
     if copy.is_null() {
         return false;
     }
     c::SDL_SetRenderTarget(renderer, copy);
     c::SDL_SetTextureBlendMode(texture, 0);
-    c::SDL_RenderCopy(renderer, texture, Opaque::NULL, Opaque::NULL);
+    api::SDL_RenderCopy(renderer, texture, None, None);
     c::SDL_SetTextureBlendMode(texture, BLEND);
     let mut pixels = vec![0u32; whole.width as usize * whole.height as usize];
     let (out, pitch) = (pixels.as_mut_ptr(), 4 * whole.width);
@@ -91,10 +86,10 @@ fn has_no_holes(renderer: Renderer, texture: Texture) -> bool {
                 out.cast(),
                 pitch,
             );
-            c::SDL_DestroySurface(surface);
+            api::SDL_FreeSurface(surface);
         }
         c::SDL_SetRenderTarget(renderer, before);
-        c::SDL_DestroyTexture(copy);
+        api::SDL_DestroyTexture(copy);
     }
     pixels.iter().all(|pixel| pixel >> 24 == 0xff)
 }

@@ -60,14 +60,14 @@ pub fn is_wanted(renderer: Renderer, source: Texture, covers: impl FnOnce(bool) 
     let (core, target) = (core(), api::SDL_GetRenderTarget(renderer));
     let is_wanted = match (target.is_null(), &core.skipping) {
         (true, _) => core.wants_drawing(Target::Window) || keeps_queue,
-        // The stand-ins of the first rules do not say where a texture is used.
+        // The stand-ins of behaviour 1 do not say where a texture is used.
         (false, Some(_)) if core.rules.wide_sdl_hash => {
             let target = core.targets.lock().begin(target.address() as u64);
             core.wants_drawing(target)
         }
         (false, _) => may_be_read || core.wants_drawing(Target::Texture),
     };
-    core.makeup.note_call();
+    core.own_pixels.note_call();
     if !is_wanted {
         core.note_undrawn();
     }

@@ -37,7 +37,6 @@ mod c {
             flags: u32, width: c_int, height: c_int, bits: c_int, format: u32,
         ) -> Surface;
         safe fn SDL_CreateSurface(width: c_int, height: c_int, format: u32) -> Surface;
-        unsafe fn SDL_FreeSurface | SDL_DestroySurface(surface: Surface);
     }
 }
 
@@ -67,7 +66,7 @@ impl Surfaces {
 
     fn free(self) {
         // SAFETY: it is the hook's, and ends when SDL's own would.
-        self.own().inspect(|&surface| unsafe { c::SDL_FreeSurface(surface) });
+        self.own().inspect(|&surface| unsafe { api::SDL_FreeSurface(surface) });
     }
 
     fn update_real(self) {
@@ -105,7 +104,7 @@ unsafe fn convert(from: Pixels, to: Pixels) {
     }
 }
 
-/// Under the first rules all windows have the surface that was asked for last.
+/// In behaviour 1 all windows have the surface that was asked for last.
 fn owner(window: Window) -> Window {
     if core().rules.as_seen { window } else { Window::NULL }
 }

@@ -36,7 +36,7 @@ fn create(texture: Texture, content: u64) -> Texture {
 fn update(texture: Texture, area: Area, pixels: u64) {
     let Pixels { plane, .. } = Pixels::for_texture(texture, None, 0, 0);
     core()
-        .makeup
+        .own_pixels
         .note_update(area.map_or(plane.width, |it| it[2]), area.map_or(plane.height, |it| it[3]));
     match area.filter(|&&area| area != [0, 0, plane.width, plane.height]) {
         Some(_) => core().scene.lock().update(texture.address(), stir([area.word(), pixels])),

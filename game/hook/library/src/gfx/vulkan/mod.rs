@@ -6,7 +6,7 @@ mod skipped;
 
 use crate::os::modules::Library;
 use crate::os::{self, Address, Opaque, Text, core};
-use crate::window::route::{Route, route};
+use crate::window::route::draws_on_server;
 use crate::window::sdl::native;
 use crate::window::x11::{self, Source};
 use retake_hook_core::{Lock, Vsync};
@@ -48,12 +48,8 @@ mod vk {
     }
 }
 
-fn is_ours() -> bool {
-    os::may_be_game() && matches!(route(), Route::Server | Route::SdlOnServer)
-}
-
 fn in_driver<T>(real: impl FnOnce() -> T) -> T {
-    if is_ours() { core().workers.in_driver(real) } else { real() }
+    if draws_on_server() { core().workers.in_driver(real) } else { real() }
 }
 
 stand_ins! {
@@ -79,7 +75,7 @@ stand_ins! {
         if os::may_be_game() {
             native::note_own_present();
         }
-        if !is_ours() {
+        if !draws_on_server() {
             return real();
         }
         x11::note_source(Source::Vulkan);
@@ -89,7 +85,7 @@ stand_ins! {
         let _pause = retake_hook_core::profile::pause();
         // A swapchain gets its images back only by presenting them, so none is left out.
         let outcome = in_driver(|| {
-            x11::land(|| {
+            x11::present_and_wait(|| {
                 let outcome = real();
                 // SAFETY: the caller has the queue to itself for this call.
                 unsafe { vk::vkQueueWaitIdle(queue) };

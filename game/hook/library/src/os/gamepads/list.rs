@@ -3,13 +3,14 @@
 use super::STATE;
 use super::model::{ID, NAME};
 use super::node::{Kind, Node};
+use crate::os::descriptors::new_eventfd;
 use retake_hook_core::Lock;
 use retake_hook_core::thread::as_system;
 use std::collections::BTreeMap;
 use std::ffi::c_int;
 use std::fs::File;
 use std::io::{Read, Write};
-use std::os::fd::{AsRawFd, FromRawFd};
+use std::os::fd::AsRawFd;
 
 pub const PATH: &str = "/proc/bus/input/devices";
 
@@ -66,11 +67,8 @@ fn become_signal(file: c_int) -> Option<File> {
     let path = std::fs::read_link(format!("/proc/self/fd/{file}")).ok()?;
     // The game may have closed it, and opened another.
     path.ends_with(PATH.trim_start_matches('/')).then_some(())?;
-    // SAFETY: the new descriptor is nobody else's, and the old one stands for this list.
-    unsafe {
-        let signal = libc::eventfd(1, libc::EFD_CLOEXEC | libc::EFD_NONBLOCK);
-        let signal = (signal >= 0).then(|| File::from_raw_fd(signal))?;
-        libc::dup3(signal.as_raw_fd(), file, libc::O_CLOEXEC);
-        Some(signal)
-    }
+    let signal = new_eventfd(1, 0).ok()?;
+    // SAFETY: this takes no pointer, and the descriptor that it replaces stands for this list.
+    unsafe { libc::dup3(signal.as_raw_fd(), file, libc::O_CLOEXEC) };
+    Some(signal)
 }

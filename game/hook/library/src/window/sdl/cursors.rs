@@ -2,7 +2,7 @@
 //! hook's. The one that is in use goes into the video and, in live play, to the real SDL.
 
 use crate::os::{core, items};
-use crate::sdl::{ARGB8888, Pixels, Plane, Status, Surface, is_sdl3};
+use crate::sdl::{ARGB8888, Pixels, Plane, Status, Surface, api, is_sdl3};
 use retake_events::Size;
 use retake_hook_core::Lock;
 use retake_hook_core::screen::Shape;
@@ -25,7 +25,6 @@ mod c {
         crate::sdl::original;
         /// SDL3's takes no flags.
         safe fn SDL_ConvertSurfaceFormat | SDL_ConvertSurface(from: Surface, format: u32, flags: u32) -> Surface;
-        unsafe fn SDL_FreeSurface | SDL_DestroySurface(surface: Surface);
         unsafe fn SDL_CreateRGBSurfaceWithFormatFrom(
             pixels: *const u32, width: u32, height: u32, bits: c_int, pitch: u32, format: u32,
         ) -> Surface;
@@ -76,7 +75,7 @@ impl State {
     }
 
     fn show_to_player(&mut self) {
-        if !core().settings.live || is_first_release() {
+        if !core().settings.live || only_watches() {
             return;
         }
         let new = as_system(|| self.cursor().make_real());
@@ -110,7 +109,7 @@ impl Cursor {
         let pixels = unsafe {
             let row = |y| items((start + (y * pitch) as usize) as *const u32, width);
             let pixels = (0..height).flat_map(row).copied().collect();
-            as_system(|| c::SDL_FreeSurface(copy));
+            as_system(|| api::SDL_FreeSurface(copy));
             pixels
         };
         Some(Self::Image(CursorImage {
@@ -139,27 +138,33 @@ impl Cursor {
     }
 
     fn make_real(self) -> Handle {
-        let CursorImage { size: Size { width, height }, x, y, pixels } = match self {
-            Self::System(shape) => return c::SDL_CreateSystemCursor(shape),
-            Self::Image(image) => image,
-        };
-        let (start, pitch) = (pixels.as_ptr(), 4 * width);
-        // SAFETY: the image has its pixels, and the cursor copies the surface.
-        unsafe {
-            let surface = if is_sdl3() {
-                c::SDL_CreateSurfaceFrom(width, height, ARGB8888, start, pitch)
-            } else {
-                c::SDL_CreateRGBSurfaceWithFormatFrom(start, width, height, 32, pitch, ARGB8888)
-            };
-            let cursor = c::SDL_CreateColorCursor(surface, x, y);
-            c::SDL_FreeSurface(surface);
-            cursor
+        match self {
+            Self::System(shape) => c::SDL_CreateSystemCursor(shape),
+            Self::Image(image) => real_cursor(image),
         }
     }
 }
 
-/// In such a take the game has SDL's own answers, and its cursors are only watched.
-fn is_first_release() -> bool {
+/// Has SDL make a cursor, which is null if there is no display.
+pub fn real_cursor(
+    CursorImage { size: Size { width, height }, x, y, pixels }: CursorImage,
+) -> Handle {
+    let (start, pitch) = (pixels.as_ptr(), 4 * width);
+    // SAFETY: the image has its pixels, and the cursor copies the surface.
+    unsafe {
+        let surface = if is_sdl3() {
+            c::SDL_CreateSurfaceFrom(width, height, ARGB8888, start, pitch)
+        } else {
+            c::SDL_CreateRGBSurfaceWithFormatFrom(start, width, height, 32, pitch, ARGB8888)
+        };
+        let cursor = c::SDL_CreateColorCursor(surface, x, y);
+        api::SDL_FreeSurface(surface);
+        cursor
+    }
+}
+
+/// In behaviour 1 the game gets SDL's own cursors, and the hook only watches them.
+fn only_watches() -> bool {
     !core().rules.one_display
 }
 
@@ -171,7 +176,7 @@ pub fn forget() {
 }
 
 fn create(cursor: Option<Cursor>, real: impl FnOnce() -> Handle) -> Handle {
-    let real = is_first_release().then(real);
+    let real = only_watches().then(real);
     let Some(cursor) = cursor else { return real.unwrap_or(0) };
     let mut state = STATE.lock();
     state.last += size_of::<u128>();
@@ -182,7 +187,7 @@ fn create(cursor: Option<Cursor>, real: impl FnOnce() -> Handle) -> Handle {
 
 /// Says whether it was shown before.
 fn set_shown(shown: Option<bool>, real: impl FnOnce()) -> bool {
-    if is_first_release() || core().settings.live {
+    if only_watches() || core().settings.live {
         as_system(real);
     }
     let mut state = STATE.lock();
@@ -222,20 +227,20 @@ patches! {
     }
 
     fn SDL_GetDefaultCursor() -> Handle {
-        if is_first_release() { create(Some(Cursor::System(0)), real) } else { DEFAULT }
+        if only_watches() { create(Some(Cursor::System(0)), real) } else { DEFAULT }
     }
 
     fn SDL_GetCursor() -> Handle {
-        if is_first_release() { real() } else { STATE.lock().current }
+        if only_watches() { real() } else { STATE.lock().current }
     }
 
     fn SDL_SetCursor(cursor: Handle) -> Status {
         STATE.lock().select(cursor);
-        if is_first_release() { real() } else { Status::ok() }
+        if only_watches() { real() } else { Status::ok() }
     }
 
     fn SDL_FreeCursor | SDL_DestroyCursor(cursor: Handle) {
-        is_first_release().then(real);
+        only_watches().then(real);
         let mut state = STATE.lock();
         if state.cursors.remove(&cursor).is_some() && state.current == cursor {
             state.select(DEFAULT);
@@ -247,7 +252,7 @@ patches! {
         let shown = if is_sdl3() { Some(true) } else { (toggle >= 0).then_some(toggle != 0) };
         let mut answer = 0;
         let was_shown = set_shown(shown, || answer = real());
-        if is_first_release() { answer } else { (was_shown || is_sdl3()).into() }
+        if only_watches() { answer } else { (was_shown || is_sdl3()).into() }
     }
 
     fn SDL_HideCursor() -> bool {

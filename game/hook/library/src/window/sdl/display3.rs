@@ -82,13 +82,7 @@ patches! {
     }
 
     fn SDL_GetFullscreenDisplayModes(display: u32, count: Out<c_int>) -> *mut &'static Mode {
-        let list = api::SDL_calloc(2, size_of::<&Mode>()).cast::<&Mode>();
-        if !list.is_null() {
-            // SAFETY: the list is new, and has room for a mode and a final null.
-            unsafe { list.write(mode()) };
-        }
-        count.set(1);
-        list
+        api::list_for_game(&[mode()], count)
     }
 
     fn SDL_GetDisplayContentScale(display: u32) -> f32 {

@@ -59,14 +59,7 @@ patches! {
     }
 
     fn SDL_GetJoysticks | SDL_GetGamepads(count: Out<c_int>) -> *mut i32 {
-        let ids = ids();
-        count.set(ids.len() as c_int);
-        let list = api::SDL_calloc(ids.len() + 1, size_of::<i32>()).cast::<i32>();
-        if !list.is_null() {
-            // SAFETY: the list is new, and has room for one more.
-            unsafe { list.copy_from(ids.as_ptr(), ids.len()) };
-        }
-        list
+        api::list_for_game(&ids(), count)
     }
 
     fn SDL_IsGameController | SDL_IsGamepad(which: c_int) -> Flag {

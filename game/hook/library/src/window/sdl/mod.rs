@@ -21,6 +21,7 @@ pub mod video;
 mod viewport;
 pub mod windows;
 
+pub use cursors::real_cursor;
 pub use display2::create_window as create_window2;
 pub use display3::create_window as create_window3;
 pub use queue::install_filter;

@@ -1,4 +1,4 @@
-//! The door to the game's event queue. A filter keeps real events out of it: only the take's input
+//! What gets into the game's event queue. A filter keeps real events out of it: only the take's input
 //! and the game's own events get in. The queue is SDL's, or else [our own](super::own_queue).
 
 use super::{events2, events3, own_queue, player, windows};
@@ -12,8 +12,8 @@ use std::cell::Cell;
 use std::ffi::c_int;
 use std::time::Duration;
 
-pub const PEEK: c_int = 1;
-pub const GET: c_int = 2;
+const PEEK: c_int = 1;
+const GET: c_int = 2;
 
 pub static GAME_FILTER: Lock<(Option<EventFilter>, Opaque)> = Lock::new((None, Opaque::NULL));
 

@@ -9,17 +9,6 @@ use retake_events::Size;
 use retake_hook_core::thread::as_system;
 use std::ffi::c_int;
 
-/// A list of one id and a final zero, for the game to free.
-fn list_of(id: u32, count: Out<c_int>) -> *mut u32 {
-    let list = api::SDL_calloc(2, size_of::<u32>()).cast::<u32>();
-    if !list.is_null() {
-        // SAFETY: the list is new, and has room.
-        unsafe { list.write(id) };
-    }
-    count.set(1);
-    list
-}
-
 fn set_flag(window: Window, flag: u64, is_set: bool, real: impl FnOnce() -> Status) -> Status {
     windows::set_flag(window, flag, is_set);
     as_system(real);
@@ -123,11 +112,11 @@ patches! {
     }
 
     fn SDL_GetDisplays(count: Out<c_int>) -> *mut u32 {
-        list_of(api3::SDL_GetPrimaryDisplay(), count)
+        api::list_for_game(&[api3::SDL_GetPrimaryDisplay()], count)
     }
 
     fn SDL_GetKeyboards | SDL_GetMice(count: Out<c_int>) -> *mut u32 {
-        list_of(1, count)
+        api::list_for_game(&[1], count)
     }
 
     fn SDL_GetKeyboardNameForID | SDL_GetMouseNameForID() -> Text<'static> {

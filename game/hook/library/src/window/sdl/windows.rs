@@ -122,7 +122,11 @@ pub fn present(
     check();
     SDL_HAS_PICTURE.store(true, Relaxed);
     let is_for_player = core().settings.live && route() == Route::SdlOnServer;
-    core().present(vsync, read, || if is_for_player { x11::land(show) } else { show() });
+    core().present(
+        vsync,
+        read,
+        || if is_for_player { x11::present_and_wait(show) } else { show() },
+    );
 }
 
 pub fn forget() {
@@ -359,7 +363,7 @@ patches! {
         Status::ok()
     }
 
-    // Under the first rules, gamma is in no picture.
+    // In behaviour 1, gamma is in no picture.
     fn SDL_SetWindowBrightness(handle: Handle, brightness: f32) -> Status {
         Status::ok()
     }

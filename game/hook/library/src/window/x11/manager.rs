@@ -6,12 +6,11 @@ use super::{scale_by, screen, seen_scale};
 use crate::os::core;
 use retake_events::{Size, Window as Change};
 use retake_wire::Way;
-use x11rb::connection::Connection;
 use x11rb::properties::WmSizeHints;
 use x11rb::protocol::Event;
 use x11rb::protocol::xproto::{AtomEnum, ChangeWindowAttributesAux, ClientMessageEvent};
-use x11rb::protocol::xproto::{ConfigureWindowAux, ConnectionExt, CreateWindowAux, EventMask};
-use x11rb::protocol::xproto::{InputFocus, PropMode, Window, WindowClass};
+use x11rb::protocol::xproto::{ConfigureWindowAux, ConnectionExt, EventMask};
+use x11rb::protocol::xproto::{InputFocus, PropMode, Window};
 use x11rb::wrapper::ConnectionExt as _;
 use x11rb::{CURRENT_TIME, NONE};
 
@@ -55,22 +54,10 @@ struct Managed {
 impl Manager {
     pub fn new(server: &Server) -> Result<Self> {
         let Server { x, root, .. } = server;
-        let (atoms, own) = (Atoms::new(x)?.reply()?, x.generate_id()?);
+        let atoms = Atoms::new(x)?.reply()?;
         let events = ChangeWindowAttributesAux::new().event_mask(EventMask::SUBSTRUCTURE_NOTIFY);
         x.change_window_attributes(*root, &events)?;
-        x.create_window(
-            0,
-            own,
-            *root,
-            0,
-            0,
-            1,
-            1,
-            0,
-            WindowClass::INPUT_ONLY,
-            0,
-            &CreateWindowAux::new(),
-        )?;
+        let own = server.create_hidden_window()?;
         x.change_property8(
             PropMode::REPLACE,
             own,

@@ -15,7 +15,7 @@ pub mod socket;
 
 pub use pictures::{Source, note_source};
 
-use super::route::{Route, SDL_HAS_PICTURE, route};
+use super::route::{Route, SDL_HAS_PICTURE, is_on_server, route};
 use crate::os::{self, core};
 use keyboard::Keyboard;
 use manager::Manager;
@@ -77,7 +77,7 @@ fn attach() -> Result<()> {
 
 /// Makes a call that presents, and waits until its picture is on the screen. Drivers may put it
 /// there from a thread of their own, later.
-pub fn land<T>(present: impl FnOnce() -> T) -> T {
+pub fn present_and_wait<T>(present: impl FnOnce() -> T) -> T {
     let window = with(|display| {
         display.sync()?;
         display.pictures.expect(&display.server)?;
@@ -85,11 +85,11 @@ pub fn land<T>(present: impl FnOnce() -> T) -> T {
     });
     let result = present();
     if let Some(size) = window.flatten() {
-        let mut landing = pictures::Landing::new(size);
-        while with(|display| display.sync().map(|()| landing.goes_on(&mut display.pictures)))
+        let mut wait = pictures::PresentWait::new(size);
+        while with(|display| display.sync().map(|()| wait.goes_on(&mut display.pictures)))
             == Some(true)
         {
-            landing.nap();
+            wait.nap();
         }
     }
     result
@@ -185,7 +185,7 @@ impl backend::Display for X11 {
 
     fn poll_player(&self) -> Vec<Event> {
         let events = with(|display| {
-            if display.player.is_none() && matches!(route(), Route::Server | Route::SdlOnServer) {
+            if display.player.is_none() && is_on_server() {
                 display.player = Some(Player::connect());
                 core().backends.speaker.register(&X11);
             }

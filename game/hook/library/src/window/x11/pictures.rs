@@ -147,12 +147,12 @@ impl Pictures {
 }
 
 /// The wait for a presented picture to reach the screen.
-pub struct Landing {
+pub struct PresentWait {
     height: u32,
     start: Instant,
 }
 
-impl Landing {
+impl PresentWait {
     /// For a picture that does not come, and for the rest of one that has come in part.
     const PATIENCE: Duration = Duration::from_secs(3);
     const SHORT_PATIENCE: Duration = Duration::from_millis(30);

@@ -7,12 +7,10 @@ use crate::window::route::{Route, route};
 use retake_events::{MouseButton, MouseMove, Size, Wheel};
 use retake_hook_core::screen::Shape;
 use retake_wire::{CursorImage, Scale, Way};
-use x11rb::connection::Connection;
 use x11rb::protocol::Event;
 use x11rb::protocol::xfixes::{ConnectionExt as _, CursorNotifyMask};
 use x11rb::protocol::xproto::{BUTTON_PRESS_EVENT, BUTTON_RELEASE_EVENT, MOTION_NOTIFY_EVENT};
-use x11rb::protocol::xproto::{ConnectionExt, CreateWindowAux, EventMask, GrabMode, GrabStatus};
-use x11rb::protocol::xproto::{Window, WindowClass};
+use x11rb::protocol::xproto::{ConnectionExt, EventMask, GrabMode, GrabStatus, Window};
 use x11rb::{CURRENT_TIME, NONE};
 
 /// More notches than a hand can turn in one frame.
@@ -37,20 +35,7 @@ pub struct Pointer {
 impl Pointer {
     pub fn new(server: &Server) -> Result<Self> {
         let Server { x, root, .. } = server;
-        let hidden = x.generate_id()?;
-        x.create_window(
-            0,
-            hidden,
-            *root,
-            0,
-            0,
-            1,
-            1,
-            0,
-            WindowClass::INPUT_ONLY,
-            0,
-            &CreateWindowAux::new(),
-        )?;
+        let hidden = server.create_hidden_window()?;
         server.fake(MOTION_NOTIFY_EVENT, 0, (0, 0))?;
         x.xfixes_query_version(5, 0)?.reply()?;
         x.xfixes_select_cursor_input(*root, CursorNotifyMask::DISPLAY_CURSOR)?;

@@ -8,7 +8,7 @@ use retake_hook_core::backend::ThreadProbe;
 use std::os::unix::net::UnixStream;
 use x11rb::connection::Connection;
 use x11rb::protocol::randr::ConnectionExt as _;
-use x11rb::protocol::xproto::{ConnectionExt, Window};
+use x11rb::protocol::xproto::{ConnectionExt, CreateWindowAux, Window, WindowClass};
 use x11rb::protocol::xtest::ConnectionExt as _;
 use x11rb::rust_connection::{DefaultStream, RustConnection};
 
@@ -52,6 +52,13 @@ impl Server {
             retake_hook_core::back_off(looks);
         }
         Ok(())
+    }
+
+    /// A window of the hook's own, which never shows.
+    pub fn create_hidden_window(&self) -> Result<Window> {
+        let (id, class) = (self.x.generate_id()?, WindowClass::INPUT_ONLY);
+        self.x.create_window(0, id, self.root, 0, 0, 1, 1, 0, class, 0, &CreateWindowAux::new())?;
+        Ok(id)
     }
 
     pub fn round_trip(&self) -> Result<()> {

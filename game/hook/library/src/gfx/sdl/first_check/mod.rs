@@ -1,4 +1,4 @@
-//! The check of SDL's drawing under the first rules, which hashes calls as they come and only a
+//! The check of SDL's drawing in behaviour 1, which hashes calls as they come and only a
 //! sample of a large image. Released takes depend on every bit of it.
 
 pub mod draws;

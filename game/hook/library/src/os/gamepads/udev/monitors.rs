@@ -2,6 +2,7 @@
 
 use super::devices::{self, Action, Device, TAGS};
 use super::{Handle, Objects, libudev, string};
+use crate::os::descriptors::new_eventfd;
 use crate::os::gamepads::node::Node;
 use crate::os::gamepads::state;
 use crate::os::{Opaque, Text, core, fail};
@@ -9,7 +10,7 @@ use std::collections::VecDeque;
 use std::ffi::c_int;
 use std::fs::File;
 use std::io::{Read, Write};
-use std::os::fd::{AsRawFd, FromRawFd};
+use std::os::fd::AsRawFd;
 
 static MONITORS: Objects<Monitor> = Objects::new();
 
@@ -25,12 +26,7 @@ struct Monitor {
 
 impl Monitor {
     fn new() -> Option<Self> {
-        // SAFETY: the descriptor is new, and nobody else's.
-        let signal = unsafe {
-            let file =
-                libc::eventfd(0, libc::EFD_CLOEXEC | libc::EFD_NONBLOCK | libc::EFD_SEMAPHORE);
-            (file >= 0).then(|| File::from_raw_fd(file))?
-        };
+        let signal = new_eventfd(0, libc::EFD_SEMAPHORE).ok()?;
         let (news, subsystems, tags) = Default::default();
         Some(Self { signal, news, is_receiving: false, subsystems, tags })
     }

@@ -28,7 +28,7 @@ fn sorted(run: &Run) -> Vec<&str> {
 fn a_game_sees_its_changes_as_if_they_were_real_and_they_are_not() {
     let scratch = with_data();
     let before = scratch.sh(CONTENTS).ok().text();
-    let recorded = scratch.sh(&format!("{REC} files")).ok().says("name it in RETAKE_WRITABLE");
+    let recorded = scratch.sh(&format!("{REC} files")).ok().says("variable RETAKE_WRITABLE");
     assert_eq!(scratch.sh(CONTENTS).ok().text(), before);
     let again = scratch.sh("play ../a.take --verify -- ./world-game files").ok();
     assert_eq!(told(&again), told(&recorded));

@@ -31,6 +31,13 @@ impl Outbox {
         }
     }
 
+    /// Tells the user, once, of something that may keep the take from replaying.
+    pub fn warn_of_desync(&self, kind: NoticeKind, cause: &str) {
+        const REMEDY: &str = "If replays desync, record with `rec --capture FILE`, which saves the \
+                              pictures and sound as you play";
+        self.notice(kind, &format!("{cause}. {REMEDY}"));
+    }
+
     pub(crate) fn take(&self) -> Vec<Report> {
         std::mem::take(&mut self.reports.lock())
     }

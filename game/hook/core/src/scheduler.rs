@@ -246,10 +246,10 @@ impl Waiter<'_> {
             let unseen = turns % 2 == 0 && turns == core.waits.main_turns.load(SeqCst);
             let is_stuck = || !core.workers.main_awaits_work() && core.os.main_is_blocked();
             if unseen && start.elapsed() >= PATIENCE && is_stuck() {
-                core.outbox.notice(
+                core.outbox.warn_of_desync(
                     NoticeKind::Threads,
-                    "the game's main thread waits for a sleeping thread in a way that Retake cannot \
-                     follow, so a replay may differ; if it does, record with --capture",
+                    "the game's main thread is blocked on a sleeping thread in a way that Retake cannot \
+                     see, such as a mutex that is held during the sleep",
                 );
                 core.clock.advance_to(wait.deadline.unwrap_or_default());
                 break;

@@ -216,10 +216,10 @@ impl Workers {
             }
             let spins = worker.spins(used);
             if spins {
-                outbox.notice(
+                outbox.warn_of_desync(
                     NoticeKind::Threads,
-                    "one of the game's threads never waits, so a replay may differ; if it does, \
-                     record with --capture",
+                    "one of the game's threads never waits or sleeps, so Retake cannot keep it in step \
+                     with the frames",
                 );
             }
             !spins

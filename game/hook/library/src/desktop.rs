@@ -70,7 +70,7 @@ pub fn run(folder: &Folder) -> ! {
         api::SDL_SetHintWithPriority(hint.into(), c"1".into(), 0);
     }
     if !api::SDL_InitSubSystem(VIDEO).is_ok() {
-        os::die(format_args!("cannot open a window: {}", last_error()));
+        cannot_open_window();
     }
     // The game may start itself again. If it has ended, the host reports that and ends this.
     let listener = io::stdin().as_fd().try_clone_to_owned().map(UnixListener::from);
@@ -80,8 +80,12 @@ pub fn run(folder: &Folder) -> ! {
     std::process::exit(0)
 }
 
-fn last_error() -> String {
-    String::from_utf8_lossy(c::SDL_GetError().bytes()).into()
+fn cannot_open_window() -> ! {
+    let error = String::from_utf8_lossy(c::SDL_GetError().bytes());
+    os::die(format_args!(
+        "cannot open a window to play in: {error}. Check DISPLAY, or record with --script, which needs \
+         no window"
+    ))
 }
 
 extern "C" fn filter(_: Opaque, event: EventPointer) -> Flag {
@@ -217,7 +221,7 @@ impl Desktop {
         self.window = api2::SDL_CreateWindow(title, CENTRED, CENTRED, width, height, flags);
         self.renderer = api2::SDL_CreateRenderer(self.window, -1, 0);
         if self.renderer.is_null() {
-            os::die(format_args!("cannot open a window: {}", last_error()));
+            cannot_open_window();
         }
     }
 

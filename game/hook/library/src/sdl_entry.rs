@@ -52,8 +52,8 @@ fn suspect_the_kind_of_sdl2(version: Version, below_compat: bool) {
         return;
     };
     let text = format!(
-        "the game is running on {in_use}, which is the likely cause if the take was made on \
-         {other}: a take from the first release of Retake replays only on the kind of SDL2 that it was made on"
+        "the game is running on {in_use}. If the take was made on {other}, that is the likely cause, \
+         so replay it there: a take from Retake's first release replays only on the same kind of SDL2"
     );
     core().outbox.notice(NoticeKind::LikelyCause, &text);
 }

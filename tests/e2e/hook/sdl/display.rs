@@ -33,7 +33,7 @@ fn the_players_answer_to_a_message_box_is_in_the_take() {
 #[test]
 fn a_script_answers_a_message_box_or_gets_its_default() {
     let (scratch, game) = scratch_for("desktop-trial dialog");
-    record(&scratch, "9 end", &game).ok().says("answer 8").says("with 7 for No, 8 for Yes");
+    record(&scratch, "9 end", &game).ok().says("answer 8").says("N is 7 for No, 8 for Yes");
     record(&scratch, "0 action answer button 7\n9 end", &game).ok().says("answer 7");
     let again = format!("retake script a.take | rec -o b.take --script - -- {game}");
     scratch.sh(&again).ok().says("answer 7");

@@ -51,7 +51,11 @@ impl Symbol {
 
     #[cold]
     fn missing(&self) -> ! {
-        eprintln!("retake: none of the game's libraries has {}", self.names.join(" or "));
+        eprintln!(
+            "retake: none of the game's libraries has the function {}, which Retake needs. Give the \
+             game a newer version of the library that it belongs to",
+            self.names.join(" or ")
+        );
         std::process::abort()
     }
 }

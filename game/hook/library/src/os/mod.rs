@@ -51,6 +51,6 @@ pub use c_types::{Opaque, Out, Text, fail, items, keeping_errno};
 pub use functions::{Address, StandIn, Symbol, find_stand_in, next, once};
 pub use modules::Caller;
 pub use process::{
-    active, as_game, core, die, folder, game_or_its_fork, has_private_devices, is_game,
-    is_game_process, is_games_thread, may_be_game, start,
+    active, as_game, cannot_write, core, die, folder, game_or_its_fork, has_private_devices,
+    is_game, is_game_process, is_games_thread, may_be_game, start,
 };

@@ -11,10 +11,10 @@ type Family<'a> = Option<&'a sa_family_t>;
 pub fn note(caller: Caller, family: Family) {
     if family.is_some_and(|&family| [AF_INET, AF_INET6].contains(&family.into())) && is_game(caller)
     {
-        core().outbox.notice(
+        core().outbox.warn_of_desync(
             NoticeKind::Network,
-            "the game uses the network, which a take does not record; play offline, or record \
-             with --capture",
+            "the game uses the network, and a take does not record what it receives, so play offline \
+             if you can",
         );
     }
 }

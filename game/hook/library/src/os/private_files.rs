@@ -47,7 +47,7 @@ pub fn declare_places() {
     let bytes = Vec::from_iter(launch.places().into_iter().flat_map(encode));
     let list = File::options().append(true).create(true).open(RUN.join("places"));
     if let Err(error) = list.and_then(|mut list| list.write_all(&bytes)) {
-        super::die(format_args!("cannot keep the game's files private: {error}"));
+        super::cannot_write("the list of the game's folders", error);
     }
 }
 
@@ -124,8 +124,9 @@ fn tell(path: &Path) {
     let is_cache = path.iter().any(|part| part == "__pycache__");
     if let Some(core) = super::active().filter(|_| !is_cache && !TOLD.swap(true, Relaxed)) {
         let text = format!(
-            "what the game writes beside itself, such as {path:?}, lasts only for this run; to keep \
-             a file or folder, name it in {WRITABLE}"
+            "the game writes to {path:?}, but Retake discards changes to the game's own folders when \
+             the run ends, so that replays start from the same files. To keep a file or folder, name it \
+             in the environment variable {WRITABLE}"
         );
         core.outbox.notice(NoticeKind::Other, &text);
     }

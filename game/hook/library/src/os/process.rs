@@ -157,6 +157,14 @@ pub fn die(why: impl std::fmt::Display) -> ! {
     unsafe { libc::_exit(2) }
 }
 
+/// The same, for want of one of the hook's own files.
+pub fn cannot_write(what: &str, error: io::Error) -> ! {
+    die(format_args!(
+        "cannot write {what} in the temporary folder: {error}. Make room there, or set TMPDIR to \
+         another folder"
+    ))
+}
+
 /// The core, if the hook acts in this process.
 pub fn active() -> Option<&'static Core> {
     CORE.get().filter(|_| ACTIVE.load(Relaxed))
@@ -205,7 +213,8 @@ impl Os for Linux {
         }
         let link = restarts::connect(hello()).unwrap_or_else(|error| {
             die(format_args!(
-                "a second process wants to be the game, which only one can be ({error})"
+                "a second process of the game has opened a window or a sound device, and Retake can \
+                 follow only one at a time ({error}). Run the game's own program, without its launcher"
             ))
         });
         CONNECTED.store(true, Relaxed);
@@ -258,7 +267,7 @@ impl Host for Connected {
     fn next_frame(&mut self, orders: &mut FrameOrders) -> io::Result<bool> {
         let is_ordered = self.0.next_frame(orders)?;
         if let Some(Err(error)) = orders.tweaks.as_deref().map(own_values::write_tweaks) {
-            die(format_args!("cannot give the game its tweaks: {error}"));
+            cannot_write("the game's tweaks", error);
         }
         Ok(is_ordered)
     }

@@ -77,7 +77,8 @@ fn keep_asking<T>(limit: Duration, mut ask: impl FnMut() -> Option<T>) -> Option
 pub fn connect(hello: Hello) -> io::Result<Link> {
     Link::connect(folder(), hello.clone()).or_else(|error| {
         if super::debugger::is_present() {
-            super::die("a replay runs only once: quit the debugger, and start it again");
+            super::die("a replay runs only once, so the debugger cannot restart the game. Quit the debugger, \
+                 and run your `play` command again");
         }
         let succeed = || Link::succeed(folder(), hello.clone()).ok();
         let link = core().rules.restarts.then(|| keep_asking(LONGEST_HANDOVER, succeed));

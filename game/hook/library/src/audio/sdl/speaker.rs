@@ -14,7 +14,8 @@ use std::time::Duration;
 const PREFILL: Duration = Duration::from_millis(40);
 const LONGEST_LAG: Duration = Duration::from_millis(150);
 
-const SILENT: &str = "no sound device would open, so play is silent; the video will have its sound";
+const SILENT: &str = "cannot open a sound device, so you will hear nothing as you play. The video will \
+                      still have the game's sound";
 
 static STATE: Lock<State> = Lock::new(State::Off);
 

@@ -112,7 +112,8 @@ fn note_synthesised_music() {
     if active().is_some() && core().settings.recording {
         core().outbox.notice(
             NoticeKind::Other,
-            "the game synthesises its music, so `play` will have it but `mix` will not",
+            "the game synthesises its music, or has it as MIDI or a tracker module, so `mix` will \
+             leave the music out. The game's own sound, which `play` gives, still has it",
         );
     }
 }

@@ -12,7 +12,7 @@ pub mod udev;
 pub use tree::FOLDERS;
 
 use super::descriptors::{self, mark};
-use super::{core, die, fail, folder, keeping_errno, modules};
+use super::{cannot_write, core, fail, folder, keeping_errno, modules};
 use node::Node;
 use reader::Reader;
 use retake_hook_core::input::pads::Pad;
@@ -33,7 +33,7 @@ struct State {
 }
 
 fn checked<T>(result: io::Result<T>) -> T {
-    result.unwrap_or_else(|error| die(format_args!("cannot make the gamepads' files: {error}")))
+    result.unwrap_or_else(|error| cannot_write("the virtual gamepads' files", error))
 }
 
 /// Makes the files, if this is the game's first look.

@@ -67,12 +67,17 @@ fn tell(text: &str) {
 fn tell_of_box(title: Text, message: Text) {
     if !core().settings.live {
         let (title, message) = (words(title), words(message));
-        tell(&format!("the game shows a message box, which is in no picture: {title}: {message}"));
+        tell(&format!(
+            "the game shows a message box, which the video will lack: {title}: {message}"
+        ));
     }
 }
 
 fn cancel(callback: Option<FileCallback>, data: Opaque) {
-    tell("the game asks for a file, which a take cannot hold, so its dialog is cancelled");
+    tell(
+        "the game opens a file dialog, which Retake cannot record, so the game is told that you cancelled \
+         it. If the game allows, name the file on its command line",
+    );
     callback.inspect(|callback| callback(data, &[Text::default()], -1));
 }
 
@@ -108,8 +113,8 @@ patches! {
         out.set(core().ask(show).unwrap_or_else(|| {
             let list = buttons.iter().map(|it| format!("{} for {}", it.id, words(it.text)));
             tell(&format!(
-                "the take has no answer to a message box, so that is {}; a script can give \
-                 `action answer button N`, with {}",
+                "the take has no answer to the game's message box, so Retake presses \"{}\". To press \
+                 another button, put `action answer button N` in an input script, where N is {}",
                 words(usual.text),
                 Vec::from_iter(list).join(", ")
             ));

@@ -88,8 +88,8 @@ pub fn prepare_for_first_window(is_for_opengl: bool) {
         }
         core().outbox.notice(
             NoticeKind::Other,
-            "the game wants sRGB or an accumulation buffer, so its pictures may be wrong until you \
-             install Xvfb",
+            "the game asks OpenGL for sRGB or an accumulation buffer, which Retake can give it only \
+             with Xvfb. Install Xvfb, or the video's colours and effects may be wrong",
         );
     }
 }

@@ -154,11 +154,16 @@ pub fn prepare_for_vulkan() {
     if core().rules.private_display && (route() == Route::SdlOnServer || current().is_null()) {
         return video::use_server();
     }
-    core().outbox.notice(
-        NoticeKind::Graphics,
-        "the game draws with Vulkan, whose pictures Retake cannot read; choose OpenGL in the \
-         game's options",
+    let when = if core().rules.private_display {
+        "if another SDL window is already open"
+    } else {
+        "in a take from its first release"
+    };
+    let text = format!(
+        "the game starts Vulkan, whose pictures Retake cannot read {when}. Choose OpenGL in the game's \
+         options"
     );
+    core().outbox.notice(NoticeKind::Graphics, &text);
     core().join();
     core().flush();
 }

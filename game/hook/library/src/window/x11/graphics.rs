@@ -53,7 +53,9 @@ fn ask() -> bool {
     let host = UnixStream::connect(os::folder().graphics_socket());
     let Ok(mut host) = host else { return false };
     host.read_to_end(&mut answer).ok();
-    let Some((&uses_gpu, note)) = answer.split_first() else { os::die("the game cannot draw") };
+    let Some((&uses_gpu, note)) = answer.split_first() else {
+        os::die("cannot start the game's graphics; try --graphics software")
+    };
     core().outbox.notice(NoticeKind::Other, &String::from_utf8_lossy(note));
     uses_gpu == 1
 }

@@ -54,7 +54,9 @@ fn seen_scale() -> Scale {
 /// Does some work on the display, if the game has one. It cannot go on without its server.
 fn with<T>(work: impl FnOnce(&mut Display) -> Result<T>) -> Option<T> {
     let result = DISPLAY.lock().as_mut().map(work)?;
-    Some(result.unwrap_or_else(|error| os::die(format_args!("the X server failed: {error}"))))
+    Some(result.unwrap_or_else(|error| {
+        os::die(format_args!("Xvfb, the hidden X server that the game runs on, failed: {error}"))
+    }))
 }
 
 /// Gets the server ready for the game, before its first connection.

@@ -35,7 +35,7 @@ impl Player {
                 (first == Some(FromDesktop::Ready)).then_some(stream)
             });
         Self {
-            stream: ready.unwrap_or_else(|| os::die("the player's window did not open")),
+            stream: ready.unwrap_or_else(|| os::die("the window that you play in did not open")),
             slots: PictureSlots::new(os::folder().desktop()),
             free_slots: PICTURE_SLOTS,
             title: String::new(),
@@ -67,7 +67,9 @@ impl Player {
                 }
                 // Nobody can play on. The take ends as if the game had been killed.
                 _ => {
-                    eprintln!("retake: the player's window has gone");
+                    eprintln!(
+                        "retake: the window that you play in has crashed, so the take ends here"
+                    );
                     // SAFETY: this takes no pointer.
                     unsafe { libc::raise(libc::SIGKILL) };
                 }

@@ -28,7 +28,7 @@ pub static ONLY_SERVER: OnceLock<PathBuf> = OnceLock::new();
 pub fn become_server(folder: &Folder) {
     match SharedClock::open(folder) {
         Ok(clock) => clock.follow(),
-        Err(error) => os::die(format_args!("the X server cannot have its clock: {error}")),
+        Err(error) => os::cannot_write("Xvfb's clock", error),
     }
 }
 

@@ -122,7 +122,7 @@ impl Core {
     /// Ends this frame and begins the next.
     pub(crate) fn next_frame(&self) {
         let Some(mut current) = self.session.current.lock().take() else { return };
-        self.mix(current.frame);
+        self.mix(current.frame, current.hand_over.countdown_from);
         self.end_frame(&mut current).unwrap_or_else(|_| self.os.exit());
         current.frame = current.frame.next();
         self.fetch_input(&mut current).unwrap_or_else(|_| self.os.exit());
@@ -232,15 +232,15 @@ impl Core {
         }
     }
 
-    /// Reports a frame's sound.
-    fn mix(&self, frame: Frame) {
+    /// Reports a frame's sound, and plays it from the frame `heard_from` of live play.
+    fn mix(&self, frame: Frame, heard_from: Frame) {
         let Some(rate) = self.audio.rate() else { return };
 
         self.backends.mixer.get().inspect(|mixer| mixer.before_mixing());
         let samples = self.audio.mix(self.settings.rate, frame, rate);
         self.backends.mixer.get().inspect(|mixer| mixer.after_mixing());
         self.settle();
-        let is_heard = self.settings.live && frame >= HandOver::of(&self.settings).countdown_from;
+        let is_heard = self.settings.live && frame >= heard_from;
         if let Some(speaker) = self.backends.speaker.get().filter(|_| is_heard) {
             speaker.play(rate, &samples);
         }

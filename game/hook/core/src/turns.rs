@@ -31,7 +31,9 @@ impl Drop for Waking<'_> {
 impl Core {
     /// Waits until every other worker has blocked or ended.
     pub fn settle(&self) {
-        drop(self.join_settling());
+        if self.workers.any() {
+            drop(self.join_settling());
+        }
     }
 
     /// Begins to wake other threads.

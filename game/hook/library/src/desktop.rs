@@ -154,7 +154,7 @@ impl Desktop {
 
     fn poll(&mut self) -> Vec<Event> {
         const WINDOW_EVENT: u32 = 0x200;
-        let mut events = player::poll_desktop(filter, (i32::MIN, i32::MIN));
+        let mut events = player::poll_desktop(filter, (i32::MIN, i32::MIN), true);
         // SAFETY: with no place for events, it only counts them.
         let changed =
             unsafe { api::SDL_PeepEvents(EventPointer::NULL, 1, 1, WINDOW_EVENT, WINDOW_EVENT) }

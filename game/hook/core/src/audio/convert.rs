@@ -4,6 +4,7 @@ use super::Format;
 use retake_events::SampleRate;
 use std::collections::VecDeque;
 use std::f32::consts::PI;
+use std::iter::repeat_n;
 
 /// How many zeros of the sinc lie to each side of a sample.
 const LOBES: f32 = 6.0;
@@ -30,7 +31,7 @@ struct Resampler {
     to: u64,
     phases: u64,
     taps: usize,
-    /// `taps` for each phase.
+    /// For each phase, one for each tap and channel.
     weights: Vec<f32>,
     /// Starts with the oldest instant that is still needed.
     history: Vec<f32>,
@@ -66,7 +67,7 @@ impl Converter {
         let samples = self.from.to_channels(&self.partial[..whole], self.to.channels);
         self.partial.drain(..whole);
         let samples = self.resampler.as_mut().map(|it| it.put(&samples, 0)).unwrap_or(samples);
-        self.output.extend(self.to.encode(&samples));
+        self.output.extend(&self.to.encode(&samples));
     }
 
     /// Converts what was held back for want of what follows it, as if that were silence.
@@ -101,13 +102,13 @@ impl Resampler {
         let half = (LOBES / cutoff).ceil();
         let taps = 2 * half as usize;
         let sinc = |x: f32| if x == 0.0 { 1.0 } else { libm::sinf(PI * x) / (PI * x) };
-        let mut weights = Vec::with_capacity(phases as usize * taps);
+        let mut weights = Vec::with_capacity(phases as usize * taps * channels);
         for phase in 0..phases {
             let distance = |tap: usize| tap as f32 - (half - 1.0) - phase as f32 / phases as f32;
             let row =
                 Vec::from_iter((0..taps).map(distance).map(|x| sinc(x * cutoff) * sinc(x / half)));
             let sum: f32 = row.iter().sum();
-            weights.extend(row.iter().map(|weight| weight / sum));
+            weights.extend(row.iter().flat_map(|weight| repeat_n(weight / sum, channels)));
         }
         let mut resampler =
             Self { channels, from, to, phases, taps, weights, history: Vec::new(), position: 0 };
@@ -125,29 +126,44 @@ impl Resampler {
         self.history.extend_from_slice(samples);
         let instants = self.history.len() / self.channels;
         let end = ((instants + 1).saturating_sub(self.taps) as u64 * self.to).saturating_sub(spare);
-        let mut out = Vec::new();
-        while self.position < end {
-            let phase = (self.position % self.to * self.phases / self.to) as usize;
-            let weights = &self.weights[phase * self.taps..][..self.taps];
-            let first = (self.position / self.to) as usize * self.channels;
-            let taps = &self.history[first..][..self.taps * self.channels];
-            if self.channels == 2 {
-                let add = |[left, right]: [f32; 2], (instant, weight): (&[f32; 2], &f32)| {
-                    [left + instant[0] * weight, right + instant[1] * weight]
-                };
-                out.extend(taps.as_chunks().0.iter().zip(weights).fold([-0.0; 2], add));
-            } else {
-                out.extend((0..self.channels).map(|channel| {
-                    let samples = taps[channel..].iter().step_by(self.channels);
-                    samples.zip(weights).map(|(sample, weight)| sample * weight).sum::<f32>()
-                }));
+        let count = end.saturating_sub(self.position).div_ceil(self.from);
+        let (mut out, width) = (vec![0.0; count as usize * self.channels], self.taps * self.channels);
+        // The phases repeat, so each is worked out once, and the inner loop has no division.
+        let period = if (self.phases * self.from).is_multiple_of(self.to) { self.phases } else { count };
+        let stride = (period * self.from / self.to) as usize * self.channels;
+        for index in 0..period.min(count) {
+            let position = self.position + index * self.from;
+            let phase = (position % self.to * self.phases / self.to) as usize;
+            let weights = &self.weights[phase * width..][..width];
+            let mut first = (position / self.to) as usize * self.channels;
+            let instants = out.chunks_exact_mut(self.channels).skip(index as usize);
+            for instant in instants.step_by(period as usize) {
+                weigh(&self.history[first..][..width], weights, instant);
+                first += stride;
             }
-            self.position += self.from;
         }
+        self.position += count * self.from;
         let passed = (self.position / self.to).min(instants as u64);
         self.history.drain(..passed as usize * self.channels);
         self.position -= passed * self.to;
         out
+    }
+}
+
+/// Each channel's sum of samples times weights. The taps come in pairs, so stereo fills vectors.
+fn weigh(samples: &[f32], weights: &[f32], out: &mut [f32]) {
+    if let [left, right] = out {
+        let pairs = samples.as_chunks::<4>().0.iter().zip(weights.as_chunks::<4>().0);
+        let sums = pairs.fold([0.0; 4], |sums: [f32; 4], (samples, weights)| {
+            std::array::from_fn(|lane| sums[lane] + samples[lane] * weights[lane])
+        });
+        (*left, *right) = (sums[0] + sums[2], sums[1] + sums[3]);
+        return;
+    }
+    let channels = out.len();
+    for (channel, out) in out.iter_mut().enumerate() {
+        let pairs = samples.iter().zip(weights).skip(channel).step_by(channels);
+        *out = pairs.map(|(sample, weight)| sample * weight).sum();
     }
 }
 
@@ -180,6 +196,20 @@ mod tests {
             assert!(errors.skip(40).take(right.len() - 80).all(|it| it < 0.003), "{from} to {to}");
             assert!(convert(&input, from, to, 7) == whole, "{from} to {to}");
         }
+    }
+
+    #[test]
+    fn each_side_of_stereo_gets_what_it_would_alone() {
+        let sides = [tone(1000.0, 11_025, 300), tone(300.0, 11_025, 300)];
+        let both = Vec::from_iter((0..600).map(|at| sides[at % 2][at / 2]));
+        let stereo = |rate| (Format { channels: 2, ..MONO }, SampleRate(rate));
+        let mut converter = Converter::new(stereo(11_025), stereo(48_000)).unwrap();
+        converter.put(bytemuck::cast_slice(&both));
+        converter.flush();
+        let out = MONO.to_channels(converter.output.make_contiguous(), 1);
+        let alone = sides.map(|side| convert(&side, 11_025, 48_000, 4000));
+        assert_eq!(out.len(), 2 * alone[0].len());
+        assert!(out.iter().enumerate().all(|(at, it)| (it - alone[at % 2][at / 2]).abs() < 1e-6));
     }
 
     #[test]

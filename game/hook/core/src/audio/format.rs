@@ -69,11 +69,7 @@ impl Format {
             return out.iter_mut().zip(self.to_channels(bytes, 2)).for_each(|(out, it)| *out = it);
         }
         if self.encoding == Self::S16 && self.channels == 2 {
-            let samples = bytes.as_chunks().0.iter().map(|&bytes| i16::from_le_bytes(bytes));
-            return out
-                .iter_mut()
-                .zip(samples)
-                .for_each(|(out, it)| *out = f32::from(it) / 32768.0);
+            return out.iter_mut().zip(bytes.as_chunks().0).for_each(|(out, it)| *out = from_s16(it));
         }
         for (instant, out) in bytes.chunks_exact(self.bytes()).zip(out.as_chunks_mut::<2>().0) {
             let mut samples = instant.chunks_exact(self.sample_bytes()).map(|it| self.sample(it));
@@ -87,12 +83,15 @@ impl Format {
     /// To samples with another number of channels. More than two are folded down, each to its side.
     pub fn to_channels(self, bytes: &[u8], channels: usize) -> Vec<f32> {
         let samples: Vec<_> = match self.sample_bytes() {
+            _ if self.encoding == Self::S16 => bytes.as_chunks().0.iter().map(from_s16).collect(),
             1 => bytes.iter().map(|&it| self.sample(&[it])).collect(),
             2 => bytes.as_chunks::<2>().0.iter().map(|it| self.sample(it)).collect(),
             _ => bytes.as_chunks::<4>().0.iter().map(|it| self.sample(it)).collect(),
         };
         if channels == self.channels {
             return samples;
+        } else if (self.channels, channels) == (1, 2) {
+            return Vec::from_iter(samples.iter().map(|&it| [it; 2])).into_flattened();
         }
         let sides = samples.chunks_exact(self.channels).map(|instant| {
             let shares = instant.iter().zip(SPEAKERS[self.channels - 1]);
@@ -112,6 +111,7 @@ impl Format {
     /// The bytes of some samples. One that is too loud for an integer is clipped.
     pub fn encode(self, samples: &[f32]) -> Vec<u8> {
         match self.sample_bytes() {
+            _ if self.encoding == Self::S16 => Vec::from_iter(samples.iter().map(to_s16)).into_flattened(),
             1 => self.encode_in::<1>(samples),
             2 => self.encode_in::<2>(samples),
             _ => self.encode_in::<4>(samples),
@@ -162,6 +162,26 @@ impl Format {
             _ => (word ^ 1 << 31) as i32 as f32 / 2_147_483_648.0,
         }
     }
+}
+
+/// Most games have 16 bits, so these two are written to compile to vectors.
+fn from_s16(bytes: &[u8; 2]) -> f32 {
+    f32::from(i16::from_le_bytes(*bytes)) / 32768.0
+}
+
+fn to_s16(sample: &f32) -> [u8; 2] {
+    /// Adding this rounds a number, and leaves it in the low bits.
+    const ROUNDER: f32 = (3 << 22) as f32;
+    (((sample * 32768.0).clamp(-32768.0, 32767.0) + ROUNDER).to_bits() as u16).to_le_bytes()
+}
+
+#[test]
+fn sixteen_bits_come_back_as_they_were_and_what_is_too_loud_is_clipped() {
+    for sample in (i16::MIN..=i16::MAX).map(i16::to_le_bytes) {
+        assert_eq!(to_s16(&from_s16(&sample)), sample);
+    }
+    let levels = [2.0, -2.0, 0.7 / 32768.0, -0.3 / 32768.0];
+    assert_eq!(levels.map(|it| i16::from_le_bytes(to_s16(&it))), [i16::MAX, i16::MIN, 1, 0]);
 }
 
 #[test]

@@ -110,8 +110,13 @@ impl Graph {
         let mut mix = silence(rate);
         let ids: Vec<_> = self.devices.lock().iter().map(|device| device.id).collect();
         // One device's callback may close another.
-        for device in ids.into_iter().filter_map(|id| self.with(id, |device| device.clone())) {
-            if !device.paused && device.locks == 0 {
+        let devices = ids.into_iter().filter_map(|id| self.with(id, |device| device.clone()));
+        for (index, device) in devices.filter(|it| !it.paused && it.locks == 0).enumerate() {
+            if index == 0 && device.rate == rate {
+                (device.source)(&mut mix);
+                // As a sum would: the check tells the two zeros apart.
+                mix.iter_mut().for_each(|sample| *sample += 0.0);
+            } else {
                 let mut samples = silence(device.rate);
                 (device.source)(&mut samples);
                 add_stretched(&samples, &mut mix);

@@ -1,5 +1,6 @@
 //! Waiting for the processes that the game has started, so that their work takes no virtual time.
 
+use super::core;
 use super::probe::{Probe, is_running};
 use retake_hook_core::Lock;
 use retake_hook_core::backend::ThreadProbe;
@@ -17,8 +18,12 @@ struct State {
     endless: Vec<libc::pid_t>,
 }
 
-/// Waits until none is running, and says whether any has run since the last call.
+/// Waits until none is running, and says whether any has run since the last call. With no child and
+/// no worker for one to have woken, that is no news, which saves a call in each step of the clock.
 pub fn have_run() -> bool {
+    if !core().workers.any() && !has_any() {
+        return false;
+    }
     let State { work, endless } = &mut *STATE.lock();
     let start = Instant::now();
     let living = loop {

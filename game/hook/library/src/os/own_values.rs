@@ -12,12 +12,25 @@ use std::io::{self, Write};
 use std::mem;
 use std::os::fd::AsRawFd;
 use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::MetadataExt;
+use std::sync::LazyLock;
 
 /// What has been taken out of the file in this frame.
 static LINES: Lock<Vec<u8>> = Lock::new(Vec::new());
 
+/// Asking about an open file costs a third of asking by its path, and most games report nothing.
+fn is_report_empty() -> bool {
+    static REPORT: LazyLock<io::Result<File>> = LazyLock::new(|| File::open(folder().report_file()));
+    let status = REPORT.as_ref().ok().and_then(|file| file.metadata().ok());
+    // With no link, the game has put another file in its place.
+    status.is_some_and(|it| it.len() == 0 && it.nlink() > 0)
+}
+
 fn gather() {
     quietly(|| {
+        if is_report_empty() {
+            return;
+        }
         let mut lines = LINES.lock();
         let more = folder().take_lines().unwrap_or_default();
         if lines.len() <= MAX_LINES_BYTES {

@@ -57,8 +57,14 @@ pub fn pass_on_clock() {
 }
 
 fn write(time: Duration) {
-    let text = format!("{VARIABLE}={:0DIGITS$}", time.as_nanos() as u64);
-    ENTRY.iter().zip(text.bytes()).for_each(|(place, byte)| place.store(byte, Relaxed));
+    // This runs in every frame, where `format!` would cost as much as the frame's checks.
+    let (name, digits) = ENTRY.split_at(VARIABLE.len() + 1);
+    let text = VARIABLE.bytes().chain([b'=']);
+    name.iter().zip(text).for_each(|(place, byte)| place.store(byte, Relaxed));
+    digits[..DIGITS].iter().rfold(time.as_nanos() as u64, |rest, place| {
+        place.store(b'0' + (rest % 10) as u8, Relaxed);
+        rest / 10
+    });
 }
 
 /// Asks until there is an answer, or the time is up.

@@ -6,6 +6,7 @@ use crate::sdl::api2;
 use retake_events::SampleRate;
 use retake_hook_core::Lock;
 use retake_hook_core::audio::{Converter, Format, Spec};
+use std::borrow::Cow;
 use std::ffi::c_int;
 
 /// `SDL_AudioCVT`.
@@ -54,9 +55,11 @@ unsafe fn take(converter: &mut Converter, out: *mut u8, room: usize) -> c_int {
 pub unsafe fn mix(to: Opaque, from: Opaque, encoding: u16, bytes: u32, volume: c_int) {
     let format = Format { encoding, channels: 1 };
     if format.is_valid() && volume != 0 && !to.is_null() {
-        // SAFETY: the caller's promise. The copy is made first, since the two may overlap.
+        let overlaps = from.address().abs_diff(to.address()) < bytes as usize;
+        // SAFETY: the caller's promise. If the two overlap, the source is copied first.
         let (from, to) = unsafe {
-            let from = items(from.address() as *const u8, bytes).to_vec();
+            let from = items(from.address() as *const u8, bytes);
+            let from = if overlaps { Cow::Owned(from.to_vec()) } else { Cow::Borrowed(from) };
             (from, std::slice::from_raw_parts_mut(to.address() as *mut u8, bytes as usize))
         };
         format.add(&from, volume as i16, to);

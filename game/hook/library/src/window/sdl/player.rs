@@ -80,8 +80,8 @@ fn set_enabled(kind: u32, on: bool) {
 }
 
 /// What the keyboard, the mouse and the desktop have done since the last call. `at` is where the
-/// game has the mouse.
-pub fn poll_desktop(filter: EventFilter, at: (i32, i32)) -> Vec<Event> {
+/// game has the mouse. The keyboard's layout is read only with a key, or if this `is_thorough`.
+pub fn poll_desktop(filter: EventFilter, at: (i32, i32), is_thorough: bool) -> Vec<Event> {
     PADS.lock().get_or_insert_with(|| {
         api::SDL_InitSubSystem(INIT_GAMEPADS);
         install_filter(filter);
@@ -93,9 +93,14 @@ pub fn poll_desktop(filter: EventFilter, at: (i32, i32)) -> Vec<Event> {
     disabled.iter().flatten().for_each(|&kind| set_enabled(kind, true));
     api::SDL_PumpEvents();
     disabled.iter().flatten().for_each(|&kind| set_enabled(kind, false));
-    let layout = Layout::read(|scancode| api::SDL_GetKeyFromScancode(scancode.into(), 0, true));
-    let is_new = replace(&mut *LAYOUT.lock(), layout.clone()) != layout;
-    is_new.then(|| layout.event()).into_iter().chain(RECORDER.lock().take(at)).collect()
+    let mut events = RECORDER.lock().take(at);
+    if is_thorough || events.iter().any(|event| matches!(event, Event::Key(_))) {
+        let layout = Layout::read(|scancode| api::SDL_GetKeyFromScancode(scancode.into(), 0, true));
+        if replace(&mut *LAYOUT.lock(), layout.clone()) != layout {
+            events.insert(0, layout.event());
+        }
+    }
+    events
 }
 
 /// Adds what the pads have done since the last call.

@@ -10,6 +10,7 @@ use retake_hook_core::input::Message;
 use retake_hook_core::{Lock, thread};
 use std::cell::Cell;
 use std::ffi::c_int;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
 use std::time::Duration;
 
 const PEEK: c_int = 1;
@@ -155,14 +156,19 @@ pub fn wait(event: EventPointer, limit: Option<Duration>) -> bool {
 
 /// What the player has done since the last frame.
 pub fn poll_player() -> Vec<retake_events::Event> {
+    /// What seldom changes is looked at only so often, once there is a window.
+    const POLLS_APART: u32 = 30;
+    static POLLS: AtomicU32 = AtomicU32::new(0);
     if !has_player() {
         return Vec::new();
     }
-    if !windows::main().is_null() {
-        core().pictures.note_refresh_rate(player::refresh_rate(windows::main()));
+    let window = windows::main();
+    let is_thorough = POLLS.fetch_add((!window.is_null()).into(), Relaxed).is_multiple_of(POLLS_APART);
+    if is_thorough && !window.is_null() {
+        core().pictures.note_refresh_rate(player::refresh_rate(window));
     }
     let at = core().input.lock().mouse.at;
-    let mut events = player::poll_desktop(filter, at);
+    let mut events = player::poll_desktop(filter, at, is_thorough);
     let resize = windows::resized_by_player().map(Change::Resize);
     events.extend(resize.map(retake_events::Event::Window));
     player::poll_pads(&mut events);

@@ -156,6 +156,10 @@ impl Viewer for Viewers<'_> {
         self.show(|output| output.picture(picture))
     }
 
+    fn wants_samples(&self) -> bool {
+        self.output.is_some()
+    }
+
     fn samples(&mut self, frame: Frame, rate: SampleRate, samples: &[f32]) -> Result<()> {
         self.show(|output| output.samples(frame, rate, samples))
     }

@@ -49,6 +49,10 @@ struct Stopwatch {
 }
 
 impl Viewer for Stopwatch {
+    fn wants_samples(&self) -> bool {
+        false
+    }
+
     fn begin_frame(&mut self, _: Frame) {
         self.longest = self.longest.max(self.lap.elapsed());
         self.lap = Instant::now();

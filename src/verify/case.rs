@@ -156,6 +156,10 @@ struct Seen {
 }
 
 impl Viewer for Seen {
+    fn wants_samples(&self) -> bool {
+        false
+    }
+
     fn begin_frame(&mut self, frame: Frame) {
         self.last_frame = Some(frame);
     }

@@ -34,6 +34,11 @@ pub trait Viewer {
         Ok(())
     }
 
+    /// Whether it has a use for [`samples`](Self::samples). If not, a game may save sending them.
+    fn wants_samples(&self) -> bool {
+        true
+    }
+
     /// A frame's sound from the game's own mixer, left and right in turn.
     fn samples(&mut self, frame: Frame, rate: SampleRate, samples: &[f32]) -> Result<()> {
         Ok(())
@@ -71,4 +76,8 @@ pub trait Viewer {
 #[derive(Clone, Copy, Debug)]
 pub struct Nobody;
 
-impl Viewer for Nobody {}
+impl Viewer for Nobody {
+    fn wants_samples(&self) -> bool {
+        false
+    }
+}

@@ -107,7 +107,7 @@ impl Reporter {
     pub fn end(&mut self, sound: Option<&Sound>) -> Result<()> {
         if let Some(pictures) = self.unended.take() {
             if let Some((rate, samples)) = sound.map(Sound::decode).transpose()? {
-                self.link.report(&Report::InexactSamples(rate, samples));
+                self.link.report(&Report::UncheckedSamples(rate, samples));
             }
             self.link.report(&Report::End);
             for picture in pictures {

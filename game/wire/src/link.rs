@@ -29,6 +29,8 @@ pub struct FrameOrders {
     pub draws: Vec<f32>,
     /// See [`Order::NextDraw`].
     pub next_draw: Frame,
+    /// Whether [`Order::NoSamples`] has come.
+    pub no_samples: bool,
 }
 
 /// A game's connection to its host. Reports are buffered until [`Link::flush`], or until the game
@@ -95,6 +97,7 @@ impl Link {
                 Order::Tweaks(json) => orders.tweaks = Some(json),
                 Order::Draw(blend) => orders.draws.push(blend),
                 Order::NextDraw(frame) => orders.next_draw = frame,
+                Order::NoSamples => orders.no_samples = true,
                 Order::Release => self.free_slots += 1,
                 Order::Step => return Ok(true),
                 Order::Stop => return Ok(false),

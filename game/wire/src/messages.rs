@@ -115,6 +115,9 @@ pub enum Order {
     Tweaks(Name),
     /// From this step on, no draw will be ordered before this frame. Only a hooked game is told.
     NextDraw(Frame),
+    /// Nobody listens to this run, so samples that are not checked may be left out. Only a hooked
+    /// game is told.
+    NoSamples,
     /// Run a frame.
     Step,
     /// There are no more frames: send the pictures still owed, and exit.
@@ -157,8 +160,8 @@ pub enum Report {
     Slipped(u64),
     /// Something that the user should know.
     Notice(Notice),
-    /// The same as [`Report::Samples`], from a mixer whose last bits vary. They are not checked.
-    InexactSamples(SampleRate, Vec<f32>),
+    /// The same as [`Report::Samples`], but a [`Report::Heard`] is checked in their place.
+    UncheckedSamples(SampleRate, Vec<f32>),
     /// A hash of what the game asked such a mixer to play in this frame, if it asked for anything.
     Heard(u64),
     /// This frame has gone wrong, because drawing was left out. It would be right with everything

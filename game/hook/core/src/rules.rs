@@ -52,6 +52,8 @@ pub struct Rules {
     pub restarts: bool,
     /// Surround sound is folded down to stereo by side. Otherwise it goes to both sides alike.
     pub fold_by_side: bool,
+    /// The hook hashes each frame's samples, and the check takes that hash in their place.
+    pub hashes_samples: bool,
 }
 
 const VERSIONS: [Rules; 2] = [
@@ -77,6 +79,7 @@ const VERSIONS: [Rules; 2] = [
         private_writes: false,
         restarts: false,
         fold_by_side: false,
+        hashes_samples: false,
     },
     Rules {
         one_sdl2: true,
@@ -100,6 +103,7 @@ const VERSIONS: [Rules; 2] = [
         private_writes: true,
         restarts: true,
         fold_by_side: true,
+        hashes_samples: true,
     },
 ];
 

@@ -8,6 +8,7 @@ use retake_wire::{FrameOrders, HandOver, NoticeKind, Pacer, Report};
 use std::io;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
+use xxhash_rust::xxh64::xxh64;
 
 /// How many frames are drawn for a thumbnail, since a picture may blend in those before it.
 const LEAD_IN: u64 = 8;
@@ -122,7 +123,7 @@ impl Core {
     /// Ends this frame and begins the next.
     pub(crate) fn next_frame(&self) {
         let Some(mut current) = self.session.current.lock().take() else { return };
-        self.mix(current.frame, current.hand_over.countdown_from);
+        self.mix(&current);
         self.end_frame(&mut current).unwrap_or_else(|_| self.os.exit());
         current.frame = current.frame.next();
         self.fetch_input(&mut current).unwrap_or_else(|_| self.os.exit());
@@ -232,19 +233,27 @@ impl Core {
         }
     }
 
-    /// Reports a frame's sound, and plays it from the frame `heard_from` of live play.
-    fn mix(&self, frame: Frame, heard_from: Frame) {
+    /// Reports a frame's sound.
+    fn mix(&self, &Current { frame, ref orders, ref hand_over, .. }: &Current) {
         let Some(rate) = self.audio.rate() else { return };
 
         self.backends.mixer.get().inspect(|mixer| mixer.before_mixing());
         let samples = self.audio.mix(self.settings.rate, frame, rate);
         self.backends.mixer.get().inspect(|mixer| mixer.after_mixing());
         self.settle();
-        let is_heard = self.settings.live && frame >= heard_from;
+        let is_heard = self.settings.live && frame >= hand_over.countdown_from;
         if let Some(speaker) = self.backends.speaker.get().filter(|_| is_heard) {
             speaker.play(rate, &samples);
         }
-        self.outbox.report(Report::Samples(rate, samples));
+        if !self.rules.hashes_samples {
+            return self.outbox.report(Report::Samples(rate, samples));
+        }
+        // Silence checks nothing. The shift drops the sign of a zero.
+        if samples.iter().fold(0, |bits, sample| bits | sample.to_bits()) << 1 != 0 {
+            self.outbox.report(Report::Heard(xxh64(bytemuck::cast_slice(&samples), 0)));
+        }
+        let samples = if orders.no_samples { Vec::new() } else { samples };
+        self.outbox.report(Report::UncheckedSamples(rate, samples));
     }
 
     fn end_frame(&self, Current { host, orders, frame, .. }: &mut Current) -> io::Result<()> {

@@ -94,6 +94,10 @@ impl Viewer for Foresight<'_> {
         if is_news { self.viewer.event(frame, event) } else { Ok(()) }
     }
 
+    fn wants_samples(&self) -> bool {
+        self.viewer.wants_samples()
+    }
+
     fn samples(&mut self, frame: Frame, rate: SampleRate, samples: &[f32]) -> Result<()> {
         if self.is_news() { self.viewer.samples(frame, rate, samples) } else { Ok(()) }
     }

@@ -138,6 +138,7 @@ impl<'a> Runner<'a> {
             left_undrawn: false,
             lookahead: Lookahead::new(),
         };
+        runner.decline_samples();
         runner.check_breakpoint()?;
         runner.break_if_due().map(|()| runner)
     }
@@ -244,6 +245,13 @@ impl<'a> Runner<'a> {
         (0..mem::take(&mut self.owed_pictures)).try_for_each(|_| self.viewer.picture(None))
     }
 
+    /// Samples are most of what a game sends when nothing is drawn.
+    fn decline_samples(&mut self) {
+        if self.hello.integration == Integration::Hook && !self.viewer.wants_samples() {
+            self.connection.order(&Order::NoSamples);
+        }
+    }
+
     /// Once the game has gone, goes on with a process that joins in its place, if one does.
     fn restart(&mut self) -> Result<bool> {
         let is_over = self.stopped && self.ordered.is_empty() && !self.is_busy();
@@ -252,6 +260,7 @@ impl<'a> Runner<'a> {
         }
         self.repeat_last_picture()?;
         self.early_events.clear();
+        self.decline_samples();
         self.connection.order(&Order::Restore(self.to_begin, Snapshot { bytes: Vec::new() }));
         let is_played = self.played_from.is_some_and(|frame| frame < self.to_begin);
         let first = self.ordered.front_mut().map(|first| {
@@ -305,9 +314,9 @@ impl<'a> Runner<'a> {
             Report::Drawn(_) | Report::Heard(_) | Report::Statistic(_) | Report::Slipped(_) => {
                 self.log.add(report);
             }
-            Report::Samples(rate, ref samples) | Report::InexactSamples(rate, ref samples) => {
-                let is_exact = matches!(report, Report::Samples(..));
-                self.log.add_samples(rate, if is_exact { samples } else { &[] });
+            Report::Samples(rate, ref samples) | Report::UncheckedSamples(rate, ref samples) => {
+                let is_checked = matches!(report, Report::Samples(..));
+                self.log.add_samples(rate, if is_checked { samples } else { &[] });
                 if frame < self.unseen_from {
                     self.viewer.samples(frame, rate, samples)?;
                 }

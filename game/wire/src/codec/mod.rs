@@ -12,7 +12,7 @@ use std::io::{self, Read};
 /// The longest message but for samples, which bounds a snapshot or a sound file.
 pub const MAX_MESSAGE_BYTES: usize = 256 << 20;
 
-/// The first bytes of a [`Report::Samples`] and of a [`Report::InexactSamples`].
+/// The first bytes of a [`Report::Samples`] and of a [`Report::UncheckedSamples`].
 const SAMPLES: [u8; 2] = [5, 13];
 
 /// A value that can cross the wire.
@@ -96,7 +96,7 @@ fn only_samples_may_pass_the_limit() {
     let rate = retake_events::SampleRate(48_000);
     for (report, may) in [
         (Report::Samples(rate, Vec::new()), true),
-        (Report::InexactSamples(rate, Vec::new()), true),
+        (Report::UncheckedSamples(rate, Vec::new()), true),
         (Report::Lines(Vec::new()), false),
     ] {
         let mut start = Vec::from((MAX_MESSAGE_BYTES as u32 + 1).to_le_bytes());

@@ -97,12 +97,12 @@ enums! {
     NoticeKind { 0 Other, 1 Threads, 2 Network, 3 Graphics, 4 LikelyCause, 5 WayIn, 6 Undrawn }
     Order {
         0 Restore(frame, snapshot), 1 Save, 2 Input(event), 3 Draw(blend), 4 Step, 5 Stop, 6 Release,
-        7 NextDraw(frame), 20 Tweaks(json)
+        7 NextDraw(frame), 8 NoSamples, 20 Tweaks(json)
     }
     Report {
         0 Hello(hello), 1 Event(event), 2 Begin, 3 End, 4 Drawn(hash), 5 Samples(rate, samples),
         6 Picture(layout), 7 SamePicture, 8 Statistic(value), 9 SoundFile(hash, file),
-        10 Profile(row), 11 Slipped(micros), 12 Notice(notice), 13 InexactSamples(rate, samples),
+        10 Profile(row), 11 Slipped(micros), 12 Notice(notice), 13 UncheckedSamples(rate, samples),
         14 Heard(hash), 15 Missed(frame), 16 Ways(ways), 20 Lines(bytes)
     }
     ToDesktop {

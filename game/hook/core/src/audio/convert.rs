@@ -127,9 +127,11 @@ impl Resampler {
         let instants = self.history.len() / self.channels;
         let end = ((instants + 1).saturating_sub(self.taps) as u64 * self.to).saturating_sub(spare);
         let count = end.saturating_sub(self.position).div_ceil(self.from);
-        let (mut out, width) = (vec![0.0; count as usize * self.channels], self.taps * self.channels);
+        let (mut out, width) =
+            (vec![0.0; count as usize * self.channels], self.taps * self.channels);
         // The phases repeat, so each is worked out once, and the inner loop has no division.
-        let period = if (self.phases * self.from).is_multiple_of(self.to) { self.phases } else { count };
+        let period =
+            if (self.phases * self.from).is_multiple_of(self.to) { self.phases } else { count };
         let stride = (period * self.from / self.to) as usize * self.channels;
         for index in 0..period.min(count) {
             let position = self.position + index * self.from;

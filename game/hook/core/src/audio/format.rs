@@ -69,7 +69,10 @@ impl Format {
             return out.iter_mut().zip(self.to_channels(bytes, 2)).for_each(|(out, it)| *out = it);
         }
         if self.encoding == Self::S16 && self.channels == 2 {
-            return out.iter_mut().zip(bytes.as_chunks().0).for_each(|(out, it)| *out = from_s16(it));
+            return out
+                .iter_mut()
+                .zip(bytes.as_chunks().0)
+                .for_each(|(out, it)| *out = from_s16(it));
         }
         for (instant, out) in bytes.chunks_exact(self.bytes()).zip(out.as_chunks_mut::<2>().0) {
             let mut samples = instant.chunks_exact(self.sample_bytes()).map(|it| self.sample(it));
@@ -111,7 +114,9 @@ impl Format {
     /// The bytes of some samples. One that is too loud for an integer is clipped.
     pub fn encode(self, samples: &[f32]) -> Vec<u8> {
         match self.sample_bytes() {
-            _ if self.encoding == Self::S16 => Vec::from_iter(samples.iter().map(to_s16)).into_flattened(),
+            _ if self.encoding == Self::S16 => {
+                Vec::from_iter(samples.iter().map(to_s16)).into_flattened()
+            }
             1 => self.encode_in::<1>(samples),
             2 => self.encode_in::<2>(samples),
             _ => self.encode_in::<4>(samples),

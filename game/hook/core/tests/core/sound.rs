@@ -19,8 +19,10 @@ fn each_frame_has_its_own_samples_from_the_devices_that_may_play() {
     game.core.sleep(FRAME);
 
     let heard = game.reports().into_iter().filter_map(|report| match report {
-        Report::Samples(SampleRate(125), samples) => Some(samples),
+        Report::UncheckedSamples(SampleRate(125), samples) => Some(samples),
         _ => None,
     });
     assert_eq!(heard.collect::<Vec<_>>(), [vec![0.75; 6], vec![0.25; 4], vec![0.0; 6]]);
+    let hashes = game.reports().into_iter().filter(|it| matches!(it, Report::Heard(_)));
+    assert!(matches!(&Vec::from_iter(hashes)[..], [first, second] if first != second));
 }

@@ -20,7 +20,8 @@ static LINES: Lock<Vec<u8>> = Lock::new(Vec::new());
 
 /// Asking about an open file costs a third of asking by its path, and most games report nothing.
 fn is_report_empty() -> bool {
-    static REPORT: LazyLock<io::Result<File>> = LazyLock::new(|| File::open(folder().report_file()));
+    static REPORT: LazyLock<io::Result<File>> =
+        LazyLock::new(|| File::open(folder().report_file()));
     let status = REPORT.as_ref().ok().and_then(|file| file.metadata().ok());
     // With no link, the game has put another file in its place.
     status.is_some_and(|it| it.len() == 0 && it.nlink() > 0)

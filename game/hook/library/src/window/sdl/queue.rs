@@ -163,7 +163,8 @@ pub fn poll_player() -> Vec<retake_events::Event> {
         return Vec::new();
     }
     let window = windows::main();
-    let is_thorough = POLLS.fetch_add((!window.is_null()).into(), Relaxed).is_multiple_of(POLLS_APART);
+    let is_thorough =
+        POLLS.fetch_add((!window.is_null()).into(), Relaxed).is_multiple_of(POLLS_APART);
     if is_thorough && !window.is_null() {
         core().pictures.note_refresh_rate(player::refresh_rate(window));
     }

@@ -162,7 +162,7 @@ pub enum Report {
     Notice(Notice),
     /// The same as [`Report::Samples`], but a [`Report::Heard`] is checked in their place.
     UncheckedSamples(SampleRate, Vec<f32>),
-    /// A hash of what the game asked such a mixer to play in this frame, if it asked for anything.
+    /// A hash of the frame's sound, unless there is none. A browser hashes what it was asked to play.
     Heard(u64),
     /// This frame has gone wrong, because drawing was left out. It would be right with everything
     /// drawn from that frame on. This comes before all else of the frame's step.

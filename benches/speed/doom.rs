@@ -7,6 +7,7 @@ const SECONDS: u32 = 10;
 /// With the name that x264 has for it, and a number of rounds. The slow one varies less.
 const PRESETS: [(&str, &str, usize); 2] = [("draft", "ultrafast", 3), ("upload", "medium", 1)];
 const BT709: &str = "-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv";
+const TO_YUV: &str = "-vf scale=out_color_matrix=bt709:out_range=tv,format=yuv420p";
 /// As `render` has it for an MP4.
 const AAC: &str = "-c:a aac -b:a 384k -aac_pns 0 -cutoff:a 18000 -movflags +faststart";
 
@@ -40,5 +41,14 @@ fn compare(bench: &Bench, own_size: &str, window: &str) {
         }
         let ratio = median(rounds.iter().map(|[draw, encode, render]| render / (draw + encode)));
         bench.report("  render, over the other two", ratio, "times", Target::AtMost(1.2));
+
+        if own_size == "1280x720" {
+            let piped = format!(
+                "play a.take --format rgba --timeout 60 -- {DOOM} {window} 2>log | ffmpeg -v error \
+                 -f rawvideo -pix_fmt rgba -s {own_size} -r 60 -i - -i a.wav {TO_YUV} {video} {AAC} -y peer.mp4"
+            );
+            let ratio = bench.sh(&piped).cpu_seconds / median(rounds.iter().map(|round| round[2]));
+            bench.report("  RGBA piped to ffmpeg, over render", ratio, "times", Target::None);
+        }
     }
 }

@@ -18,7 +18,7 @@ pub fn run(bench: &Bench) {
 }
 
 /// The peer is the same game without Retake. The two run at once, since a machine's speed drifts by
-/// more than they differ. All of `rec` counts, and the X servers do not.
+/// more than they differ. All of `rec` counts, with its private X server; the desktops' do not.
 fn recording(bench: &Bench) {
     let servers = [(); 2].map(|()| Server::start());
     let [first, second] = servers.each_ref().map(|server| {
@@ -43,12 +43,20 @@ fn recording(bench: &Bench) {
     let added = median(rounds.map(|[alone, recorded]| 100.0 * (recorded / alone - 1.0)));
     bench.report("  added to that by recording", added, "%", Target::AtMost(3.0));
 
-    // Doom's share includes OpenGL on the CPU. This tells what the cost is to a lighter game.
-    bench.sh(r#"make -s -C "$RETAKE_SOURCE/tests/fixtures" sdl-game"#);
-    let small = r#"env SDL_FRAMEBUFFER_ACCELERATION=0 "$RETAKE_SOURCE/target/fixtures/sdl-game" surface hz=60 mixer"#;
-    let [alone, recorded] = costs(LIVE_SECONDS, small);
-    let added = 1e3 * (recorded - alone) / f64::from(60 * LIVE_SECONDS);
-    bench.report("added to a game that does almost nothing", added, "ms/frame", Target::None);
+    // Doom's share hides in what it costs to draw on the CPU. These games draw next to nothing.
+    bench.sh(r#"make -s -C "$RETAKE_SOURCE/tests/fixtures" sdl-game
+        ln -s "$RETAKE_SOURCE/target/fixtures/sdl-game"; cp -r "$RETAKE_SOURCE/tests/fixtures/godot-game" ."#);
+    bench.write("godot-game/override.cfg", "[debug]\nsettings/fps/force_fps=60\n");
+    for (what, game) in [
+        ("added to a small SDL game with OpenGL", "./sdl-game gl hz=60 mixer"),
+        ("  with no OpenGL", "env SDL_FRAMEBUFFER_ACCELERATION=0 ./sdl-game surface hz=60 mixer"),
+        ("added to a Godot game at 720p", "godot3 --path godot-game --resolution 1280x720"),
+    ] {
+        costs(2, game);
+        let [alone, recorded] = costs(LIVE_SECONDS, game);
+        let added = 1e3 * (recorded - alone) / f64::from(60 * LIVE_SECONDS);
+        bench.report(what, added, "ms/frame", Target::None);
+    }
 }
 
 /// An X server, until it is dropped.

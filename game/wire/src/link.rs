@@ -4,7 +4,7 @@ use crate::{Folder, Hello, Layout, Order, PICTURE_SLOTS, PictureSlots, Report, S
 use crate::{Spool, read_message, write_message};
 use retake_events::{Event, Frame, Name, Snapshot};
 use std::collections::VecDeque;
-use std::io::{self, BufReader, Write};
+use std::io::{self, BufRead, BufReader, Write};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 const BUFFER_BYTES: usize = 64 << 10;
 
 /// How long reports may wait in the spool: well within the time that the host orders ahead.
-const LONGEST_SPOOLED: Duration = Duration::from_millis(80);
+const LONGEST_SPOOLED: Duration = Duration::from_millis(90);
 
 /// What the host orders for one frame. Reuse it, and reading orders does not allocate.
 #[derive(Debug, Default)]
@@ -145,8 +145,20 @@ impl Link {
         sent
     }
 
+    /// Whether any can be read at once. In live play they have mostly come, and to look for them
+    /// costs much less than to wake the host.
+    fn has_orders(&mut self) -> io::Result<bool> {
+        if self.spooled_since.is_some() && self.stream.buffer().is_empty() {
+            self.stream.get_ref().set_nonblocking(true)?;
+            // Any error but having to wait will come again.
+            self.stream.fill_buf().ok();
+            self.stream.get_ref().set_nonblocking(false)?;
+        }
+        Ok(!self.stream.buffer().is_empty())
+    }
+
     fn receive(&mut self) -> io::Result<Order> {
-        if self.stream.buffer().is_empty() {
+        if !self.has_orders()? {
             self.flush()?;
         }
         read_message(&mut self.stream, &mut self.scratch)?

@@ -15,7 +15,7 @@ use std::time::Duration;
 /// The longest that a frame waits to be written, in real time and in the game's.
 const FLUSH_INTERVAL: Duration = Duration::from_millis(500);
 /// How much play gathers before the thread is woken for it.
-const BATCH: Duration = Duration::from_millis(50);
+const BATCH: Duration = Duration::from_millis(250);
 /// How many frames a stalled disk may fall behind before the game has to wait for it.
 const BACKLOG_FRAMES: usize = 1 << 14;
 

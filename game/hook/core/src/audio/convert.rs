@@ -10,6 +10,8 @@ use std::iter::repeat_n;
 const LOBES: f32 = 6.0;
 /// Between two samples. An odd pair of rates has more, and gets the nearest.
 const MAX_PHASES: u64 = 512;
+/// How much is converted at once. It grows up to 32 times on the way, and should stay in the cache.
+const PIECE_BYTES: usize = 2048;
 
 /// A format and a rate.
 pub type Spec = (Format, SampleRate);
@@ -62,6 +64,10 @@ impl Converter {
         if self.from == self.to && self.resampler.is_none() {
             return self.output.extend(bytes);
         }
+        bytes.chunks(PIECE_BYTES).for_each(|piece| self.convert(piece));
+    }
+
+    fn convert(&mut self, bytes: &[u8]) {
         self.partial.extend_from_slice(bytes);
         let whole = self.partial.len() - self.partial.len() % self.from.bytes();
         let samples = self.from.to_channels(&self.partial[..whole], self.to.channels);

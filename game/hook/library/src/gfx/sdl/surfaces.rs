@@ -174,7 +174,7 @@ patches! {
 
     fn SDL_GetWindowSurface(window: Window) -> Surface {
         let (real, mut all) = (as_system(real), SURFACES.lock());
-        let surfaces = as_system(|| Surfaces::new(real, all.remove(&owner(window))));
+        let surfaces = as_system(|| Surfaces::new(real, all.get(&owner(window)).copied()));
         all.insert(owner(window), surfaces);
         surfaces.games
     }

@@ -39,7 +39,8 @@ pub fn obstacle(program: &Path) -> (&'static str, &'static str) {
     } else if has(&["SDL_VIDEODRIVER", "SDL_VIDEO_DRIVER"]) {
         (
             "it has a static SDL, which could not be replaced by the system's SDL",
-            "use a build that links SDL as a shared library",
+            "install SDL's shared library, which the hook puts in its place, or use a build that links \
+             that",
         )
     } else if !has(&["/ld-linux"]) {
         ("it is linked statically, so the hook cannot be loaded into it", SDK)

@@ -53,6 +53,16 @@ fn a_take_of_doom_moves_both_ways() {
 }
 
 #[test]
+fn a_game_with_a_static_sdl2_gets_the_shared_one_in_its_place() {
+    let scratch = Scratch::new();
+    let build = r#"static=$(pkg-config --static --cflags --libs sdl2 | sed 's/-lSDL2 /-l:libSDL2.a /g')
+        cc "$RETAKE_SOURCE/tests/fixtures/trials/desktop.c" -o static $static
+        readelf --dynamic static"#;
+    assert!(!scratch.sh(build).ok().text().contains("libSDL"));
+    assert_moves_both_ways(&scratch, "7 end", "./static gamma");
+}
+
+#[test]
 fn an_old_take_that_cannot_move_has_the_sdl_named_as_the_likely_cause() {
     let play = r#"play "$RETAKE_SOURCE/tests/golden/hooked-sprites.take" --verify --"#;
     let (scratch, game) = (Scratch::with_sdl_game(), "./sdl-game sprite=1 hz=50 timer callback");

@@ -11,11 +11,13 @@ pub use crate::race::track::TrackId;
 use crate::race::{Choices, MAX_LAPS, MAX_RIVALS, Race};
 use anyhow::{Context, Result, ensure};
 use clap::value_parser;
+use retake_export::Options;
 use retake_files::data_folder;
 use retake_scale::Table;
-use retake_sdk::{Random, Session, Size};
+use retake_sdk::{Random, Session, Setup, Size};
 use retake_shell::{Outcome, note};
 use retake_window::{Sounds, Speaker};
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 /// Play the built-in racing game, which uses every part of the SDK
@@ -34,6 +36,9 @@ pub struct Args {
     /// How many other cars race
     #[arg(long, value_name = "N", default_value_t = MAX_RIVALS, value_parser = value_parser!(u8).range(0..=MAX_RIVALS.into()))]
     rivals: u8,
+    /// The seed of the race. Under a tool, the take's seed is used [default: random]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
     /// Run one race with no window, save it and print the name of its take
     #[arg(long)]
     headless: bool,
@@ -46,6 +51,9 @@ pub struct Args {
     /// The video that --export makes
     #[arg(short, long, value_name = "FILE", requires = "export")]
     output: Option<PathBuf>,
+    /// One more output option for the ffmpeg of --export; may be repeated
+    #[arg(long, value_name = "ARG", requires = "export", allow_hyphen_values = true)]
+    ffmpeg_arg: Vec<OsString>,
     /// The size of the window and of videos
     #[arg(long, value_name = "WxH", default_value = "1280x720")]
     size: Size,
@@ -72,7 +80,7 @@ Example:
 
 pub fn run(args: Args) -> Result<Outcome> {
     let files = audio::files();
-    let mut session = Session::join(game::setup(&files))?;
+    let mut session = Session::join(args.seed.into_iter().fold(game::setup(&files), Setup::seed))?;
     let choices = Choices { track: args.track, laps: args.laps, rivals: args.rivals, ai: args.ai };
     let race = Race::new(choices, Random::new(session.seed()).bits());
     let (percent, also_timed) = args.percent.split_last().unzip();
@@ -86,7 +94,8 @@ pub fn run(args: Args) -> Result<Outcome> {
 
     if let Some((take, video)) = args.export.as_ref().zip(args.output.as_ref()) {
         ensure!(!session.is_hosted(), "--export replays the take by itself: run it with no tool");
-        headless::export(&session, &mut racer, take, video)?;
+        let options = Options::new(args.size).ffmpeg_args(&args.ffmpeg_arg);
+        headless::export(&session, &mut racer, take, video, &options)?;
     } else if args.headless || !session.is_live() {
         match session.is_hosted() {
             true => headless::race(&mut session, &mut racer)?,

@@ -37,6 +37,7 @@ impl Video {
         header.frames = Some(take.frames().0);
         let mut encoding = retake_mux::Options::default();
         encoding.ffmpeg.clone_from(&options.ffmpeg);
+        encoding.ffmpeg_args.clone_from(&options.ffmpeg_args);
         os::survive_closed_pipes();
         let mut movie = MovieWriter::new(take.rate(), 0, Some(soundtrack));
         movie.open(VideoSink::new(path, &header, &encoding).map_err(failure)?);

@@ -35,13 +35,18 @@ pub fn race_and_save(session: &mut Session, racer: &mut Racer, library: &Library
     Ok(interrupt::check()?)
 }
 
-pub fn export(session: &Session, racer: &mut Racer, take: &Path, video: &Path) -> Result<()> {
+pub fn export(
+    session: &Session,
+    racer: &mut Racer,
+    take: &Path,
+    video: &Path,
+    options: &Options,
+) -> Result<()> {
     interrupt::catch();
     let cannot = || format!("cannot export {}", take.display());
     let take = Take::open(take).with_context(cannot)?;
-    let options = Options::new(racer.screen.own_size);
     let mut export =
-        Export::start(racer, session.setup(), &take, video, &options).with_context(cannot)?;
+        Export::start(racer, session.setup(), &take, video, options).with_context(cannot)?;
     let (bar, mut shown) = (ProgressBar::new("export"), 0);
     bar.start(Some(take.frames().0));
     loop {

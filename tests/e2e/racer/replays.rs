@@ -45,6 +45,19 @@ fn a_take_from_rec_is_exported_with_its_sound() {
 }
 
 #[test]
+fn a_race_has_the_seed_and_its_video_the_ffmpeg_options_that_are_given() {
+    let scratch = Scratch::new();
+    scratch.sh("retake racer --ai --laps 1 --seed 7 --headless --replays .").ok();
+    assert_eq!(info(&scratch, "0001-alpine.take")["seed"], 7);
+
+    record(&scratch, "2 end", "");
+    let export = "retake racer --export run.take -o race.mp4 --size 96x54";
+    scratch.sh(&format!("{export} --ffmpeg-arg=-metadata --ffmpeg-arg=title=Lap")).ok();
+    let title = "ffprobe -v error -show_entries format_tags=title -of csv=p=0 race.mp4";
+    assert_eq!(scratch.sh(title).ok().text(), "Lap\n");
+}
+
+#[test]
 fn an_export_that_cannot_be_made_says_why_and_leaves_the_old_video() {
     let scratch = Scratch::new();
     record(&scratch, "1s end", "");

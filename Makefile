@@ -2,7 +2,7 @@
 
 RETAKE := target/release/retake
 
-.PHONY: linker build demo scene tables eval-tables compare-trials test test-current lint compatibility survey bench fuzz dist check-install check-windows
+.PHONY: linker build demo gif scene tables eval-tables compare-trials test test-current lint compatibility survey bench fuzz dist check-install check-fresh check-windows
 
 # Rust links with the system's C compiler.
 linker:
@@ -11,9 +11,19 @@ linker:
 build: linker
 	cargo build --release --locked
 
-demo: build
-	scripts/install-packages ffmpeg
-	$(RETAKE) demo -o demo.mp4
+RACER := target/demo/examples/racer
+
+# The racer records and renders by itself, so no tool is compiled. Meanwhile ffmpeg is installed.
+demo: linker
+	scripts/install-packages ffmpeg & setup=$$!; \
+		cargo build --locked --profile demo --package retake-demo --example racer; built=$$?; \
+		wait $$setup && exit $$built
+	take=$$($(RACER) --ai --laps 1 --seed 1 --headless --replays target/demo/takes) && \
+		$(RACER) --export $$take --camera director --ffmpeg-arg=-preset --ffmpeg-arg=veryfast -o demo.mp4
+	@echo 'Made demo.mp4. To drive yourself, run $(RACER)'
+
+gif: build
+	scripts/readme-gif $(RETAKE) docs/stutter.gif
 
 SCENE := target/lighthouse
 
@@ -73,7 +83,11 @@ dist: build
 	scripts/dist target/release dist
 
 check-install: dist
-	scripts/check-install
+	rm -rf --one-file-system target/new-user
+	scripts/check-install target/new-user $(ONLY)
 
-check-windows:
-	scripts/check-windows
+check-fresh:
+	scripts/check-fresh demo test
+
+check-windows: build
+	scripts/check-windows $(RETAKE)

@@ -47,8 +47,9 @@ fn a_take_from_rec_is_exported_with_its_sound() {
 #[test]
 fn a_race_has_the_seed_and_its_video_the_ffmpeg_options_that_are_given() {
     let scratch = Scratch::new();
-    scratch.sh("retake racer --ai --laps 1 --seed 7 --headless --replays .").ok();
-    assert_eq!(info(&scratch, "0001-alpine.take")["seed"], 7);
+    scratch.sh("retake racer --ai --laps 1 --seed 1 --headless --replays .").ok();
+    let under_rec = record(&scratch, "50s end", "--ai --laps 1");
+    assert_eq!(info(&scratch, "0001-alpine.take")["stats"], under_rec["stats"]);
 
     record(&scratch, "2 end", "");
     let export = "retake racer --export run.take -o race.mp4 --size 96x54";

@@ -68,6 +68,21 @@ pub fn read(path: &Path, note: impl Fn(String)) -> Result<Vec<Result<ShotRow>>> 
     Ok(rows)
 }
 
+/// Whether a row with these cells, of a list in this folder, is a comment. A file's name or a caption
+/// may start with `#` too, but then the row's source is there.
+pub fn is_comment_row(first: &str, source: &str, folder: &Path) -> bool {
+    is_comment(first) && !source_path(source, folder).is_file()
+}
+
+fn source_path(cell: &str, folder: &Path) -> PathBuf {
+    match cell {
+        // A file, and not stdin.
+        "-" => folder.join("./-"),
+        // A sheet from Windows has its separators.
+        name => folder.join(name.replace('\\', "/")),
+    }
+}
+
 impl<'a> Columns<'a> {
     fn of(header: &Header, sheet: &Sheet, folder: &'a Path, note: impl Fn(String)) -> Result<Self> {
         let known = header.columns(TITLES)?;
@@ -78,9 +93,8 @@ impl<'a> Columns<'a> {
         Ok(Self { known, numbers: sheet.numbers(), folder })
     }
 
-    /// A file's name or a caption may start with `#` too, but then the row's source is there.
     fn is_comment(&self, row: Row) -> bool {
-        is_comment(row.text(Column(0))) && !self.source(row).is_file()
+        is_comment_row(row.text(Column(0)), row.text(self.known[0]), self.folder)
     }
 
     fn shot(&self, row: Row) -> Result<ShotRow> {
@@ -96,7 +110,7 @@ impl<'a> Columns<'a> {
         }
         Ok(ShotRow {
             place: row.place(),
-            source: self.source(row),
+            source: source_path(row.text(source), self.folder),
             from: self.moment(row.text(from)),
             to: self.moment(row.text(to)),
             length: row.parse(length)?.map(|Time(time)| time),
@@ -106,15 +120,6 @@ impl<'a> Columns<'a> {
             framing: row.parse(focus)?,
             game: row.text(game).to_owned(),
         })
-    }
-
-    fn source(&self, row: Row) -> PathBuf {
-        match row.text(self.known[0]) {
-            // A file, and not stdin.
-            "-" => self.folder.join("./-"),
-            // A sheet from Windows has its separators.
-            name => self.folder.join(name.replace('\\', "/")),
-        }
     }
 
     /// A spreadsheet may save frame 1200 as `1200.0` or `1 200`.

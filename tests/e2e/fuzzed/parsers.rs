@@ -151,7 +151,7 @@ pub fn shots(bytes: &[u8]) -> bool {
 
 /// A change that the viewer makes to a shot list is refused, or does only what was asked.
 pub fn shot_changes(bytes: &[u8]) -> bool {
-    let parse = |bytes: &[u8]| Document::parse("shots.csv", bytes);
+    let parse = |bytes: &[u8]| Document::parse("shots.csv".as_ref(), bytes);
     let sources = |bytes: &[u8]| {
         let list = parse(bytes).unwrap();
         Vec::from_iter(list.shots.iter().map(|shot| list.cell(shot, "source").to_owned()))

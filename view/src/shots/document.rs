@@ -3,16 +3,18 @@
 
 use anyhow::{Result, ensure};
 use encoding_rs::{Encoding, UTF_8, UTF_16BE};
-use retake_shell::sheet::{Column, Header, Sheet, is_comment, text_cell};
+use retake_edit::shot_list::is_comment_row;
+use retake_shell::sheet::{Column, Header, Sheet, text_cell};
 use std::io::Cursor;
 use std::ops::Range;
+use std::path::{Path, PathBuf};
 
 const NEW: &str = "source,from,to,length,speed,fade,text,focus\n";
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 /// A shot list that can be changed.
 pub struct Document {
-    name: String,
+    path: PathBuf,
     /// Set if the file begins with a byte-order mark.
     encoding: Option<&'static Encoding>,
     /// Each with its line end.
@@ -34,9 +36,16 @@ pub struct Shot {
     cells: Vec<String>,
 }
 
+impl Shot {
+    fn cell(&self, column: Option<Column>) -> &str {
+        column.and_then(|Column(at)| self.cells.get(at)).map_or("", String::as_str)
+    }
+}
+
 impl Document {
-    /// `name` is what messages call the list.
-    pub fn parse(name: &str, bytes: &[u8]) -> Result<Self> {
+    /// Reads the bytes as those of the list at `path`.
+    pub fn parse(path: &Path, bytes: &[u8]) -> Result<Self> {
+        let (name, folder) = (path.display().to_string(), path.parent().unwrap_or(path));
         let encoding = Encoding::for_bom(bytes).map(|(encoding, _)| encoding);
         let (text, is_malformed) = encoding.unwrap_or(UTF_8).decode_with_bom_removal(bytes);
         ensure!(!is_malformed, "{name} is not UTF-8 text: save it as CSV in UTF-8");
@@ -66,9 +75,12 @@ impl Document {
         });
         let header_lines = spans.next().unwrap_or_default();
         let shots = spans.zip(rows).map(|(lines, (_, place, cells))| Shot { place, lines, cells });
-        let shots = shots.filter(|shot| !is_comment(&shot.cells[0])).collect();
+        let is_shot = |shot: &Shot| {
+            !is_comment_row(&shot.cells[0], shot.cell(header.first("source")), folder)
+        };
+        let shots = shots.filter(is_shot).collect();
         Ok(Self {
-            name: name.into(),
+            path: path.to_owned(),
             encoding,
             lines,
             line_end,
@@ -81,10 +93,7 @@ impl Document {
 
     /// The text of a shot's cell.
     pub fn cell<'a>(&self, shot: &'a Shot, title: &str) -> &'a str {
-        self.header
-            .first(title)
-            .and_then(|Column(at)| shot.cells.get(at))
-            .map_or("", String::as_str)
+        shot.cell(self.header.first(title))
     }
 
     /// The file with one more shot, which has these cells by their titles. Missing columns are added.
@@ -143,11 +152,11 @@ impl Document {
             }
             Some(_) => text.encode_utf16().flat_map(u16::to_le_bytes).collect(),
         };
-        let read_back = Self::parse(&self.name, &bytes)?.shots;
+        let read_back = Self::parse(&self.path, &bytes)?.shots;
         ensure!(
             read_back.iter().map(|shot| &shot.cells).eq(self.shots.iter().map(|shot| &shot.cells)),
             "{} cannot be changed safely, so it is left alone: save it again as CSV",
-            self.name
+            self.path.display()
         );
         Ok(bytes)
     }
@@ -173,7 +182,7 @@ mod tests {
                          ;;;\r\n# the finale\r\n ;b.mp4;;'=x\r\n# more to come";
 
     fn parse(bytes: impl AsRef<[u8]>) -> Document {
-        Document::parse("shots.csv", bytes.as_ref()).unwrap()
+        Document::parse("shots.csv".as_ref(), bytes.as_ref()).unwrap()
     }
 
     fn added(bytes: impl AsRef<[u8]>) -> Vec<u8> {
@@ -193,6 +202,15 @@ mod tests {
         assert_eq!(text(parse(SHEET).with_removed(0).unwrap()), sheet("", "", second));
         let longer = format!("{second};\"'=c;d.take\";2;;1\r\n");
         assert_eq!(text(added(SHEET)), sheet(";from", first, &longer));
+    }
+
+    #[test]
+    fn a_row_whose_source_is_there_is_no_comment() {
+        let folder = tempfile::tempdir().unwrap();
+        std::fs::write(folder.path().join("a.take"), "").unwrap();
+        let sheet = b"text,source\n#1 racer,a.take\n#2 racer,b.take\n";
+        let list = Document::parse(&folder.path().join("shots.csv"), sheet).unwrap();
+        assert_eq!(Vec::from_iter(list.shots.iter().map(|it| list.cell(it, "text"))), ["#1 racer"]);
     }
 
     #[test]

@@ -47,7 +47,7 @@ impl ShotList {
     pub fn state(&self) -> Value {
         let name = self.name();
         let listed = self.read().and_then(|bytes| {
-            let list = Document::parse(&name, &bytes)?;
+            let list = Document::parse(&self.path, &bytes)?;
             let spans = self.spans();
             let shots = Vec::from_iter(list.shots.iter().map(|shot| {
                 let mut described = json!({ "frames": spans.get(&shot.place) });
@@ -65,7 +65,7 @@ impl ShotList {
 
     pub fn change(&mut self, change: Change) -> Result<()> {
         let (name, before) = (self.name(), self.read()?);
-        let list = Document::parse(&name, &before)?;
+        let list = Document::parse(&self.path, &before)?;
         let require_unchanged = |version: &str, shot: Option<usize>| {
             let is_same =
                 version == version_of(&before) && shot.is_none_or(|it| it < list.shots.len());

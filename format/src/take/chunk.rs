@@ -14,6 +14,8 @@ use std::io::{self, Read, Seek, Write};
 
 const SIGNATURE: [u8; 8] = *b"\x89TAKE\r\n\x1a";
 const VERSION: u16 = 1;
+/// The signature and the version.
+const START_BYTES: usize = SIGNATURE.len() + 2;
 const HEAD_BYTES: usize = 17;
 
 pub const HEADER: u8 = b'H';
@@ -126,7 +128,7 @@ pub struct ChunkReader<R> {
 
 impl<R: Read> ChunkReader<R> {
     pub fn new(mut from: R) -> Result<Self, TakeError> {
-        let start = read_up_to(&mut from, SIGNATURE.len() + 2)?;
+        let start = read_up_to(&mut from, START_BYTES)?;
         match start.strip_prefix(&SIGNATURE) {
             Some(&[low, high]) => match u16::from_le_bytes([low, high]) {
                 VERSION => {}
@@ -158,6 +160,8 @@ impl<R: Read> ChunkReader<R> {
             return Err(self.damaged("a checksum does not match"));
         } else if head.frames < self.frames {
             return Err(self.damaged("its frames go backwards"));
+        } else if tag == HEADER && self.offsets.0 > START_BYTES as u64 {
+            return Err(self.damaged("it has a second header"));
         } else if length as usize > MAX_CHUNK_BYTES {
             return Err(self.damaged("a chunk is over the limit of 80 MiB"));
         } else if ![HEADER, EVENTS, ENDING].contains(&tag) && !tag.is_ascii_lowercase() {

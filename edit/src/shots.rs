@@ -90,7 +90,7 @@ impl Planner<'_> {
             }
             anyhow::Ok(open[&file].clone())
         };
-        find().with_context(|| row.place.clone())
+        find().with_context(|| format!("{}, column source", row.place))
     }
 
     fn shot(

@@ -134,7 +134,7 @@ impl Args {
         ensure!(
             !self.movie.sound.remixes() || sources.as_ref().is_none_or(|it| it.events.is_some()),
             "{} has only the game's finished sound, which cannot be remixed: leave out \
-             {REMIX_OPTIONS}",
+             {REMIX_OPTIONS}. `retake edit --lufs` can set the loudness of any sound",
             job.take.name()
         );
         Ok(sources)

@@ -22,7 +22,7 @@ mod viewer;
 pub use home::Home;
 pub use launch::{GameArgs, Graphics, has_display};
 pub use record::{Astray, Continuation, Input, RecordOptions, Recorded, record, record_after};
-pub use redraw::Sharpness;
+pub use redraw::{Grid, Sharpness};
 pub use replay::{CheckArgs, Cursor, ReplayOptions, Verdict, replay};
 pub use retake_wire::{HandOver, Hello, Integration, Notice, NoticeKind, ProfileRow};
 pub use runner::TimedOut;

@@ -3,14 +3,12 @@
 use anyhow::{Context, Result};
 use png::{Decoder, Transformations};
 use retake_events::{Channels, Layout, Size};
+use retake_host::Grid;
+use retake_wire::Scale;
 use std::io::Cursor;
 
-/// Two pictures of one scene are compared in so many cells across and down.
-const CELLS: usize = 16;
-/// The most that a cell's brightness may differ, in levels, and all cells' on average. Text and edges
-/// are finer at a larger scale.
-const CELL_TOLERANCE: usize = 24;
-const MEAN_TOLERANCE: usize = 3;
+/// It is coarse, because a page lays its text out a little differently at each scale.
+const GRID: Grid = Grid { cells: [16, 16], cell_tolerance: 24, mean_tolerance: 3 };
 
 /// Rows of RGBA.
 #[derive(Clone, PartialEq)]
@@ -38,27 +36,12 @@ impl Picture {
         Ok(())
     }
 
-    /// Whether another shows the same, at any size.
-    pub fn resembles(&self, other: &Self) -> bool {
-        let differences =
-            Vec::from_iter(self.cells().zip(other.cells()).map(|(a, b)| a.abs_diff(b)));
-        differences.iter().all(|&it| it <= CELL_TOLERANCE)
-            && differences.iter().sum::<usize>() <= MEAN_TOLERANCE * differences.len()
-    }
-
-    fn cells(&self) -> impl Iterator<Item = usize> {
-        let (width, height) = (self.layout.size.width as usize, self.layout.size.height as usize);
-        let span =
-            |place: usize, length: usize| place * length / CELLS..(place + 1) * length / CELLS;
-        (0..CELLS * CELLS).map(move |cell| {
-            let (across, down) = (span(cell % CELLS, width), span(cell / CELLS, height));
-            let count = (3 * across.len() * down.len()).max(1);
-            let pixels =
-                down.flat_map(|y| &self.pixels.as_chunks::<4>().0[y * width..][across.clone()]);
-            pixels
-                .map(|&[r, g, b, _]| usize::from(r) + usize::from(g) + usize::from(b))
-                .sum::<usize>()
-                / count
-        })
+    /// Whether it shows what a picture at the recorded size does.
+    pub fn resembles(&self, plain: &Self, scale: Scale) -> bool {
+        let means = |it: &Self, scale| {
+            let picture = retake_events::Picture { layout: it.layout, bytes: &it.pixels };
+            GRID.means(picture, plain.layout.size, scale)
+        };
+        GRID.agree(&means(plain, Scale::ONE), &means(self, scale))
     }
 }

@@ -257,8 +257,9 @@ impl Session {
             let [plain, sharper] = &mut self.captures;
             let sharp = self.sharper.as_mut().map(|page| sharper.picture_of(page)).transpose()?;
             let mut picture = plain.picture_of(&mut self.page)?;
+            let scale = self.sharper.as_ref().map_or(Scale::ONE, |page| Scale(page.scale));
             match sharp {
-                Some(sharp) if sharp.resembles(&picture) => picture = sharp,
+                Some(sharp) if sharp.resembles(&picture, scale) => picture = sharp,
                 Some(_) => {
                     self.enlarge_from(frame, "shows something else, such as more of its world")
                 }

@@ -1,7 +1,10 @@
 //! Finding out whether a hooked game can draw larger than it was recorded, and how. Each way is tried
 //! on a few frames, which must show what they show at the recorded size.
 
+mod grid;
 mod sample;
+
+pub use grid::Grid;
 
 use crate::{Cursor, GameArgs, ReplayOptions, Viewer, replay};
 use anyhow::{Result, ensure};

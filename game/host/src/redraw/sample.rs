@@ -1,16 +1,11 @@
 //! A picture at the recorded size, and how a larger one compares with it.
 
-use retake_format::{Channels, Picture, Size};
+use super::grid::{Grid, row};
+use retake_format::{Picture, Size};
 use retake_wire::Scale;
-use std::ops::Range;
 
-/// Pictures are compared in so many cells across and down, unless those would be too small.
-const CELLS: [usize; 2] = [48, 27];
-const SMALLEST_CELL: usize = 12;
-/// The most that a cell's red, green or blue may differ, in levels, and all of them on average.
-/// Edges, thin lines and far textures do come out otherwise.
-const CELL_TOLERANCE: u32 = 64;
-const MEAN_TOLERANCE: u32 = 2;
+/// Edges, thin lines and far textures come out otherwise at a larger size.
+const GRID: Grid = Grid { cells: [48, 27], cell_tolerance: 64, mean_tolerance: 2 };
 /// A pixel that is so many levels off is not an enlargement's.
 const DETAIL: f32 = 12.0;
 /// With fewer of those than one in so many, it is an enlargement.
@@ -38,18 +33,14 @@ impl Sample {
     pub fn of(picture: Picture) -> Self {
         let size = picture.layout.size;
         let grey = (0..size.height as usize).flat_map(|y| row(picture, y)).map(grey).collect();
-        Self { size, grey, cells: cells(picture, size, Scale::ONE) }
+        Self { size, grey, cells: GRID.means(picture, size, Scale::ONE) }
     }
 
     pub fn compare(&self, large: Picture, scale: Scale) -> Likeness {
         if large.layout.size != scale.size(self.size) {
             return Likeness::Other;
         }
-        let theirs = cells(large, self.size, scale);
-        let differences = || self.cells.iter().zip(&theirs).map(|(&a, &b)| a.abs_diff(b));
-        if differences().any(|it| it > CELL_TOLERANCE)
-            || differences().sum::<u32>() > MEAN_TOLERANCE * theirs.len() as u32
-        {
+        if !GRID.agree(&self.cells, &GRID.means(large, self.size, scale)) {
             return Likeness::Other;
         }
         if self.has_all_of(large) { Likeness::Same } else { Likeness::Finer }
@@ -85,41 +76,13 @@ impl Sample {
     }
 }
 
-/// Counted from the top.
-fn row(picture: Picture<'_>, y: usize) -> &[[u8; 4]] {
-    let Size { width, height } = picture.layout.size;
-    let stored = if picture.layout.bottom_up { height as usize - 1 - y } else { y };
-    &picture.bytes[stored * picture.layout.stride as usize..].as_chunks().0[..width as usize]
-}
-
 fn grey(&[first, green, third, _]: &[u8; 4]) -> u8 {
     ((u16::from(first) + 2 * u16::from(green) + u16::from(third)) / 4) as u8
 }
 
-/// The mean levels of each cell, whose edges are those of pixels at the size `own`.
-fn cells(picture: Picture, own: Size, scale: Scale) -> Vec<u32> {
-    let spans = |count: usize, side: u32| -> Vec<Range<usize>> {
-        let count = count.min(side as usize / SMALLEST_CELL).max(1);
-        let edge = |nth: usize| scale.up((nth * side as usize / count) as i32) as usize;
-        (0..count).map(|nth| edge(nth)..edge(nth + 1)).collect()
-    };
-    let (columns, rows) = (spans(CELLS[0], own.width), spans(CELLS[1], own.height));
-    let mean = |across: &Range<usize>, down: &Range<usize>| {
-        let mut sums = [0; 3];
-        for pixel in down.clone().flat_map(|y| &row(picture, y)[across.clone()]) {
-            sums = [0, 1, 2].map(|at| sums[at] + u32::from(pixel[at]));
-        }
-        if picture.layout.channels != Channels::Rgba {
-            sums.reverse();
-        }
-        sums.map(|sum| sum / (across.len() * down.len()).max(1) as u32)
-    };
-    rows.iter().flat_map(|down| columns.iter().flat_map(|across| mean(across, down))).collect()
-}
-
 #[test]
 fn a_finer_disc_is_told_from_an_enlarged_one_and_from_one_that_has_moved() {
-    use retake_format::Layout;
+    use retake_format::{Channels, Layout};
     let layout = |side| Layout::packed(Size::new(side, side), Channels::Rgba);
     // `grain` is the side of its pixels.
     let disc = |side: u32, grain: u32, centre: f32| -> Vec<u8> {

@@ -3,6 +3,7 @@
 // It renders in blocks. The block in which a frame ends may yet get a sound from the next frame, so a
 // frame's samples are complete only after that one.
 
+import { clock } from "./clock.js";
 import { heard } from "./hash.js";
 import { notice } from "./notices.js";
 import { scope, wrap } from "./patch.js";
@@ -13,6 +14,8 @@ const BLOCK = 128;
 /** The most that is rendered at once, which is what an analyser remembers. */
 const STRETCH = 16384;
 const USUAL_RATE = 48000;
+/** How long an echo may outlast its source, in milliseconds. */
+const LONGEST_TAIL = 10_000;
 
 export const RealAudioContext = AudioContext;
 export const decodeSound = BaseAudioContext.prototype.decodeAudioData;
@@ -22,7 +25,10 @@ const { startRendering, suspend: suspendAt, resume: renderOn } = OfflineAudioCon
 const contexts = new Set();
 let contextsMade = 0;
 
-/** An offline context has a fixed length in samples, for which it keeps addresses until the page ends. */
+/**
+ * An offline context has a fixed length in samples, for which it keeps addresses until the page ends.
+ * The browser fills those with 4 bytes a sample as it renders, and nothing can give them back.
+ */
 function nextLength() {
   return ++contextsMade <= 3 ? 520e6 : contextsMade <= 20 ? 58e6 : 1.5e6;
 }
@@ -189,6 +195,18 @@ function mixInto(samples, channel, side) {
   }
 }
 
+/** @type {{source: EventTarget | null, endedAt: number}[]} */
+const ringing = [];
+
+/**
+ * A source may be all that holds the effects behind it, and collecting those would cut off their echo.
+ * @param {Event} ending
+ */
+function keepForTail({ target }) {
+  while (ringing.length > 0 && ringing[0].endedAt + LONGEST_TAIL < clock.now) ringing.shift();
+  ringing.push({ source: target, endedAt: clock.now });
+}
+
 scope.AudioContext = SteppedContext;
 for (const { prototype } of [AudioScheduledSourceNode, AudioBufferSourceNode]) {
   for (const name of ["start", "stop"].filter((name) => Object.hasOwn(prototype, name))) {
@@ -196,6 +214,7 @@ for (const { prototype } of [AudioScheduledSourceNode, AudioBufferSourceNode]) {
       if (node.context instanceof SteppedContext) {
         args[0] = Math.max(args[0] || 0, node.context.currentTime);
         [name, ...args, node.buffer?.length].forEach((value) => heard.value(value));
+        node.addEventListener("ended", keepForTail);
       }
       real();
     });

@@ -6,7 +6,7 @@ const MOST_ITEMS = 1 << 14;
 const oneFloat = new Float32Array(1);
 const itsBits = new Int32Array(oneFloat.buffer);
 
-export class Hash {
+class Hash {
   /** @type {number | null} */
   #sum = null;
 

@@ -45,3 +45,14 @@ fn a_page_may_make_a_context_for_each_sound() {
     let sound = replay(&scratch, &game("contexts")).sound;
     assert_eq!(sound.iter().position(|&level| level > 0.49), Some(3 * 800));
 }
+
+#[test]
+fn an_echo_outlasts_the_collection_of_garbage() {
+    let scratch = with_game();
+    scratch.write("browser", "#!/bin/sh\nexec chromium --js-flags=--expose-gc \"$@\"");
+    scratch.sh("chmod +x browser").ok();
+    let game = format!("{} --browser ./browser", game("echo"));
+    record(&scratch, "3 press space\n12 end", &game).ok();
+    let sound = replay(&scratch, &game).sound;
+    assert_eq!(sound.iter().position(|&level| level > 0.49), Some(3 * 800 + 6000));
+}

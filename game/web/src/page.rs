@@ -206,6 +206,11 @@ impl Page {
         self.browser.devtools.send(self.session.as_deref(), "Runtime.callFunctionOn", call)
     }
 
+    /// Frees what its scripts have dropped.
+    pub fn collect_garbage(&mut self) -> Result<()> {
+        self.command("HeapProfiler.collectGarbage", json!({})).map(drop)
+    }
+
     /// The folder of its storage buckets.
     pub fn buckets(&self) -> PathBuf {
         self.browser.buckets()

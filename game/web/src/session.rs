@@ -22,6 +22,9 @@ use std::rc::Rc;
 use std::time::{Duration, Instant};
 use std::{mem, thread};
 
+/// V8 does not count most of what a page's garbage holds, and would let 80 MB of it pile up.
+const FRAMES_BETWEEN_COLLECTIONS: u64 = 600;
+
 /// Drawing that was left out is needed after all, so the host must run the game again.
 #[derive(Debug, thiserror::Error)]
 #[error("the page must draw everything from frame {0}")]
@@ -113,6 +116,11 @@ impl Session {
                 break;
             }
             frame = frame.next();
+            // A player would feel the pause, and a profile would miss the game's own collections.
+            let is_timed = self.settings.live || self.settings.profile;
+            if !is_timed && frame.0.is_multiple_of(FRAMES_BETWEEN_COLLECTIONS) {
+                self.pages().try_for_each(Page::collect_garbage)?;
+            }
         }
         self.end_sound()
     }

@@ -36,6 +36,8 @@ const FLAGS: &[&str] = &[
     "--no-pings",
     "--disable-features=AutofillServerCommunication,BackForwardCache,MediaRouter,NetworkTimeServiceQuerying,\
      OptimizationHints,SpareRendererForSitePerProcess,Translate,WebUIOmniboxAimPopup,WebUIOmniboxPopup",
+    // Unless it is told that the machine is too slow for an AI model, it starts a process to find out.
+    "--optimization-guide-performance-class=2",
     // A page that is covered or slow goes on as any other.
     "--disable-background-timer-throttling",
     "--disable-backgrounding-occluded-windows",

@@ -34,16 +34,18 @@ use retake_wire::Folder;
 use site::Site;
 use std::ffi::OsString;
 
-/// Run a browser game. Give this command as the game to rec, play, render and the other tools
+/// Run a browser game. Put this command after `--`, where the other tools expect a game
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Example:\n  rec -o run.take -- retake web my-game/\n  \
-                        retake render run.take -o run.mp4 -- retake web my-game/")]
+                        retake render run.take -o run.mp4 -- retake web my-game/\n\n\
+                        By itself, it opens the game without recording, and keeps the game's saves \
+                        in $HOME/.retake-web.")]
 pub struct Args {
-    /// A folder that has an index.html, a page in one, or an address that starts with http
+    /// The game's folder, its HTML file, or an http:// or https:// address
     #[arg(value_name = "FOLDER|PAGE|URL")]
     game: OsString,
 
-    /// The browser [default: an installed Chromium, Chrome or Edge]
+    /// The browser to run it in [default: an installed Chromium, Chrome or Edge]
     #[arg(long, value_name = "PROGRAM")]
     browser: Option<OsString>,
 }

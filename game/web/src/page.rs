@@ -73,7 +73,7 @@ impl Page {
         };
         if let Err(error) = page.attach().and_then(|()| page.pin(locale)) {
             let name = launch.program.display();
-            bail!("{name} did not start: {error:#}\n{}", page.browser.last_words());
+            bail!("{name} did not start: {error:#}{}", page.browser.last_words());
         }
         page.go_to(address, Duration::ZERO)?;
         Ok(page)
@@ -134,7 +134,12 @@ impl Page {
         (self.worker_script, self.has_navigated) = (worker, false);
         let mut answer = self.command("Page.navigate", json!({ "url": address }))?;
         if let Some(error) = answer["errorText"].as_str() {
-            bail!("cannot open {address}: {error}");
+            let advice = match error {
+                "net::ERR_ABORTED" => ". It is not a web page: if it is an archive, unpack it",
+                "net::ERR_CONNECTION_REFUSED" => ". Start the game's server first",
+                _ => "",
+            };
+            bail!("cannot open {address}: {error}{advice}");
         }
         // The address that is open already only scrolls to its fragment.
         if answer["loaderId"].is_null() {

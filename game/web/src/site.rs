@@ -36,10 +36,15 @@ impl Site {
             Some(at) => (Path::new(&text[..at]), &text[at..]),
             None => (Path::new(game), ""),
         };
-        let path =
-            fs::canonicalize(path).with_context(|| format!("cannot open {}", path.display()))?;
+        let path = fs::canonicalize(path).with_context(|| {
+            format!(
+                "cannot open {}, which must be a folder, a page or an http:// address",
+                path.display()
+            )
+        })?;
         let page = if path.is_dir() { first_page(&path)? } else { path };
-        let (folder, file) = page.parent().zip(page.file_name()).context("that is no page")?;
+        let (folder, file) =
+            page.parent().zip(page.file_name()).context("the page is in no folder")?;
         let file = utf8_percent_encode(&file.to_string_lossy(), ESCAPED).to_string();
         Ok(Self {
             address: format!("http://{}/{file}{query}", server::HOST),
@@ -64,7 +69,7 @@ fn first_page(folder: &Path) -> Result<PathBuf> {
         }
     }
     names.sort();
-    ensure!(!names.is_empty(), "{} has no index.html, and no other page", folder.display());
+    ensure!(!names.is_empty(), "{} has no index.html, nor any other .html file", folder.display());
     ensure!(
         names.len() == 1,
         "{} has no index.html: name one of its pages, which are {}",

@@ -90,7 +90,8 @@ impl Browser {
     pub fn start(launch: Launch, address: &str) -> Result<Self> {
         ensure!(
             !launch.is_shown || retake_host::has_display(),
-            "there is no display to play on: set DISPLAY, or give rec --script or --headless"
+            "there is no display to play on: set DISPLAY, or record with `rec --script` or \
+             `rec --headless`"
         );
         let profile = env::temp_dir().canonicalize().and_then(|it| ScratchFolder::new_in(&it));
         let profile = profile.context("cannot make the browser's profile")?;
@@ -126,7 +127,7 @@ impl Browser {
 
     /// Waits until the player closes it, and copies what the page has stored into the home.
     pub fn keep_storage(mut self) -> Result<()> {
-        ensure!(self.process.wait()?.success(), "the browser failed:\n{}", self.last_words());
+        ensure!(self.process.wait()?.success(), "the browser failed{}", self.last_words());
         storage::keep(self.profile.path()).context("cannot keep the page's storage in the home")
     }
 
@@ -135,12 +136,12 @@ impl Browser {
         storage::buckets(self.profile.path())
     }
 
-    /// The end of what it has printed.
+    /// The last lines that it has printed, each after a line break.
     pub fn last_words(&self) -> String {
         let log = fs::read(self.profile.path().join(LOG)).unwrap_or_default();
         let log = String::from_utf8_lossy(&log);
         let lines = Vec::from_iter(log.lines());
-        lines[lines.len().saturating_sub(LAST_WORDS)..].join("\n")
+        lines[lines.len().saturating_sub(LAST_WORDS)..].iter().flat_map(|it| ["\n", it]).collect()
     }
 }
 

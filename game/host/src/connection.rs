@@ -288,6 +288,7 @@ fn accept(
 ) -> Result<Stream> {
     const UNJOINED: &str = "Retake can run a game that opens its window with SDL or X11, or that \
         links the SDK. Run `retake doctor -- GAME` to see what this one does";
+    const IF_STUCK: &str = "If it is not just slow to start, run `retake doctor -- GAME`";
     listener.set_nonblocking(true)?;
     let name = game.command[0].display();
     let start = Instant::now();
@@ -313,9 +314,9 @@ fn accept(
             );
         }
         let waited = start.elapsed();
-        ensure!(waited < patience, "{name} reached no frame in {patience:?}: {UNJOINED}");
+        ensure!(waited < patience, "{name} reached no frame in {patience:?}. {IF_STUCK}");
         if waited > Duration::from_secs(15) && !mem::replace(&mut warned, true) {
-            game.note(format_args!("{name} has not reached a frame yet: {UNJOINED}"));
+            game.note(format_args!("{name} has not reached a frame yet. {IF_STUCK}"));
         }
         thread::sleep((waited / 16).clamp(Duration::from_micros(200), POLL));
     }

@@ -168,7 +168,14 @@ fn release(block: *mut u8) {
     }
 }
 
-fn resize(caller: Caller, block: *mut u8, size: usize, real: impl FnOnce() -> *mut u8) -> *mut u8 {
+/// # Safety
+/// The block is null, or one that has not been freed.
+unsafe fn resize(
+    caller: Caller,
+    block: *mut u8,
+    size: usize,
+    real: impl FnOnce() -> *mut u8,
+) -> *mut u8 {
     if arena_of(caller).is_some() {
         python::note_growth(caller);
     }
@@ -206,7 +213,8 @@ with_caller! {
     }
 
     fn realloc(block: *mut u8, size: usize) -> *mut u8 {
-        resize(caller, block, size, real)
+        // SAFETY: it is the caller's block.
+        unsafe { resize(caller, block, size, real) }
     }
 
     fn memalign | aligned_alloc(alignment: usize, size: usize) -> *mut u8 {

@@ -69,8 +69,11 @@ fn lasting_player() -> *mut passwd {
 }
 
 /// Some games look for the home in the list of users, and not in `HOME`.
-fn rehome(account: *mut passwd) -> *mut passwd {
-    // SAFETY: it is libc's answer, which is null or may be changed.
+///
+/// # Safety
+/// The account is libc's answer, which is null or may be changed.
+unsafe fn rehome(account: *mut passwd) -> *mut passwd {
+    // SAFETY: the caller's promise.
     if let Some(account) = unsafe { account.as_mut() }
         && account.pw_uid == c::getuid()
         && !home().is_null()
@@ -80,7 +83,9 @@ fn rehome(account: *mut passwd) -> *mut passwd {
     account
 }
 
-fn look_up(
+/// # Safety
+/// `account` has room for one, and `real` sets `found` as `getpwuid_r` does.
+unsafe fn look_up(
     is_player: bool,
     account: *mut passwd,
     found: Out<*mut passwd>,
@@ -94,7 +99,7 @@ fn look_up(
     }
     let error = real();
     // SAFETY: libc has set it, to the account or to null.
-    unsafe { found.get() }.map(rehome);
+    unsafe { found.get().map(|account| rehome(account)) };
     error
 }
 
@@ -121,19 +126,24 @@ interpose! {
     real;
 
     fn getpwuid(user: uid_t) -> *mut passwd {
-        if is_player(user) { lasting_player() } else { rehome(real()) }
+        // SAFETY: this is libc's answer.
+        if is_player(user) { lasting_player() } else { unsafe { rehome(real()) } }
     }
 
     fn getpwnam(name: Text) -> *mut passwd {
-        if pins_names() && name.get() == Some(USER) { lasting_player() } else { rehome(real()) }
+        let is_player = pins_names() && name.get() == Some(USER);
+        // SAFETY: this is libc's answer.
+        if is_player { lasting_player() } else { unsafe { rehome(real()) } }
     }
 
     fn getpwuid_r(user: uid_t, account: *mut passwd, room: Opaque, size: usize, found: Out<*mut passwd>) -> c_int {
-        look_up(is_player(user), account, found, real)
+        // SAFETY: these are the call's own arguments.
+        unsafe { look_up(is_player(user), account, found, real) }
     }
 
     fn getpwnam_r(name: Text, account: *mut passwd, room: Opaque, size: usize, found: Out<*mut passwd>) -> c_int {
-        look_up(pins_names() && name.get() == Some(USER), account, found, real)
+        // SAFETY: these are the call's own arguments.
+        unsafe { look_up(pins_names() && name.get() == Some(USER), account, found, real) }
     }
 
     fn getlogin() -> Text<'static> {

@@ -40,10 +40,11 @@ const BENCHMARKS: &[Benchmark] = &[
 
 fn main() {
     let only = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
-    for (name, run) in BENCHMARKS {
-        if only.as_ref().is_none_or(|only| name.contains(only)) {
-            println!("\n{name}");
-            run(&Bench::new());
-        }
+    let is_chosen = |name: &str| only.as_ref().is_none_or(|only| name.contains(only));
+    let names = Vec::from_iter(BENCHMARKS.iter().map(|(name, _)| *name));
+    assert!(names.iter().any(|name| is_chosen(name)), "the groups are {}", names.join(", "));
+    for (name, run) in BENCHMARKS.iter().filter(|(name, _)| is_chosen(name)) {
+        println!("\n{name}");
+        run(&Bench::new());
     }
 }

@@ -81,6 +81,8 @@ impl Capture {
         let mut capture = read(sheet, &header, path, defaults)?;
         capture.runs.retain(|run| !run.samples.is_empty());
         ensure!(!capture.runs.is_empty(), "{} has no frames", capture.name);
+        let is_placed = capture.samples().all(|sample| sample.position.is_finite());
+        ensure!(is_placed, "{} has a distance or a time that is too large", capture.name);
         // A tool that cannot time the GPU writes zeros.
         if capture.samples().all(|sample| sample.gpu_ms.is_none_or(|ms| ms == 0.0)) {
             let samples = capture.runs.iter_mut().flat_map(|run| &mut run.samples);

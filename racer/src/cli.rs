@@ -36,16 +36,16 @@ pub struct Args {
     /// How many other cars race
     #[arg(long, value_name = "N", default_value_t = MAX_RIVALS, value_parser = value_parser!(u8).range(0..=MAX_RIVALS.into()))]
     rivals: u8,
-    /// The seed of the race. Under a tool, the take's seed is used [default: random]
+    /// The seed of the race. Under rec or play, the take's seed is used [default: random]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// Run one race with no window, save it and print the name of its take
+    /// Run one race with no window, save it as a take, and print that file's name
     #[arg(long)]
     headless: bool,
     /// Where races are saved [default: retake/replays in the user's data folder]
     #[arg(long, value_name = "DIR")]
     replays: Option<PathBuf>,
-    /// Make a video of a take, with no window
+    /// Make a video of a saved race, with no window
     #[arg(long, value_name = "TAKE", requires = "output")]
     export: Option<PathBuf>,
     /// The video that --export makes
@@ -60,12 +60,12 @@ pub struct Args {
     /// Where the race is seen from
     #[arg(long, value_name = "NAME", value_enum, default_value_t, ignore_case = true)]
     camera: Camera,
-    /// Draw the world at this percentage of the size, along one axis, and scale it up. Given
-    /// several, it draws each frame at all of them, so that a profile times them back to back
+    /// Draw the world at this percentage of the width and height, and scale it up. If you give
+    /// several, each frame is drawn at all of them, so that one profile times them all
     #[arg(long, value_name = "N", value_delimiter = ',')]
     #[arg(value_parser = value_parser!(u8).range(PERCENTS))]
     percent: Vec<u8>,
-    /// Take that percentage, for each piece of track, from a table that `scale bake` made
+    /// Choose the resolution for each piece of track from a table that `scale bake` made
     #[arg(long, value_name = "FILE", conflicts_with = "percent")]
     table: Option<PathBuf>,
 }
@@ -93,7 +93,10 @@ pub fn run(args: Args) -> Result<Outcome> {
     };
 
     if let Some((take, video)) = args.export.as_ref().zip(args.output.as_ref()) {
-        ensure!(!session.is_hosted(), "--export replays the take by itself: run it with no tool");
+        ensure!(
+            !session.is_hosted(),
+            "--export replays the take by itself: do not run it under rec or play"
+        );
         let options = Options::new(args.size).ffmpeg_args(&args.ffmpeg_arg);
         headless::export(&session, &mut racer, take, video, &options)?;
     } else if args.headless || !session.is_live() {
@@ -126,7 +129,7 @@ fn read_table(args: &Args, race: &Race) -> Result<Option<Table>> {
     );
     if lacking.contains(&args.track.name()) {
         note(format_args!(
-            "{path} lacks {names} for the scenario {scenario}; those are drawn in full"
+            "{path} lacks {names} for the scenario {scenario}; those are drawn at full resolution"
         ));
     }
     Ok(Some(table))

@@ -126,3 +126,14 @@ fn a_timeout_of_0_is_none() {
              retake verify a.take --timeout 0 -- ./sdl-game slow=150")
         .ok();
 }
+
+#[test]
+fn quitting_pdb_in_the_middle_of_a_frame_is_no_desync() {
+    let scratch = with_examples();
+    edit(&scratch, r#"state("height", height)"#, r#"state("distance", distance)"#);
+    scratch.sh("rec -o a.take --script keys.txt -- /usr/bin/python3 pygame/game.py").ok();
+    let play = "play a.take --verify --break-at 30 -- /usr/bin/python3 -m pdb pygame/game.py";
+    let run = scratch.sh(&format!("printf 'continue\\nquit\\n' | {play}")).exits(1);
+    let run = run.says("the game ended in the debugger at frame 30");
+    assert!(!run.stderr.contains("desync"), "{}", run.stderr);
+}

@@ -145,7 +145,7 @@ fn run(
         }
     }
     game.cancel.check()?;
-    verdict.add(verifier.finish());
+    verdict.add_last(verifier.finish());
     let (ending, last_words) = runner.finish();
     verdict.note_values(&runner.reported, game.quiet);
     verdict.conclude(take, ending, last_words, verifier.has_compared() || options.is_seen_larger());

@@ -89,11 +89,17 @@ impl Verdict {
     /// Takes in a desync, unless it lies past the range. Returns whether to stop there.
     pub(super) fn add(&mut self, desync: Option<Desync>) -> bool {
         if self.desync.is_none() {
-            self.desync = desync.filter(|it| it.frame < self.frames.end);
+            self.add_last(desync);
             // What the debugger shows from here on is not what happened in the take.
             self.desync.iter().filter(|_| self.is_debugged).for_each(note);
         }
         self.desync.is_some() && !self.lenient && !self.is_debugged
+    }
+
+    /// The same once the run is over. It is not told yet, since it may only be of a frame in which
+    /// the user quit the debugger.
+    pub(super) fn add_last(&mut self, desync: Option<Desync>) {
+        self.desync = self.desync.take().or(desync.filter(|it| it.frame < self.frames.end));
     }
 
     /// Takes in what the game has reported of its own. A quiet run has not told of bad lines yet.

@@ -20,7 +20,7 @@ fn a_bad_sheet_is_refused_with_its_line() {
         ("frame,file\n#REF!,low.wav", "line 2, column frame: \"#REF!\" is not a frame"),
         ("time,file\n#N/A,low.wav", "line 2, column time: \"#N/A\" is not a number"),
         ("frame,file\n1,", "line 2: there is no file"),
-        ("time,file\n-1,low.wav", "line 2: -1 is no time"),
+        ("time,file\n-1,low.wav", "line 2: -1 is not a time of 0 seconds or more"),
         ("time,file\n1e15,low.wav", "line 2: this is over the limit of a year"),
         ("frame,file,gain\n0,low.wav,-6", "column gain: -6 is not a linear gain"),
         ("frame,file,gain\n0,low.wav,0,5", "line 2: \"5\" lies beyond the last column"),

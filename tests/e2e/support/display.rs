@@ -15,6 +15,17 @@ impl Display {
         Self(server)
     }
 
+    /// Waits for a window, and gives its id. A search fails if another window closes during it.
+    pub fn find(&self, scratch: &Scratch, name: &str) -> String {
+        let search = self.on(&format!("xdotool search --onlyvisible --limit 1 --name {name}"));
+        let mut id = Vec::new();
+        wait_until("the window shows", || {
+            id = scratch.sh(&search).stdout;
+            !id.is_empty()
+        });
+        String::from_utf8(id).unwrap().trim().into()
+    }
+
     /// A script that runs on this display.
     pub fn on(&self, script: &str) -> String {
         let number = String::from_utf8(self.0.stdout()).unwrap();

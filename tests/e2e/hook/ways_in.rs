@@ -48,7 +48,10 @@ fn pygame_from_debian() {
 #[test]
 fn pygame_from_the_wheel() {
     let scratch = Scratch::new();
-    let game = format!(r#"env PYTHONPATH="$RETAKE_SOURCE/target/tools/pygame" {PYGAME}"#);
+    // Python would keep its greeting in a buffer, which is lost when the game is stopped.
+    let game = format!(
+        r#"env PYTHONUNBUFFERED=1 PYTHONPATH="$RETAKE_SOURCE/target/tools/pygame" {PYGAME}"#
+    );
     assert_hooked(&scratch, &game, 50);
     record(&scratch, "1 end", &game).ok().says("pygame 2.6.1");
 }

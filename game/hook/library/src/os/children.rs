@@ -21,19 +21,21 @@ struct State {
 /// Waits until none is running, and says whether any has run since the last call. With no child and
 /// no worker for one to have woken, that is no news, which saves a call in each step of the clock.
 pub fn have_run() -> bool {
-    if !core().workers.any() && !has_any() {
+    let mut has_child = has_any();
+    if !has_child && !core().workers.any() {
         return false;
     }
     let State { work, endless } = &mut *STATE.lock();
     let start = Instant::now();
     let living = loop {
-        let mut living = if has_any() { descendants("self") } else { Vec::new() };
+        let mut living = if has_child { descendants("self") } else { Vec::new() };
         living.retain(|id| !endless.contains(id));
         match living.iter().find(|&&id| is_running(id)) {
             None => break living,
             Some(&id) if start.elapsed() > LONGEST_RUN => endless.push(id),
             Some(_) => std::thread::sleep(Duration::from_micros(200)),
         }
+        has_child = has_any();
     };
     let times = living.into_iter().filter_map(Probe::of_process).map(|it| it.cpu_time());
     let now = (page_faults_of_the_ended(), times.collect());

@@ -28,7 +28,10 @@ fn length_of(flags: c_int, time: &libc::timespec) -> Duration {
 
 /// Gives the time that was left, if a signal cut the sleep short.
 fn nap(length: Duration) -> Option<Duration> {
-    leaving_no_trace(|| signals::sleep(length))
+    leaving_no_trace(
+        #[inline(never)]
+        || signals::sleep(length),
+    )
 }
 
 with_caller! {

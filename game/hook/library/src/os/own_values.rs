@@ -3,7 +3,7 @@
 
 use super::environment::RUN_FOLDER;
 use super::private_files::quietly;
-use super::{Caller, Text, file_times, folder};
+use super::{Caller, Text, file_times, folder, status};
 use retake_hook_core::overlay::Use;
 use retake_hook_core::{Lock, thread};
 use retake_wire::{Folder, MAX_LINES_BYTES};
@@ -12,19 +12,18 @@ use std::io::{self, Write};
 use std::mem;
 use std::os::fd::AsRawFd;
 use std::os::unix::ffi::OsStrExt;
-use std::os::unix::fs::MetadataExt;
 use std::sync::LazyLock;
 
 /// What has been taken out of the file in this frame.
 static LINES: Lock<Vec<u8>> = Lock::new(Vec::new());
 
-/// Asking about an open file costs a third of asking by its path, and most games report nothing.
+/// Most games report nothing, and this finds that out in one system call, with no path to follow.
 fn is_report_empty() -> bool {
     static REPORT: LazyLock<io::Result<File>> =
         LazyLock::new(|| File::open(folder().report_file()));
-    let status = REPORT.as_ref().ok().and_then(|file| file.metadata().ok());
+    let status = REPORT.as_ref().ok().and_then(status::of_own);
     // With no link, the game has put another file in its place.
-    status.is_some_and(|it| it.len() == 0 && it.nlink() > 0)
+    status.is_some_and(|it| it.st_size == 0 && it.st_nlink > 0)
 }
 
 fn gather() {

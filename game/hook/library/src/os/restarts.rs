@@ -57,7 +57,7 @@ pub fn pass_on_clock() {
 }
 
 fn write(time: Duration) {
-    // This runs in every frame, where `format!` would cost as much as the frame's checks.
+    // This runs in every frame, so it does not allocate.
     let (name, digits) = ENTRY.split_at(VARIABLE.len() + 1);
     let text = VARIABLE.bytes().chain([b'=']);
     name.iter().zip(text).for_each(|(place, byte)| place.store(byte, Relaxed));

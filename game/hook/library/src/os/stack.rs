@@ -3,6 +3,7 @@
 use super::{Address, Symbol, active, is_game_process, next};
 use std::arch::{asm, naked_asm};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::time::Duration;
 
 /// The environment lies above the stack. Rounding down to this hides its size, up to 188 KiB.
 const GRAIN_BYTES: usize = 256 << 10;
@@ -77,30 +78,33 @@ unsafe extern "C" fn __libc_start_main() {
 
 /// Does a call's work, and then clears the stack that it used. What is left there differs between
 /// live play and a replay, and the game's next function would have it in its variables.
+///
+/// The work must be `#[inline(never)]`, so that all of its variables lie below the caller's.
 #[inline(always)]
 pub fn leaving_no_trace<T>(work: impl FnOnce() -> T) -> T {
-    let (result, bytes) = apart(work);
+    let (before, result) = (now(), work());
     // SAFETY: the compiler keeps nothing below the stack pointer across this, and there is room.
     unsafe {
         asm!(
             "mov rdi, rsp", "sub rdi, rcx", "rep stosb",
-            inout("rcx") bytes => _, out("rdi") _, in("al") 0u8,
+            inout("rcx") bytes_used_since(before) => _, out("rdi") _, in("al") 0u8,
         );
     }
     result
 }
 
-/// Also gives how much to clear.
 #[inline(never)]
-fn apart<T>(work: impl FnOnce() -> T) -> (T, usize) {
-    let now = || active().map(|core| core.clock.now()).unwrap_or_default();
-    let (before, result) = (now(), work());
-    let bytes = match BASE.load(Relaxed) {
+fn now() -> Duration {
+    active().map(|core| core.clock.now()).unwrap_or_default()
+}
+
+#[inline(never)]
+fn bytes_used_since(before: Duration) -> usize {
+    match BASE.load(Relaxed) {
         0 => 0,
         // Another thread's stack, or a coroutine's, may be small.
         base if base.wrapping_sub(pointer()) > ROOM_BYTES => SHALLOW_BYTES,
         _ if before.is_zero() || before != now() => DEEP_BYTES,
         _ => SHALLOW_BYTES,
-    };
-    (result, bytes)
+    }
 }

@@ -4,6 +4,8 @@
 use super::{Caller, Out, Text, file_times, gamepads, identity, is_game, next, paths};
 use libc::{AT_EMPTY_PATH, AT_FDCWD, AT_SYMLINK_NOFOLLOW};
 use std::ffi::{c_int, c_long, c_uint};
+use std::fs::File;
+use std::os::fd::AsRawFd;
 
 type Status<'a> = Out<'a, libc::stat>;
 
@@ -23,6 +25,13 @@ mod c {
 fn ask(folder: c_int, path: Text, out: Status, flags: c_int) -> c_int {
     // SAFETY: those are that call's arguments.
     unsafe { c::syscall(libc::SYS_newfstatat, folder, path, out, flags) as c_int }
+}
+
+/// What Linux says of one of the hook's own files.
+pub fn of_own(file: &File) -> Option<libc::stat> {
+    // SAFETY: all zeros is a status.
+    let mut status: libc::stat = unsafe { std::mem::zeroed() };
+    (ask(file.as_raw_fd(), c"".into(), (&mut status).into(), AT_EMPTY_PATH) == 0).then_some(status)
 }
 
 pub fn describe(caller: Caller, folder: c_int, path: Text, out: Status, flags: c_int) -> c_int {

@@ -7,7 +7,7 @@ macro_rules! patches {
         stand_ins! {
             #[inline(never)] $real = $crate::sdl::original;
             $(fn $($name)|+ ($($arguments)*) $(-> $result)? {
-                $crate::os::stack::leaving_no_trace(move || $(-> $result)? { $body })
+                $crate::os::stack::leaving_no_trace(#[inline(never)] move || $(-> $result)? { $body })
             })*
         }
     };

@@ -10,7 +10,7 @@ use std::collections::BTreeMap;
 
 static LEVELS: Lock<BTreeMap<Window, Levels>> = Lock::new(BTreeMap::new());
 /// Those that the video has, unless they change nothing.
-static SHOWN: Lock<Option<Levels>> = Lock::new(None);
+static SHOWN: Lock<Option<Box<Levels>>> = Lock::new(None);
 
 type Ramp = [u16; 256];
 
@@ -41,9 +41,10 @@ fn change(window: Window, change: impl FnOnce(&mut Levels)) -> Status {
 
 /// Gives the video the levels of the window that it shows.
 pub fn show(window: Window) {
-    let levels = LEVELS.lock().get(&window).copied().filter(|it| *it != Levels::default());
-    if std::mem::replace(&mut *SHOWN.lock(), levels) != levels {
-        let Levels { ramps, opacity, .. } = levels.unwrap_or_default();
+    let levels =
+        LEVELS.lock().get(&window).filter(|it| **it != Levels::default()).map(|&it| Box::new(it));
+    if std::mem::replace(&mut *SHOWN.lock(), levels.clone()) != levels {
+        let Levels { ramps, opacity, .. } = *levels.unwrap_or_default();
         core().screen.lock().set_levels(&ramps, opacity);
         if !core().drawn.has_read_back() {
             core().drawn.list(ramps.as_flattened());

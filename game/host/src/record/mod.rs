@@ -181,6 +181,7 @@ fn run(
     let mut from_sheet = watcher.as_mut().map(|it| it.changes(&[])).unwrap_or_default();
     first_tweaks.extend(from_sheet.iter().filter(|_| at == Frame(0)).cloned());
     let game = &GameArgs { first_tweaks, ..game.clone() };
+    let program = identity::ProgramHash::begin(game);
     let mut runner =
         Runner::start(game, &settings, &options.home, &locale, header.check_every, viewer)?;
     // SDL would carry on with no window, and nobody could play or quit.
@@ -193,7 +194,7 @@ fn run(
     header.hook = (runner.hello.integration == Integration::Hook).then_some(rules);
     // Under the first behaviour a game has the machine's own.
     header.locale = header.hook.filter(|rules| rules.behaviour > 1).map(|_| locale);
-    header.game = identity::of(&runner.hello, game);
+    header.game = identity::of(&runner.hello, game, program);
     header.game.command = options.command.clone().unwrap_or(header.game.command);
 
     let mut queue = input.queue(game, &runner.hello, rate, options.frames)?;

@@ -98,12 +98,13 @@ fn run(
     let probe = Probe { game, settings: &settings, home: &home, locale: &locale, input: input()? };
     let tweaks = options.tweaks.load(take, probe)?;
     let game = &with_tweaks(game, &tweaks);
+    let program = identity::ProgramHash::begin(game);
     let mut runner = Runner::start(game, &settings, &home, &locale, header.check_every, viewer)?;
     runner.notices = notices;
     suits(take, options, &runner.hello)?;
     // A take from before the game reported its state still checks all else.
     runner.reported.is_unchecked = header.check_every > 0 && !take.has_checks_of(Aspect::State);
-    let game_now = identity::of(&runner.hello, game);
+    let game_now = identity::of(&runner.hello, game, program);
     let is_same_build = identity::change(&header.game, &game_now).is_none();
 
     runner.unseen_from = to;

@@ -31,8 +31,8 @@ pub fn files() -> Vec<(&'static str, Arc<[u8]>)> {
         ("racer/chime.wav", effects::chime()),
         ("racer/cheer.wav", effects::cheer()),
     ];
-    let effects = effects.into_iter().map(|(name, samples)| (name, synth::wav(&samples, 1)));
-    effects.chain([("racer/music.wav", synth::wav(&music::theme(), 2))]).collect()
+    let effects = effects.into_iter().map(|(name, samples)| (name, synth::wav(samples, 1)));
+    effects.chain([("racer/music.wav", synth::wav(music::theme(), 2))]).collect()
 }
 
 /// Starts the loops, in a race's first step.

@@ -94,7 +94,7 @@ impl Filter {
 }
 
 /// A 16-bit WAV file, with its peak at nine tenths of full scale.
-pub fn wav(samples: &[f32], channels: u16) -> Arc<[u8]> {
+pub fn wav(samples: Vec<f32>, channels: u16) -> Arc<[u8]> {
     const IN_MEMORY: &str = "writing to memory cannot fail";
     let peak =
         samples.iter().map(|sample| sample.abs().to_bits()).max().map_or(1.0, f32::from_bits);
@@ -110,5 +110,7 @@ pub fn wav(samples: &[f32], channels: u16) -> Arc<[u8]> {
         block.flush().expect(IN_MEMORY);
     }
     writer.finalize().expect(IN_MEMORY);
+    // The music's samples are the largest thing that the game ever holds, and the file is now copied.
+    drop(samples);
     file.into_inner().into()
 }

@@ -7,7 +7,8 @@ use crate::support::Scratch;
 fn twenty_five_steps_of_20_ms_take_half_a_second_however_the_game_waits() {
     let scratch = Scratch::with_game("world-game");
     let ways = "select epoll timerfd pause alarm sigsuspend sigwait sigtimedwait signalfd callback
-        broken-sleep broken-poll thread condition lock semaphore spin";
+        broken-sleep broken-poll masked-poll masked-select masked-epoll masked-call masked-late
+        thread condition lock semaphore spin";
     for way in ways.split_whitespace() {
         let run = scratch.sh(&format!("rec -o a.take --headless -- ./world-game wait {way}")).ok();
         let millis: u32 = told(&run)[0].parse().unwrap();
@@ -16,7 +17,7 @@ fn twenty_five_steps_of_20_ms_take_half_a_second_however_the_game_waits() {
 }
 
 #[test]
-fn the_kernels_timers_outlast_sdl_quit_and_sdls_own_do_not() {
+fn the_kernels_timers_outlast_sdl_quit_and_sdls_own_end_with_their_subsystem() {
     let scratch = Scratch::with_game("world-game");
     for way in ["timerfd", "pause"] {
         let rec = format!("rec -o a.take --headless --frames 1s -- ./world-game wait {way} quit");

@@ -2,7 +2,8 @@
 
 use crate::audio::sdl::speaker;
 use crate::os::{self, Address, Opaque, Text, core};
-use crate::sdl::{INIT_AUDIO, Status, Table, VIRTUAL_NAME, Version, Window, api2, api3, clock};
+use crate::sdl::{INIT_AUDIO, INIT_TIMER, Status, Table, VIRTUAL_NAME, Version, Window};
+use crate::sdl::{api, api2, api3, clock};
 use crate::{audio, gfx, lookup, window};
 use retake_hook_core::thread::as_system;
 use retake_wire::NoticeKind;
@@ -63,6 +64,22 @@ fn in_place_of(driver: Text, name: &'static std::ffi::CStr) -> Text<'static> {
     driver.get().map(|_| name.into()).unwrap_or_default()
 }
 
+/// SDL counts the users of each subsystem, and closes its devices or timers when the last has quit.
+fn quit_subsystems(subsystems: u32, real: impl FnOnce()) {
+    let had_timers = api::SDL_WasInit(INIT_TIMER) != 0;
+    let quits_sound = subsystems & INIT_AUDIO != 0;
+    if quits_sound {
+        speaker::stop();
+    }
+    real();
+    if quits_sound && api::SDL_WasInit(INIT_AUDIO) == 0 {
+        audio::sdl::forget();
+    }
+    if had_timers && api::SDL_WasInit(INIT_TIMER) == 0 {
+        clock::forget();
+    }
+}
+
 patches! {
     real;
 
@@ -99,7 +116,7 @@ patches! {
     }
 
     fn SDL_QuitSubSystem(subsystems: u32) {
-        as_system(real);
+        as_system(|| if core().rules.one_sdl2 { quit_subsystems(subsystems, real) } else { real() });
     }
 
     fn SDL_Quit() {

@@ -1,6 +1,6 @@
 //! The video has what the player heard, and `mix` has that too or says what it lacks.
 
-use super::{film, logged, record, scratch_for};
+use super::{film, logged, play_live, record, scratch_for};
 use crate::hook::SAMPLES_IN_A_FRAME;
 use crate::hook::sound::{left_channel, louder_than};
 use crate::video::media::peak;
@@ -34,6 +34,12 @@ fn assert_mix_agrees(format: &str, trial: &str, misses: usize) -> (Vec<f32>, Str
 fn a_callback_gets_whole_buffers_of_the_size_that_it_was_told() {
     assert_eq!(film("9 end", "sound-trial callback 0").0, ["1024 bytes"; 2]);
     assert_eq!(film("9 end", "sound-trial callback 1").0, ["800 bytes"; 2]);
+}
+
+#[test]
+fn a_device_closes_when_the_last_user_of_sdls_sound_quits() {
+    let expected = ["called, on", "called, on", "not called, off"];
+    assert_eq!(play_live(12, "sound-trial quit").0, expected);
 }
 
 #[test]

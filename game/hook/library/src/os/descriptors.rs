@@ -22,11 +22,14 @@ pub enum Kind {
     Display,
     /// A connection to the user's own X server, which answers in real time.
     Desktop,
+    /// What stands for the random device.
+    Random,
 }
 
 pub fn kind_of(file: c_int) -> Kind {
     let kind = KINDS.get(file as usize).map_or(0, |kind| kind.load(Relaxed));
-    [Kind::Other, Kind::Wakeup, Kind::Timer, Kind::Display, Kind::Desktop][usize::from(kind)]
+    [Kind::Other, Kind::Wakeup, Kind::Timer, Kind::Display, Kind::Desktop, Kind::Random]
+        [usize::from(kind)]
 }
 
 pub fn mark(file: c_int, kind: Kind) {

@@ -1,13 +1,15 @@
 //! Every way that a game has to ask the system for randomness.
 
+use super::descriptors::{Kind, kind_of, mark};
 use super::{Opaque, active, core, identity, modules};
 use std::ffi::{c_int, c_long, c_uint};
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{Seek, Write};
-use std::os::fd::{FromRawFd, IntoRawFd};
+use std::os::fd::{AsRawFd, FromRawFd, IntoRawFd};
 use std::sync::OnceLock;
 
-/// How much a game can read from the random device each time it opens it.
+const DEVICES: [&[u8]; 2] = [b"/dev/urandom", b"/dev/random"];
+/// How much the file holds that stands for one. Only `read` can [go on](after_read) from there.
 const DEVICE_BYTES: usize = 256 << 10;
 /// Linux numbers no process this high, so no signal can reach a stranger by it.
 const PROCESS_IDS: c_int = 1 << 22;
@@ -39,7 +41,7 @@ fn made_up(path: &[u8]) -> Option<Vec<u8>> {
         format!("{a:08x}-0000-4000-8000-0000{b:08x}\n").into()
     };
     Some(match path {
-        b"/dev/urandom" | b"/dev/random" => core.entropy.bytes().take(DEVICE_BYTES).collect(),
+        _ if DEVICES.contains(&path) => core.entropy.bytes().take(DEVICE_BYTES).collect(),
         _ if !core.rules.pinned_world => return None,
         b"/proc/sys/kernel/random/uuid" => uuid(core.entropy.for_game()),
         b"/proc/sys/kernel/random/boot_id" => uuid(core.settings.seed),
@@ -61,7 +63,28 @@ pub fn open_device(path: &[u8]) -> Option<c_int> {
         (descriptor >= 0).then(|| File::from_raw_fd(descriptor))?
     };
     file.write_all(&bytes).and_then(|()| file.rewind()).ok()?;
+    let is_endless = core().rules.pinned_world && DEVICES.contains(&path);
+    mark(file.as_raw_fd(), if is_endless { Kind::Random } else { Kind::Other });
     Some(file.into_raw_fd())
+}
+
+/// Completes a read that has come to the end of a random device's file, and gives its new count.
+///
+/// # Safety
+/// `room` bytes at `out` are writable.
+pub unsafe fn after_read(file: c_int, out: *mut u8, room: usize, count: isize) -> isize {
+    // `fclose` leaves the mark on the number, which may be another file's by now.
+    let is_still_it = || {
+        fs::read_link(format!("/proc/self/fd/{file}"))
+            .is_ok_and(|it| it == *"/memfd:random (deleted)")
+    };
+    match usize::try_from(count) {
+        // SAFETY: the caller's promise.
+        Ok(read) if read < room && kind_of(file) == Kind::Random && is_still_it() => unsafe {
+            count + fill(out.add(read), room - read)
+        },
+        _ => count,
+    }
 }
 
 /// Games seed from their process's number. Shells and launchers need their true one.

@@ -3,7 +3,8 @@
 use super::c_types::{duration, timespec, timeval};
 use super::descriptors::{Kind, kind_of, mark, new_eventfd};
 use super::modules::Owner;
-use super::{Caller, Opaque, Out, core, debugger, kernel_timers, may_be_game};
+use super::signals::{Mask, interruption, with_mask};
+use super::{Caller, Opaque, Out, core, debugger, entropy, kernel_timers, may_be_game};
 use libc::{POLLIN, fd_set, nfds_t, pollfd, timeval};
 use retake_hook_core::thread;
 use std::ffi::{c_int, c_uint};
@@ -14,7 +15,7 @@ use std::ptr;
 use std::sync::Arc;
 use std::time::Duration;
 
-const NOW: libc::timespec = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+pub const NOW: libc::timespec = libc::timespec { tv_sec: 0, tv_nsec: 0 };
 
 mod c {
     use super::{Opaque, c_int, fd_set, nfds_t, pollfd};
@@ -95,7 +96,7 @@ fn wait_for_any(
         return found;
     }
     let deadline = limit.map(|limit| core.clock.after(limit));
-    let is_interrupted = super::signals::interruption();
+    let is_interrupted = interruption();
     let done = || {
         found = if is_interrupted() { super::fail(libc::EINTR) } else { look() };
         found != 0
@@ -189,7 +190,7 @@ pub fn after_write(file: c_int) {
     super::keeping_errno(|| match kind_of(file) {
         Kind::Wakeup => core().settle(),
         Kind::Display => core().sync_display(),
-        Kind::Other | Kind::Timer | Kind::Desktop => {}
+        Kind::Other | Kind::Timer | Kind::Desktop | Kind::Random => {}
     });
 }
 
@@ -237,10 +238,15 @@ with_caller! {
         if follows(caller) { unsafe { poll_files(files, count, millis(limit), real) } } else { real() }
     }
 
-    fn ppoll(files: *mut pollfd, count: nfds_t, limit: Option<&libc::timespec>, mask: Opaque) -> c_int {
-        let limit = limit.map(duration);
+    fn ppoll | __ppoll_chk(
+        files: *mut pollfd, count: nfds_t, limit: Option<&libc::timespec>, mask: Option<&Mask>,
+        room: usize
+    ) -> c_int {
+        if !follows(caller) {
+            return real();
+        }
         // SAFETY: these are the call's own arguments.
-        if follows(caller) { unsafe { poll_files(files, count, limit, real) } } else { real() }
+        with_mask(mask, || unsafe { poll_files(files, count, limit.map(duration), real) })
     }
 
     fn select(
@@ -261,11 +267,13 @@ with_caller! {
 
     fn pselect(
         count: c_int, read: *mut fd_set, write: *mut fd_set, failed: *mut fd_set,
-        limit: Option<&libc::timespec>, mask: Opaque
+        limit: Option<&libc::timespec>, mask: Option<&Mask>
     ) -> c_int {
-        let (sets, limit) = ([read, write, failed], limit.map(duration));
+        if !follows(caller) {
+            return real();
+        }
         // SAFETY: these are the call's own arguments.
-        if follows(caller) { unsafe { select_files(count, sets, limit, real) } } else { real() }
+        with_mask(mask, || unsafe { select_files(count, [read, write, failed], limit.map(duration), real) })
     }
 
     fn epoll_wait(epoll: c_int, events: Opaque, room: c_int, limit: c_int) -> c_int {
@@ -274,18 +282,22 @@ with_caller! {
         if follows(caller) { unsafe { poll_epoll(epoll, events, room, limit, real) } } else { real() }
     }
 
-    fn epoll_pwait(epoll: c_int, events: Opaque, room: c_int, limit: c_int, mask: Opaque) -> c_int {
-        let limit = millis(limit);
+    fn epoll_pwait(epoll: c_int, events: Opaque, room: c_int, limit: c_int, mask: Option<&Mask>) -> c_int {
+        if !follows(caller) {
+            return real();
+        }
         // SAFETY: these are the call's own arguments.
-        if follows(caller) { unsafe { poll_epoll(epoll, events, room, limit, real) } } else { real() }
+        with_mask(mask, || unsafe { poll_epoll(epoll, events, room, millis(limit), real) })
     }
 
     fn epoll_pwait2(
-        epoll: c_int, events: Opaque, room: c_int, limit: Option<&libc::timespec>, mask: Opaque
+        epoll: c_int, events: Opaque, room: c_int, limit: Option<&libc::timespec>, mask: Option<&Mask>
     ) -> c_int {
-        let limit = limit.map(duration);
+        if !follows(caller) {
+            return real();
+        }
         // SAFETY: these are the call's own arguments.
-        if follows(caller) { unsafe { poll_epoll(epoll, events, room, limit, real) } } else { real() }
+        with_mask(mask, || unsafe { poll_epoll(epoll, events, room, limit.map(duration), real) })
     }
 
     fn eventfd(count: c_uint, flags: c_int) -> c_int {
@@ -308,11 +320,13 @@ with_caller! {
         made_wakeups(caller, files, real())
     }
 
-    fn read(file: c_int, out: Opaque, room: usize) -> isize {
-        if kind_of(file) != Kind::Other && super::is_game(caller) {
-            before_read(file);
+    fn read(file: c_int, out: *mut u8, room: usize) -> isize {
+        if kind_of(file) == Kind::Other || !super::is_game(caller) {
+            return super::gamepads::after_read(file, real());
         }
-        super::gamepads::after_read(file, real())
+        before_read(file);
+        // SAFETY: these are the call's own arguments.
+        super::gamepads::after_read(file, unsafe { entropy::after_read(file, out, room, real()) })
     }
 
     fn write(file: c_int, bytes: Opaque, length: usize) -> isize {

@@ -2,6 +2,7 @@
 
 use super::c_types::duration;
 use super::descriptors::{Kind, mark};
+use super::file_waits::NOW;
 use super::signal_timers::any_is_running;
 use super::{Opaque, Out, core, fail, file_waits, next};
 use libc::{EINTR, SIG_SETMASK, sigset_t, timespec};
@@ -80,6 +81,29 @@ fn pause_for_timer() -> c_int {
     fail(EINTR)
 }
 
+/// The signals that a wait keeps blocked, a bit for each. It is the first word of libc's set.
+pub type Mask = u64;
+
+/// Waits with these signals blocked in place of the thread's own, as `ppoll` and its kin do.
+pub fn with_mask(mask: Option<&Mask>, wait: impl FnOnce() -> c_int) -> c_int {
+    let Some(&mask) = mask else { return wait() };
+    // SAFETY: all zeros is a set, and each call has its room.
+    unsafe {
+        let [mut wanted, mut before] = [mem::zeroed::<sigset_t>(); 2];
+        (&raw mut wanted).cast::<Mask>().write(mask);
+        // Inline system calls need this one.
+        libc::sigdelset(&raw mut wanted, libc::SIGSYS);
+        // A signal that is pending already ends the wait, if the game has a handler for it.
+        if libc::ppoll(ptr::null_mut(), 0, &NOW, &raw const wanted) < 0 {
+            return -1;
+        }
+        libc::pthread_sigmask(SIG_SETMASK, &raw const wanted, &raw mut before);
+        let result = wait();
+        libc::pthread_sigmask(SIG_SETMASK, &raw const before, ptr::null_mut());
+        result
+    }
+}
+
 /// Takes one of a set of signals, as `sigtimedwait` does. A file that stands for them waits as any
 /// other does.
 ///
@@ -98,7 +122,7 @@ unsafe fn take(set: &sigset_t, info: Opaque, limit: Option<&timespec>) -> c_int 
         if file_waits::poll_files(&raw mut ready, 1, limit.map(duration), || 0) < 0 {
             return -1;
         }
-        c::sigtimedwait(set, info, Some(&timespec { tv_sec: 0, tv_nsec: 0 }))
+        c::sigtimedwait(set, info, Some(&NOW))
     }
 }
 
@@ -109,20 +133,8 @@ interpose! {
         if may_be_interrupted() { pause_for_timer() } else { real() }
     }
 
-    fn sigsuspend(mask: &sigset_t) -> c_int {
-        // SAFETY: all zeros is a set, and each call has its room.
-        unsafe {
-            let (mut pending, mut before) = (mem::zeroed(), mem::zeroed());
-            libc::sigpending(&raw mut pending);
-            let is_due = |it| libc::sigismember(&raw const pending, it) > libc::sigismember(mask, it);
-            if !may_be_interrupted() || (1..=libc::SIGRTMAX()).any(is_due) {
-                return real();
-            }
-            libc::pthread_sigmask(SIG_SETMASK, mask, &raw mut before);
-            pause_for_timer();
-            libc::pthread_sigmask(SIG_SETMASK, &raw const before, ptr::null_mut());
-        }
-        fail(EINTR)
+    fn sigsuspend(mask: Option<&Mask>) -> c_int {
+        if may_be_interrupted() { with_mask(mask, pause_for_timer) } else { real() }
     }
 
     fn sigtimedwait(set: &sigset_t, info: Opaque, limit: Option<&timespec>) -> c_int {

@@ -4,6 +4,7 @@
 use super::c_types::duration;
 use super::descriptors::{Kind, kind_of, mark};
 use super::modules::{self, Module, Owner};
+use super::signals::{Mask, with_mask};
 use super::{Caller, Opaque, Out, active, core, entropy, file_waits, kernel_timers, threads};
 use super::{files, gamepads};
 use libc::{REG_R8, REG_R9, REG_R10, REG_RAX, REG_RDI, REG_RDX, REG_RIP, REG_RSI, SIGSYS};
@@ -44,6 +45,7 @@ unsafe fn dispatch(number: c_long, arguments: [usize; 6]) -> c_long {
         let real = || c::syscall(number, a, b, c, d, e, f);
         let real_int = || real() as c_int;
         let time = |address| (address as *const timespec).as_ref();
+        let mask = |address| (address as *const Mask).as_ref();
         let opaque = std::mem::transmute::<usize, Opaque>;
         let after = |result, then: &dyn Fn()| {
             then();
@@ -69,19 +71,24 @@ unsafe fn dispatch(number: c_long, arguments: [usize; 6]) -> c_long {
                 file_waits::poll_files(a as *mut _, b as _, limit, real_int).into()
             }
             libc::SYS_ppoll => {
-                file_waits::poll_files(a as *mut _, b as _, time(c).map(duration), real_int).into()
+                let limit = time(c).map(duration);
+                let wait = || file_waits::poll_files(a as *mut _, b as _, limit, real_int);
+                with_mask(mask(d), wait).into()
             }
             libc::SYS_pselect6 => {
-                let sets = [b, c, d].map(|set| set as *mut _);
-                file_waits::select_files(file, sets, time(e).map(duration), real_int).into()
+                let (sets, limit) = ([b, c, d].map(|set| set as *mut _), time(e).map(duration));
+                let wait = || file_waits::select_files(file, sets, limit, real_int);
+                // With no register left, the mask's address is the first of a pair.
+                let mask = (f as *const usize).as_ref().and_then(|&address| mask(address));
+                with_mask(mask, wait).into()
             }
-            libc::SYS_epoll_wait | libc::SYS_epoll_pwait => {
-                let limit = file_waits::millis(d as c_int);
-                file_waits::poll_epoll(file, opaque(b), c as c_int, limit, real_int).into()
-            }
-            libc::SYS_epoll_pwait2 => {
-                let limit = time(d).map(duration);
-                file_waits::poll_epoll(file, opaque(b), c as c_int, limit, real_int).into()
+            libc::SYS_epoll_wait | libc::SYS_epoll_pwait | libc::SYS_epoll_pwait2 => {
+                let limit = match number {
+                    libc::SYS_epoll_pwait2 => time(d).map(duration),
+                    _ => file_waits::millis(d as c_int),
+                };
+                let wait = || file_waits::poll_epoll(file, opaque(b), c as c_int, limit, real_int);
+                with_mask(mask(if number == libc::SYS_epoll_wait { 0 } else { e }), wait).into()
             }
             libc::SYS_timerfd_create => kernel_timers::create(b as c_int).into(),
             libc::SYS_timerfd_settime if kind_of(file) == Kind::Timer && c != 0 => {
@@ -98,7 +105,8 @@ unsafe fn dispatch(number: c_long, arguments: [usize; 6]) -> c_long {
             }
             libc::SYS_read => {
                 file_waits::before_read(file);
-                gamepads::after_read(file, real() as isize) as c_long
+                let count = entropy::after_read(file, b as *mut u8, c, real() as isize);
+                gamepads::after_read(file, count) as c_long
             }
             libc::SYS_ioctl => {
                 gamepads::requests::answer(file, b as _, c as _).map_or_else(real, c_long::from)

@@ -30,7 +30,7 @@ fn add_timer(
     id
 }
 
-/// SDL is about to stop its timers.
+/// SDL stops its timers.
 pub fn forget() {
     for id in std::mem::take(&mut *TIMERS.lock()) {
         core().timers.remove(id);

@@ -7,6 +7,8 @@ use std::ffi::{CStr, c_int};
 /// What the game is told of a driver or a device, whichever is really there.
 pub const VIRTUAL_NAME: &CStr = c"Retake";
 
+/// Only SDL2 has it.
+pub const INIT_TIMER: u32 = 0x1;
 pub const INIT_AUDIO: u32 = 0x10;
 pub const INIT_GAMEPADS: u32 = 0x2000;
 /// The priority of a hint that beats the environment's.

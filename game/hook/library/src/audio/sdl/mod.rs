@@ -21,7 +21,7 @@ pub fn stand_ins(version: Version) -> Vec<&'static [StandIn]> {
     }
 }
 
-/// SDL is about to close everything.
+/// SDL closes all of its devices.
 pub fn forget() {
     core().audio.close_all(ids::LIBRARY);
     speaker::forget();

@@ -36,6 +36,16 @@ pub fn forget() {
     *STATE.lock() = State::Off;
 }
 
+/// Stops using SDL's sound until there is more to play, so that SDL counts only the game's users.
+pub fn stop() {
+    match std::mem::replace(&mut *STATE.lock(), State::Off) {
+        State::Off => return,
+        State::Open(_, Some(device)) => device.close(),
+        State::Started | State::Open(_, None) => {}
+    }
+    api::SDL_QuitSubSystem(INIT_AUDIO);
+}
+
 /// Starts SDL's sound. With no sound server it starts a silent driver, since the game must find
 /// sound working here just as it will in a replay. Gives what the user should know.
 pub fn start() -> Option<&'static str> {

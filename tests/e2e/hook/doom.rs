@@ -41,8 +41,7 @@ fn from_live_play() {
         info["frames"].as_u64().unwrap_or(0)
     };
     wait_until("the level has begun", || frames() > 60);
-    let keys = "xdotool search --name Doom windowfocus --sync keydown Left keydown Control_R";
-    scratch.sh(&display.on(keys)).ok();
+    display.act(&scratch, "Doom", "windowfocus --sync $window keydown Left keydown Control_R");
     let pressed = frames();
     wait_until("the player has turned", || frames() > pressed + 90);
     rec.press_ctrl_c();

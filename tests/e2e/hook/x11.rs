@@ -136,13 +136,12 @@ fn live_play_replays_with_no_display_and_closing_the_window_ends_it() {
         let display = Display::start(&scratch);
         let rec = scratch.spawn(&display.on(&format!("exec rec -o a.take -- {game}")));
         let act = |action: &str, effect: &str| {
-            let find = "xdotool search --sync --onlyvisible --name x11-game";
-            scratch.sh(&display.on(&format!("{find} {action}"))).ok();
+            display.act(&scratch, "x11-game", action);
             wait_until(effect, || rec.stderr().contains(effect));
         };
-        act("mousemove --window %1 30 40", "mouse 30 40");
-        act("windowfocus --sync key --window 0 F12 Right", "release 114");
-        act("click --window 0 1", "button 1");
+        act("mousemove --window $window 30 40", "mouse 30 40");
+        act("windowfocus --sync $window key F12 Right", "release 114");
+        act("click 1", "button 1");
         let picture =
             "ffmpeg -v error -f x11grab -i $DISPLAY -frames:v 1 -pix_fmt rgb24 -f rawvideo -";
         let shows_square =

@@ -46,8 +46,7 @@ fn the_rust_example_is_played_live_and_replayed_with_no_display() {
     let scratch = with_catch();
     let display = Display::start(&scratch);
     let rec = scratch.spawn(&display.on("exec rec -o a.take -- ./catch"));
-    let focus = "xdotool search --sync --onlyvisible --name Catch windowfocus --sync keydown Right";
-    scratch.sh(&display.on(focus)).ok();
+    display.act(&scratch, "Catch", "windowfocus --sync $window keydown Right");
     wait_until("the key is in the take", || {
         scratch.sh("retake dump a.take").text().contains("\"move\"")
     });

@@ -15,15 +15,12 @@ impl Display {
         Self(server)
     }
 
-    /// Waits for a window, and gives its id. A search fails if another window closes during it.
-    pub fn find(&self, scratch: &Scratch, name: &str) -> String {
-        let search = self.on(&format!("xdotool search --onlyvisible --limit 1 --name {name}"));
-        let mut id = Vec::new();
-        wait_until("the window shows", || {
-            id = scratch.sh(&search).stdout;
-            !id.is_empty()
-        });
-        String::from_utf8(id).unwrap().trim().into()
+    /// Waits for a window, and runs xdotool's commands, in which `$window` is its id. A search fails
+    /// if another window closes during it, and SDL may replace the window that was found.
+    pub fn act(&self, scratch: &Scratch, name: &str, commands: &str) {
+        let find = format!("window=$(xdotool search --onlyvisible --limit 1 --name {name})");
+        let script = self.on(&format!("{find} && xdotool {commands}"));
+        wait_until(commands, || scratch.sh(&script).code == 0);
     }
 
     /// A script that runs on this display.

@@ -147,7 +147,7 @@ fn a_player_takes_over_every_kind_of_unmodified_game() {
             |action: &str| drop(scratch.sh(&display.on(&format!("xdotool {action}"))).ok());
         let rec =
             scratch.spawn(&display.on(&format!("exec rec -o b.take --continue a.take -- {game}")));
-        xdotool(&format!("windowfocus --sync {} keydown Down", display.find(&scratch, window)));
+        display.act(&scratch, window, "windowfocus --sync $window keydown Down");
         wait_until("it is the player's turn", || rec.stderr().contains("rec: go"));
         let before = logged(&rec.stderr()).len();
         xdotool("key F12 space keyup Down");

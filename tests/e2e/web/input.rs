@@ -39,14 +39,11 @@ fn live_play_replays_with_no_display_and_closing_the_window_ends_it() {
     let picture = "ffmpeg -v error -f x11grab -i $DISPLAY -frames:v 1 -pix_fmt rgb24 -f rawvideo -";
     let shows_square = || scratch.sh(&display.on(picture)).stdout.chunks(3).any(|it| it == SQUARE);
     wait_until("the window shows the game", shows_square);
-    let act = |action: &str| {
-        let find = "xdotool search --sync --onlyvisible --name web-game";
-        scratch.sh(&display.on(&format!("{find} {action}"))).ok();
-    };
+    let act = |action: &str| display.act(&scratch, "web-game", action);
     for (action, effect) in [
-        ("windowfocus --sync mousemove --window %1 100 100 click --window 0 1", "click canvas"),
-        ("key --window 0 F12 space", "ended"),
-        ("key --window 0 shift+q click --window 0 4", "wheel -120"),
+        ("windowfocus --sync $window mousemove --window $window 100 100 click 1", "click canvas"),
+        ("key F12 space", "ended"),
+        ("key shift+q click 4", "wheel -120"),
     ] {
         act(action);
         wait_until(effect, || rec.stderr().contains(effect));

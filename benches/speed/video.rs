@@ -19,10 +19,9 @@ TIMEFORMAT='%3U %3S'
 awk '/VmHWM/ { print $2 }' /proc/$PPID/status >"$0.parent"
 "#;
 
-/// The peers encode the sound too, but get it ready mixed.
-const DRAFT: &str = "-i lap.wav -c:a aac -vf scale=out_color_matrix=bt709:out_range=tv,format=yuv420p \
-    -c:v libx264 -preset ultrafast -crf 18 \
-    -colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv -y peer.mp4";
+/// How a peer gets the colours that `render` has.
+pub const TO_YUV: &str = "-vf scale=out_color_matrix=bt709:out_range=tv,format=yuv420p";
+pub const BT709: &str = "-colorspace bt709 -color_primaries bt709 -color_trc bt709 -color_range tv";
 const OURS: &str = "--preset draft --ffmpeg ./ffmpeg -o ours.mp4";
 
 /// Milliseconds of CPU for each frame, with the start-up spread over them.
@@ -37,13 +36,17 @@ pub fn cpu(bench: &Bench) {
     bench.sh(&format!("mix lap.take --from {FIRST} -o lap.wav"));
     let shot = shot(FULL_HD, FRAMES);
     let play = |options| format!("play {shot} {options} -- ./game 2>/dev/null");
+    // The peers encode the sound too, but get it ready mixed.
+    let draft = format!(
+        "-i lap.wav -c:a aac {TO_YUV} -c:v libx264 -preset ultrafast -crf 18 {BT709} -y peer.mp4"
+    );
     let raw = format!("-f rawvideo -pix_fmt rgba -s {FULL_HD} -r 60 -i -");
     let scripts = [
         format!("retake render {shot} {OURS} -- ./game"),
         format!("{} | mux --audio lap.wav {OURS}", play("")),
-        format!("{} | ./ffmpeg -v error {raw} {DRAFT}", play("--format rgba")),
+        format!("{} | ./ffmpeg -v error {raw} {draft}", play("--format rgba")),
         format!(
-            "{}; ./ffmpeg -v error -framerate 60 -start_number {FIRST} -i png/frame-%06d.png {DRAFT}",
+            "{}; ./ffmpeg -v error -framerate 60 -start_number {FIRST} -i png/frame-%06d.png {draft}",
             play("-o png/")
         ),
     ];

@@ -2,6 +2,7 @@
 //! SDL2, which knows X11 and Wayland, every keyboard layout, gamepads and the sound server.
 
 use crate::audio::sdl::speaker;
+use crate::gfx::gl;
 use crate::os::modules::Library;
 use crate::os::{self, Opaque};
 use crate::sdl::{self, EventPointer, Flag, Renderer, Texture, Window, XRGB8888, api, api2};
@@ -86,6 +87,21 @@ fn cannot_open_window() -> ! {
         "cannot open a window to play in: {error}. Check DISPLAY, or record with --script, which needs \
          no window"
     ))
+}
+
+/// With no graphics card, OpenGL would take longer to show a picture than a small game takes to draw
+/// it. X can show it by a plain copy.
+fn create_renderer(window: Window) -> Renderer {
+    const SOFTWARE: u32 = 1;
+    let renderer = api2::SDL_CreateRenderer(window, -1, 0);
+    let is_on_x = api::SDL_GetCurrentVideoDriver().bytes() == b"x11";
+    if !is_on_x || api::SDL_GL_GetCurrentContext().is_null() || !gl::is_software() {
+        return renderer;
+    }
+    // SAFETY: nothing else has it.
+    unsafe { c::SDL_DestroyRenderer(renderer) };
+    api::SDL_SetHintWithPriority(c"SDL_FRAMEBUFFER_ACCELERATION".into(), c"0".into(), 0);
+    api2::SDL_CreateRenderer(window, -1, SOFTWARE)
 }
 
 extern "C" fn filter(_: Opaque, event: EventPointer) -> Flag {
@@ -219,7 +235,7 @@ impl Desktop {
         let (title, flags) =
             (self.title.as_c_str().into(), if is_resizable { RESIZABLE } else { 0 });
         self.window = api2::SDL_CreateWindow(title, CENTRED, CENTRED, width, height, flags);
-        self.renderer = api2::SDL_CreateRenderer(self.window, -1, 0);
+        self.renderer = create_renderer(self.window);
         if self.renderer.is_null() {
             cannot_open_window();
         }

@@ -45,6 +45,13 @@ pub fn stand_in_for(name: Text, real: Option<Address>) -> Option<Address> {
     real.map(|real| stand_in(name).filter(|_| active().is_some()).unwrap_or(real))
 }
 
+/// Whether the current context draws with the processor, for want of a graphics card.
+pub fn is_software() -> bool {
+    const RENDERER: u32 = 0x1f01;
+    let renderer = String::from_utf8_lossy(api::glGetString(RENDERER).bytes());
+    ["llvmpipe", "softpipe", "SwiftShader"].iter().any(|name| renderer.contains(name))
+}
+
 /// The game has a new context.
 pub fn begin_context() {
     redraw::check_context();

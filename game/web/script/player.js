@@ -24,6 +24,8 @@ const layout = new Map();
 const playersKeys = new Set();
 const notches = { x: 0, y: 0 };
 let hasAskedToLock = false;
+/** A window that opens under the mouse hears where that is only once it moves or is used. */
+let isMouseLogged = false;
 
 /**
  * @param {string} types
@@ -45,6 +47,13 @@ function logKey(scancode, down, repeat = false, text = "") {
   playersInputs.push({ type: "key", scancode, keycode: layout.get(scancode) ?? 0, modifiers: 0, down, repeat, text });
 }
 
+/** @param {Native} event */
+function logMove({ clientX, clientY, movementX, movementY }) {
+  const [x, y, dx, dy] = [clientX, clientY, movementX, movementY].map(Math.round);
+  playersInputs.push({ type: "move", x, y, dx, dy });
+  isMouseLogged = true;
+}
+
 capture(UNLOGGED);
 capture("keydown keyup", (/** @type {KeyboardEvent} */ event) => {
   const [scancode, down] = [SCANCODES.get(event.code), event.type === "keydown"];
@@ -57,16 +66,15 @@ capture("keydown keyup", (/** @type {KeyboardEvent} */ event) => {
   playersKeys[down ? "add" : "delete"](scancode);
   logKey(scancode, down, repeat, down && !event.ctrlKey && !event.metaKey ? character : "");
 });
-capture("mousemove", ({ clientX, clientY, movementX, movementY }) => {
-  const [x, y, dx, dy] = [clientX, clientY, movementX, movementY].map(Math.round);
-  playersInputs.push({ type: "move", x, y, dx, dy });
+capture("mousemove", logMove);
+capture("mousedown mouseup", (event) => {
+  if (!isMouseLogged) logMove(event);
+  playersInputs.push({ type: "button", button: event.button + 1, down: event.type === "mousedown", clicks: 1 });
 });
-capture("mousedown mouseup", ({ type, button }) => {
-  playersInputs.push({ type: "button", button: button + 1, down: type === "mousedown", clicks: 1 });
-});
-capture("wheel", ({ wheelDeltaX, wheelDeltaY }) => {
+capture("wheel", (event) => {
+  if (!isMouseLogged) logMove(event);
   // A touchpad turns by parts of a notch.
-  [notches.x, notches.y] = [notches.x - wheelDeltaX / 120, notches.y + wheelDeltaY / 120];
+  [notches.x, notches.y] = [notches.x - event.wheelDeltaX / 120, notches.y + event.wheelDeltaY / 120];
   playersInputs.push({ type: "wheel", dx: Math.trunc(notches.x), dy: Math.trunc(notches.y) });
   [notches.x, notches.y] = [notches.x % 1, notches.y % 1];
 });

@@ -34,6 +34,7 @@ fn what_the_mouse_is_over_has_its_hover_style() {
 fn live_play_replays_with_no_display_and_closing_the_window_ends_it() {
     let (scratch, game) = (with_game(), game("input&buffer"));
     let display = Display::start(&scratch);
+    scratch.sh(&display.on("xdotool mousemove 100 100")).ok();
     let rec =
         scratch.spawn(&display.on(&format!("exec rec -o a.take --display 640x480 -- {game}")));
     let picture = "ffmpeg -v error -f x11grab -i $DISPLAY -frames:v 1 -pix_fmt rgb24 -f rawvideo -";
@@ -41,7 +42,8 @@ fn live_play_replays_with_no_display_and_closing_the_window_ends_it() {
     wait_until("the window shows the game", shows_square);
     let act = |action: &str| display.act(&scratch, "web-game", action);
     for (action, effect) in [
-        ("windowfocus --sync $window mousemove --window $window 100 100 click 1", "click canvas"),
+        ("windowfocus --sync $window click 1", "click canvas"),
+        ("mousemove --window $window 100 100 click 3", "contextmenu canvas"),
         ("key F12 space", "ended"),
         ("key shift+q click 4", "wheel -120"),
     ] {
@@ -51,7 +53,7 @@ fn live_play_replays_with_no_display_and_closing_the_window_ends_it() {
     let closer = Scratch::with_game("x11-game");
     closer.sh(&display.on("./x11-game close-another")).ok();
     let live = rec.wait().ok().says("keydown KeyQ Q 81");
-    assert!(!live.stderr.contains("F12"));
+    assert!(!live.stderr.contains("F12") && !live.stderr.contains("click canvas 0 0"));
     drop(display);
     let again = scratch.sh(&format!("play a.take --verify -- {game}")).ok();
     assert_eq!(logged(&again.stderr), logged(&live.stderr)[..logged(&again.stderr).len()]);

@@ -13,6 +13,7 @@ use retake_cache::Cache;
 use retake_ffmpeg::Ffmpeg;
 use retake_format::stream::StreamHeader;
 use retake_format::{Frame, SampleRate};
+use retake_host::GameArgs;
 use retake_mix::cli::SoundArgs;
 use retake_movie::{Sink, video_error};
 use retake_mux::cli::check_sound_files;
@@ -85,6 +86,10 @@ pub fn run(args: Args) -> Result<Outcome> {
     let games = Games::new(&args.job.game, &args.games)?;
     let planner = Planner { args: &args.job, games: &games, typeface: &typeface, ffmpeg: &ffmpeg };
     let shots = planner.plan(shot_list::read(&args.list, note)?)?;
+    ensure!(
+        args.jobs == 1 || !shots.iter().flat_map(|shot| &shot.game).any(GameArgs::is_debugged),
+        "only one game can run in a debugger: leave out --jobs"
+    );
     check_outputs([&args.output], args.inputs(&shots))?;
     check_sound_files(&options)?;
     let (destination, has_sound) = args.destination(&options)?;

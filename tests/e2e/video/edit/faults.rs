@@ -56,6 +56,7 @@ fn a_list_or_an_option_that_cannot_work_is_refused() {
         ("a.take", "--game a=b --game A=c", "the name \"A\" twice"),
         ("a.take", "--font keys.txt -- touch x", "not a TrueType or OpenType font"),
         ("a.take", "--music no.ogg -- touch x", "no.ogg"),
+        ("a.take", "--jobs 2 -- gdb --args touch x", "leave out --jobs"),
         ("a.take", "--stems s -- touch x", "use `retake render`"),
     ] {
         scratch.sh(&command(&scratch, rows, options)).exits(2).says(words);

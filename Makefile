@@ -2,7 +2,7 @@
 
 RETAKE := target/release/retake
 
-.PHONY: linker build demo gif scene tables eval-tables compare-trials test test-current lint compatibility survey bench fuzz dist check-install check-fresh check-windows
+.PHONY: linker build demo gif scene tables eval-tables compare-trials test-build test test-current lint compatibility survey bench fuzz dist check-install check-fresh check-windows
 
 # Rust links with the system's C compiler.
 linker:
@@ -44,9 +44,11 @@ compare-trials: build
 	scripts/compare-trials $(RETAKE) target/compare-trials
 
 # The set-up waits on the network and the build on the cores, so they run side by side.
-# The SDL3 under this sdl2-compat may have no ALSA. `test-current` has one that does.
-test: linker
+test-build: linker
 	scripts/setup & setup=$$!; cargo test --locked --no-run; built=$$?; wait $$setup && exit $$built
+
+# The SDL3 under this sdl2-compat may have no ALSA. `test-current` has one that does.
+test: test-build
 	cargo test --locked --no-fail-fast
 	LD_LIBRARY_PATH=$(CURDIR)/target/tools/sdl2-compat/lib cargo test --locked --test e2e -- hook:: \
 		--skip the_players_own_alsa_device

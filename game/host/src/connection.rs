@@ -14,7 +14,9 @@ use std::time::{Duration, Instant};
 use std::{fs, mem, thread};
 
 /// How often a silent game is looked at. A live one speaks more often, so this costs it nothing.
-const POLL: Duration = Duration::from_millis(125);
+const POLL: Duration = Duration::from_millis(200);
+/// The longest nap while a game is about to join.
+const LONGEST_NAP: Duration = Duration::from_millis(125);
 /// How long a game has to finish its frame after Ctrl-C, or to exit after its last frame.
 const GRACE: Duration = Duration::from_secs(3);
 const LOADING_FRAMES: u32 = 10;
@@ -225,7 +227,7 @@ impl Watched {
         listener.set_nonblocking(true)?;
         let (start, mut slept) = (Instant::now(), Duration::ZERO);
         let stream = loop {
-            let nap = (start.elapsed() / 8).clamp(Duration::from_micros(500), POLL);
+            let nap = (start.elapsed() / 8).clamp(Duration::from_micros(500), LONGEST_NAP);
             thread::sleep(nap);
             let activity = self.process.activity();
             match listener.accept() {
@@ -318,6 +320,6 @@ fn accept(
         if waited > Duration::from_secs(15) && !mem::replace(&mut warned, true) {
             game.note(format_args!("{name} has not reached a frame yet. {IF_STUCK}"));
         }
-        thread::sleep((waited / 16).clamp(Duration::from_micros(200), POLL));
+        thread::sleep((waited / 16).clamp(Duration::from_micros(200), LONGEST_NAP));
     }
 }

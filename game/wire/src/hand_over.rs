@@ -54,6 +54,11 @@ impl HandOver {
         NamedValue::new(Self::OPTION, self.at.0 as i64)
     }
 
+    /// Whether the host must hear at once that a frame has begun, so that its countdown is on time.
+    pub fn is_counted(&self, frame: Frame) -> bool {
+        (self.countdown_from..=self.at).contains(&frame)
+    }
+
     /// The pace of a frame that comes before the countdown. `now` is a reading of a real clock.
     pub fn hurry(&mut self, frame: Frame, now: Duration) -> Option<Pace> {
         let draw = now >= self.next_glimpse;

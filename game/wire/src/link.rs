@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 const BUFFER_BYTES: usize = 64 << 10;
 
 /// How long reports may wait in the spool: well within the time that the host orders ahead.
-const LONGEST_SPOOLED: Duration = Duration::from_millis(90);
+const LONGEST_SPOOLED: Duration = Duration::from_millis(150);
 
 /// What the host orders for one frame. Reuse it, and reading orders does not allocate.
 #[derive(Debug, Default)]

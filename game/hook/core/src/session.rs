@@ -185,6 +185,9 @@ impl Core {
         let Current { host, orders, .. } = current;
         host.report(&Report::Begin);
         host.commit()?;
+        if current.hand_over.is_counted(current.frame) {
+            host.flush()?;
+        }
         let time_of = |frame| self.settings.rate.time_of(frame);
         let end = current.origin + (time_of(current.frame.next()) - time_of(current.first));
         *self.session.frame_end.lock() = Some(end);

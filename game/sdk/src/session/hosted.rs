@@ -141,7 +141,8 @@ impl Connection {
             devices.discard();
         }
         link.report(&Report::Begin);
-        link.commit().map_err(Error::Tool)?;
+        let sent = if self.hand_over.is_counted(frame) { link.flush() } else { link.commit() };
+        sent.map_err(Error::Tool)?;
 
         simulation.step(game, is_live && frame >= self.hand_over.countdown_from)?;
         simulation.report_step(|report| link.report(report));

@@ -10,8 +10,7 @@ fn the_preview_starts_over_when_a_file_is_saved_and_outlives_a_fault() {
     let display = Display::start(&scratch);
     let preview = scratch.spawn(&display.on("exec cutscene stage stage.xml --watch scene.xml"));
     let on_window = |state: &str, script: &str| {
-        let find = format!("window=$(xdotool search --onlyvisible --name 'scene.xml: {state}')");
-        wait_until(state, || scratch.sh(&display.on(&format!("{find}; {script}"))).code == 0);
+        display.on_window(&scratch, &format!("scene.xml: {state}"), script);
     };
     let press = |key| format!("xdotool windowfocus $window key {key}");
     let shows = |color: [u8; 3]| {

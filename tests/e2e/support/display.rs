@@ -15,12 +15,17 @@ impl Display {
         Self(server)
     }
 
-    /// Waits for a window, and runs xdotool's commands, in which `$window` is its id. A search fails
-    /// if another window closes during it, and SDL may replace the window that was found.
+    /// Waits for a window, and runs a script in which `$window` is its id, until that succeeds. A
+    /// search fails if another window closes during it, and SDL may replace the window that was found.
+    pub fn on_window(&self, scratch: &Scratch, name: &str, script: &str) {
+        let find = format!("window=$(xdotool search --onlyvisible --limit 1 --name '{name}')");
+        let script = self.on(&format!("{find} && {script}"));
+        wait_until(&script, || scratch.sh(&script).code == 0);
+    }
+
+    /// The same, for xdotool's commands.
     pub fn act(&self, scratch: &Scratch, name: &str, commands: &str) {
-        let find = format!("window=$(xdotool search --onlyvisible --limit 1 --name {name})");
-        let script = self.on(&format!("{find} && xdotool {commands}"));
-        wait_until(commands, || scratch.sh(&script).code == 0);
+        self.on_window(scratch, name, &format!("xdotool {commands}"));
     }
 
     /// A script that runs on this display.
